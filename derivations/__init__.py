@@ -1,0 +1,1 @@
+"""The bundled derivations. Each module builds one Derivation."""

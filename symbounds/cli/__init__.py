@@ -1,0 +1,1 @@
+"""Floor 7: arguments in, results out."""

@@ -1,0 +1,1 @@
+"""Floor 0: formulas as written, domains, steps, errors, limits, and what is known of each function."""

@@ -1,0 +1,66 @@
+"""Where a claim is made. A domain is plain data; `symbounds.prove` validates it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from symbounds.core.formula import Formula, Name, Relation
+
+
+@dataclass(frozen=True, slots=True)
+class ForAll:
+    """A relation that holds at every whole value of `index` from `low` to `high`, where those are given."""
+
+    relation: Relation
+    index: Name
+    low: Formula | None = None
+    high: Formula | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Domain:
+    """The real points at which every relation is defined and true, and `integers` are whole."""
+
+    relations: tuple[Relation, ...] = ()
+    integers: frozenset[Name] = frozenset()
+    universals: tuple[ForAll, ...] = ()
+
+    def __and__(self, other: Domain) -> Domain:
+        return Domain(
+            tuple(dict.fromkeys(self.relations + other.relations)),
+            self.integers | other.integers,
+            tuple(dict.fromkeys(self.universals + other.universals)),
+        )
+
+    def where(self, *relations: Relation) -> Domain:
+        return self & Domain(relations)
+
+    def without(self, name: Name) -> Domain:
+        """What is said of the other names alone."""
+        kept = tuple(relation for relation in self.relations if name not in relation.variables())
+        universals = tuple(u for u in self.universals if name not in u.relation.variables())
+        return Domain(kept, self.integers - {name}, universals)
+
+    def names(self) -> set[Name]:
+        return set(self.integers).union(*(relation.names() for relation in self.relations))
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A relation that is defined and true at every point of a domain."""
+
+    claim: Relation
+    domain: Domain = Domain()
+    name: str = ""  # how an argument cites it: "the tangent bound"
+
+    def at(self, values: Mapping[Name, Formula]) -> Instance:
+        return Instance(self, tuple(values.items()))
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """A statement with formulas put for its variables."""
+
+    statement: Statement
+    values: tuple[tuple[Name, Formula], ...]

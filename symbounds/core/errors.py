@@ -1,0 +1,25 @@
+"""Refusals. Each message says what was asked, the cause, and the way out."""
+
+
+class SymboundsError(Exception):
+    """The base of every refusal."""
+
+
+class BadInput(SymboundsError):
+    """The question is at fault: it cannot be read, lacks a value, or contradicts itself."""
+
+
+class Undefined(BadInput):
+    """A formula has no finite real value at a point where one is needed."""
+
+
+class TooLarge(BadInput):
+    """The input is past one of the limits in `symbounds.core.limits`."""
+
+
+class Undecided(SymboundsError):
+    """The question is sound, but no certain answer was found."""
+
+
+class OutOfTime(Undecided):
+    """The `timeout` ran out."""

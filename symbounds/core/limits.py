@@ -1,0 +1,8 @@
+"""The sizes past which input is refused with `TooLarge`. All lie well above what papers hold."""
+
+FORMULA_CHARACTERS = 50_000
+NESTING = 50  # brackets, functions and exponents inside one another
+MACRO_TOKENS = 200_000  # what the macros of one formula may expand to
+EXACT_BITS = 100_000  # a rational number held exactly; larger ones stay as powers
+DIGITS = 100_000
+FILE_BYTES = 20_000_000

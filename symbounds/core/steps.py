@@ -1,0 +1,77 @@
+"""The work behind a result, free of any format.
+
+Terminal text, notebook display, JSON and the appendix are all views of these.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from string import Formatter
+from typing import Literal, TypeAlias
+
+from symbounds.core.domain import Domain
+from symbounds.core.formula import Formula, Operator, Order, Relation
+
+Piece: TypeAlias = str | Formula | Relation | Order | Domain
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Prose with mathematics in it. A string piece is always plain text, never markup."""
+
+    pieces: tuple[Piece, ...] = ()
+
+    def __add__(self, other: Words) -> Words:
+        return Words(self.pieces + other.pieces)
+
+    def __bool__(self) -> bool:
+        return bool(self.pieces)
+
+    def join(self, items: list[Words]) -> Words:
+        return Words(tuple(p for item in items for p in (self + item).pieces)[len(self.pieces) :])
+
+
+def say(template: str, *values: Piece | Words) -> Words:
+    """Fill each {} of a template of ours: say("so {} is least at {}", f, equal(x, 0))."""
+    pieces: list[Piece] = []
+    remaining = iter(values)
+    for text, hole, _, _ in Formatter().parse(template):
+        if text:
+            pieces.append(text)
+        if hole is not None:
+            value = next(remaining)
+            pieces += value.pieces if isinstance(value, Words) else [value]
+    return Words(tuple(pieces))
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One line of a chain: how the line before compares with `right`, why, and on what authority."""
+
+    op: Operator
+    right: Formula
+    reason: Words = Words()
+    status: Literal["proved", "cited", "unproved"] = "proved"
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    start: Formula
+    links: tuple[Link, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A sentence or two of an argument, and the display that it leads into."""
+
+    words: Words
+    display: Formula | Relation | Chain | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One labelled entry in the summary of a result: "exact", its formula, and lines of detail."""
+
+    label: str
+    words: Words
+    details: tuple[Words, ...] = ()

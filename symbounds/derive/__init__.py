@@ -1,0 +1,1 @@
+"""Floor 4: invert, optimize, rate, Bound and Derivation."""

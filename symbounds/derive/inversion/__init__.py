@@ -1,0 +1,1 @@
+"""From an inequality to its threshold."""

@@ -1,0 +1,1 @@
+"""Floor 5: dimensions of finite classes, and the RBF experiment."""

@@ -1,0 +1,1 @@
+"""Floor 5: published bounds, as their papers state them."""

@@ -1,0 +1,1 @@
+"""Floor 1: text, LaTeX and SymPy in; readable formulas out."""

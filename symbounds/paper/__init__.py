@@ -1,0 +1,1 @@
+"""Floor 5: from a LaTeX project to claims and findings."""

@@ -1,0 +1,1 @@
+"""Floor 6: results to LaTeX, HTML and figures."""
