@@ -1,0 +1,94 @@
+"""Arb's working precision, and the exact conversions into and out of its numbers.
+
+The precision is global, so it changes only here, under one lock, and is always put back.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from threading import RLock
+from typing import Any, TypeAlias
+
+from flint import arb, ctx, fmpq
+
+from symbounds.core import limits
+from symbounds.core.deadline import tick
+from symbounds.core.errors import BadInput, TooLarge
+
+Real: TypeAlias = Any  # an exact rational (fmpq), or a ball (arb) that contains the number meant
+
+NAN, INF = arb("nan"), arb("inf")
+_LOCK = RLock()
+_LARGEST = arb(2) ** limits.EXACT_BITS
+_SMALLEST = 1 / _LARGEST
+
+
+class precision:
+    """Within `with precision(bits)`, Arb works to that many bits and other threads wait their turn."""
+
+    __slots__ = ("bits", "outer")
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    def __enter__(self) -> None:
+        while not _LOCK.acquire(True, 0.05):
+            tick()
+        self.outer, ctx.prec = ctx.prec, self.bits
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self.outer
+        _LOCK.release()
+
+
+def rising(bits: int, most: int) -> Iterator[int]:
+    """The precisions to try in turn, from `bits` to at least `most`."""
+    yield bits
+    while bits < most:
+        tick()
+        bits *= 3
+        yield bits
+
+
+def bits_for(digits: int) -> int:
+    """The bits that carry this many decimal digits, with a few to spare."""
+    if type(digits) is not int or digits < 1:
+        raise BadInput(f"digits must be a positive whole number, not {digits!r}.")
+    if digits > limits.DIGITS:
+        raise TooLarge(f"{digits} digits were asked for, and the limit is {limits.DIGITS}. Ask for fewer.")
+    return digits * 3322 // 1000 + 8
+
+
+def rational(x: int | Fraction) -> Real:
+    return fmpq(x.numerator, x.denominator)
+
+
+def is_moderate(x: Real) -> bool:
+    """Whether an exact ball is small enough, and large enough, to be written as a fraction."""
+    return bool(x.is_zero() or _SMALLEST < abs(x) < _LARGEST)
+
+
+def as_rational(x: Real) -> Real:
+    """The same number, as a rational if it is known exactly and fits in one."""
+    return x.fmpq() if type(x) is arb and x.is_exact() and is_moderate(x) else x
+
+
+def as_fraction(x: Real) -> Fraction | None:
+    x = as_rational(x)
+    return Fraction(int(x.p), int(x.q)) if type(x) is fmpq else None
+
+
+def is_whole(x: Real) -> bool:
+    """Whether x is certainly a whole number."""
+    return bool(x.q == 1 if type(x) is fmpq else x.is_integer())
+
+
+def is_finite(x: Real) -> bool:
+    return type(x) is fmpq or bool(x.is_finite())
+
+
+def midpoint_mpf(x: Real) -> Any:
+    """The midpoint of a finite ball as an mpmath number, with none of its bits lost."""
+    import mpmath
+
+    mantissa, exponent = x.mid().man_exp()
+    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent)))
