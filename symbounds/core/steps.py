@@ -69,6 +69,15 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
+class Form:
+    """One formula of a result, the argument for it, and what it needs beyond the stated domain."""
+
+    formula: Formula
+    steps: tuple[Step, ...] = ()
+    conditions: tuple[Relation, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
     """One labelled entry in the summary of a result: "exact", its formula, and lines of detail."""
 

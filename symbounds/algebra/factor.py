@@ -1,0 +1,118 @@
+"""A term as a product, over a common denominator.
+
+FLINT factors the numerator as a polynomial, with one indeterminate for a root of each atom.
+Relations between atoms are ignored, so a factor may hide further factors; the product is exact.
+"""
+
+from functools import lru_cache
+from math import lcm
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from symbounds.algebra.term import ONE, Q0, Q1, Atom, Rational, Term, monomial, number, powers, product, total
+
+_HIGHEST_DEGREE, _MOST_MONOMIALS = 120, 400
+
+
+class Factored(NamedTuple):
+    """coefficient * prod(factor^exponent). A factor is an atom, a prime, or a sum."""
+
+    coefficient: Rational
+    factors: dict[Term, Rational]
+
+    def expanded(self) -> Term:
+        return product(f**e for f, e in self.factors.items()) * self.coefficient
+
+
+@lru_cache(maxsize=1 << 13)
+def factor(term: Term) -> Factored:
+    if not term:
+        return Factored(Q0, {})
+    common, numerator = split_common(term)
+    coefficient, polynomials = _irreducibles(numerator)
+    factors: dict[Term, Rational] = {}
+    for a, e in sorted(common.items()):
+        f = a.args[0] if a.head == "base" else a.term
+        factors[f] = factors.get(f, Q0) + e
+    for f, k in polynomials:
+        if -f in factors:
+            f, coefficient = -f, coefficient * (-1) ** k
+        factors[f] = factors.get(f, Q0) + k
+    return Factored(coefficient, {f: e for f, e in factors.items() if e})
+
+
+def split_common(term: Term) -> tuple[dict[Atom, Rational], Term]:
+    """The greatest common monomial and the rest, which has no negative exponent."""
+    common: dict[Atom, Rational] = {}
+    while True:
+        least = {a: min(m.powers.get(a, Q0) for m, _ in term) for a in term.atoms()}
+        least = {a: e for a, e in least.items() if e}
+        if not least:
+            return {a: e for a, e in common.items() if e}, term
+        for a, e in least.items():
+            common[a] = common.get(a, Q0) + e
+        term = total(
+            powers((a, m.powers.get(a, Q0) - least.get(a, Q0)) for a in m.powers.keys() | least.keys()) * c
+            for m, c in term
+        )
+
+
+def vanishes(term: Term) -> bool:
+    """Whether the term is 0 wherever it is defined, by clearing its denominators."""
+    return len(term) != 1 and not split_common(term)[1]
+
+
+def cancel(term: Term) -> Term:
+    """The term in lowest terms, if a sum stands in a denominator."""
+    if len(term) > 1 and any(a.head == "base" and e < 0 for m, _ in term for a, e in m.powers.items()):
+        return factor(term).expanded()
+    return term
+
+
+def primitive(term: Term) -> tuple[Rational, Term]:
+    """c and p with term = c*p, where p has coprime whole coefficients and the last is positive."""
+    content = Q0
+    for _, c in term:
+        content = content.gcd(c)
+    content = abs(content) if term.coefficients[max(term.coefficients)] > 0 else -abs(content)
+    return content, term * (1 / content)
+
+
+def prime_factors(q: Rational) -> dict[Term, Rational]:
+    """A positive rational as a product of powers. A large cofactor may be left composite."""
+    pairs = [(p, sign * k) for n, sign in ((q.p, 1), (q.q, -1)) for p, k in n.factor_smooth(16, 0)]
+    return {number(p): fmpq(k) for p, k in pairs}
+
+
+def _irreducibles(numerator: Term) -> tuple[Rational, list[tuple[Term, int]]]:
+    if numerator.rational is not None:
+        return numerator.rational, []
+    content, numerator = primitive(numerator)
+    atoms = numerator.atoms()
+    if len(numerator) > _MOST_MONOMIALS or len(atoms) == len(numerator) - 1 == 1 == _degree(numerator):
+        return content, [(numerator, 1)]
+    roots = [lcm(*(int(m.powers.get(a, Q1).q) for m, _ in numerator)) for a in atoms]
+    exponents = {
+        tuple(int((m.powers.get(a, Q0) * q).p) for a, q in zip(atoms, roots, strict=True)): c
+        for m, c in numerator
+    }
+    if max(map(max, exponents)) > _HIGHEST_DEGREE:
+        return content, [(numerator, 1)]
+    unit, found = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(exponents).factor()
+    if len(found) == 1 == found[0][1]:
+        return content, [(numerator, 1)]
+    result = []
+    for polynomial, k in found:
+        pieces = {
+            monomial((a, fmpq(n, q)) for a, n, q in zip(atoms, degrees, roots, strict=True)): c
+            for degrees, c in polynomial.to_dict().items()
+        }
+        scale, f = primitive(Term(pieces))
+        unit *= scale**k
+        result.append((f, int(k)))
+    return content * unit, sorted(result, key=lambda pair: repr(pair[0]))
+
+
+def _degree(term: Term) -> Rational:
+    return max(e for m, _ in term - ONE * term.offset for e in m.powers.values())

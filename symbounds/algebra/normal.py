@@ -1,0 +1,305 @@
+"""The exp-log normal form: from a formula to a term that equals it wherever the formula is defined.
+
+Logarithms of products become sums, exponentials of sums become products, x^y becomes
+exp(y log x), and (n+1)! becomes (n+1) n!. An identity that needs a sign is used only where the
+given knowledge shows that sign, so the same formula may get a finer form on a smaller domain.
+
+Cancellation forgets where a formula is undefined: x/x becomes 1. So the normalizer writes down a
+duty for each division, root and logarithm *before* it computes with it. If the duties hold, the
+formula is defined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import count
+
+from flint import fmpq
+
+from symbounds.algebra import special, sums
+from symbounds.algebra.factor import cancel, factor, prime_factors, vanishes
+from symbounds.algebra.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NOTHING,
+    NULL,
+    POSITIVE,
+    SIGNS_OF,
+    Duty,
+    Knowledge,
+    Signs,
+    within,
+)
+from symbounds.algebra.term import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Rational,
+    Term,
+    atom,
+    number,
+    powers,
+    product,
+    total,
+    variable,
+)
+from symbounds.core.deadline import tick
+from symbounds.core.errors import Undefined
+from symbounds.core.formula import Add, Big, Call, Choice, Constant, Formula, Mul, Name, Number, Power
+from symbounds.core.functions import FUNCTIONS
+
+EULER = atom("exp", ONE).term
+
+
+class Normalizer:
+    """Builds terms on one domain, with `values` put for atoms, and collects the duties not yet known."""
+
+    def __init__(self, known: Knowledge = NOTHING, values: Mapping[Atom, Term] | None = None) -> None:
+        self.known = known
+        self.values = values or {}
+        self.duties: list[Duty] = []
+        self._rebuilt = dict(self.values)
+
+    def need(self, term: Term, signs: Signs, necessary: bool = True) -> None:
+        if not within(self.known.sign(term), signs):
+            if necessary and term.rational is not None:
+                raise Undefined("a division by zero, or a root or logarithm outside its domain")
+            self.duties.append(Duty(self.known, term, signs, necessary))
+
+    def knows(self, term: Term, signs: Signs) -> bool:
+        return within(self.known.sign(term), signs)
+
+    # Formulas and terms in
+
+    def term(self, formula: Formula) -> Term:
+        match formula:
+            case Number(value):
+                return number(fmpq(value.numerator, value.denominator))
+            case Constant(name):
+                return {"e": EULER, "pi": PI, "oo": INFINITY}[name]
+            case Name(text, args):
+                named = atom("name", *map(self.term, args), label=text)
+                return self.values.get(named, named.term)
+            case Add(terms):
+                return total(map(self.term, terms))
+            case Mul(factors):
+                return self.multiply(list(map(self.term, factors)))
+            case Power(Power(base, Number(k)) as inner, Number(r)) if k.denominator == r.denominator == 1:
+                if k < 0:
+                    self.term(inner)  # for its duty
+                return self.power(self.term(base), number(int(k * r)))  # 1/(1+x)^9 is not multiplied out
+            case Power(base, exponent):
+                return self.power(self.term(base), self.term(exponent))
+            case Call(function, args):
+                return self.call(function, *map(self.term, args))
+            case Big(kind, body, index, low, high):
+                free = {variable(name.text) for name in formula.variables()}
+                limits = self.term(low), self.term(high)
+                return self.big(kind, lambda inner: inner.term(body), variable(index.text), *limits, free)
+            case Choice(condition, then, otherwise):
+                test, signs = self.term(condition.excess), SIGNS_OF[condition.op]
+                return self.choose(test, signs, lambda n: n.term(then), lambda n: n.term(otherwise))
+        raise TypeError(f"not a formula: {formula!r}")
+
+    def rebuild(self, term: Term) -> Term:
+        """The term again, with this normalizer's values and knowledge."""
+        tick()
+        rebuilt = {a: self._atom(a) for a in term.atoms()}
+        return total(
+            self.multiply([self.power(rebuilt[a], number(e)) for a, e in m.powers.items()]) * c
+            for m, c in term
+        )
+
+    def _atom(self, a: Atom) -> Term:
+        if a not in self._rebuilt:
+            self._rebuilt[a] = self._rebuild_atom(a)
+        return self._rebuilt[a]
+
+    def _rebuild_atom(self, a: Atom) -> Term:
+        if a.head in BINDERS:
+            body, low, high = a.args
+            limits = self.rebuild(low), self.rebuild(high)
+            return self.big(a.head, lambda inner: inner.rebuild(body), a.index, *limits, set(a.variables))
+        if a.head == "choice":
+            test, then, otherwise = a.args
+            branches = (lambda n: n.rebuild(then)), (lambda n: n.rebuild(otherwise))
+            return self.choose(self.rebuild(test), int(a.label), *branches)
+        args = [self.rebuild(arg) for arg in a.args]
+        if a.head in ("name", "constant"):
+            return atom(a.head, *args, label=a.label).term
+        if a.head == "base":
+            return args[0]
+        return self.power(*args) if a.head == "power" else self.call(a.head, *args)
+
+    # Products, powers, exponentials and logarithms
+
+    def multiply(self, terms: list[Term]) -> Term:
+        """A product, in which a sum cancels against itself in a denominator."""
+        below = {a.args[0] for t in terms if len(t) == 1 for a in t.atoms() if a.head == "base"}
+        result = product(terms)
+        return cancel(result) if below and any(t in below or -t in below for t in terms) else result
+
+    def divide(self, numerator: Term, denominator: Term) -> Term:
+        return self.multiply([numerator, self.power(denominator, -ONE)])
+
+    def power(self, base: Term, exponent: Term) -> Term:
+        r = exponent.rational
+        if r is None:
+            return self._symbolic_power(base, exponent)
+        if r.q == 1 and r >= 0:
+            return base if r == 1 else base**r
+        self.need(base, (NONZERO if r < 0 else ANY) & (NONNEGATIVE if r.q > 1 else ANY))
+        return self._rational_power(base, r)
+
+    def _symbolic_power(self, base: Term, exponent: Term) -> Term:
+        if self.knows(base, POSITIVE):
+            return self.exp(exponent * self._log(base))
+        if self.knows(base, NULL) and self.knows(exponent, POSITIVE):
+            return ZERO
+        if self.knows(exponent, NULL):
+            return ONE
+        at_zero = NULL if self.knows(exponent, NONNEGATIVE) else 0
+        below_zero = NEGATIVE if self.known.whole(exponent) else 0
+        self.need(base, POSITIVE | at_zero | below_zero, necessary=False)
+        return atom("power", base, exponent).term
+
+    def _rational_power(self, base: Term, r: Rational) -> Term:
+        if r.q == 1 and (r >= 0 or (len(base) == 1 and all(a.head != "base" for a in base.atoms()))):
+            return base**r
+        if r.q > 1:
+            if r > 0 and vanishes(base):
+                return ZERO
+            return product(f ** (e * r) for f, e in self._positive_factors(base, strictly=r < 0))
+        coefficient, factors = factor(base)
+        if not coefficient:
+            raise Undefined("a division by zero")
+        pieces = [number(coefficient) ** r]
+        for f, e in factors.items():
+            turned = len(f) > 1 and e.q == 1 and self.knows(f, NONPOSITIVE)
+            pieces.append((-f) ** (e * r) * (-ONE) ** (e * r) if turned else f ** (e * r))
+        return product(pieces)
+
+    def _positive_factors(self, term: Term, strictly: bool) -> list[tuple[Term, Rational]]:
+        """A nonnegative term as a product of powers of nonnegative factors (positive, if `strictly`).
+
+        If p > 0 and p*q >= 0, then q >= 0: so factors of unknown sign stay together as one. A factor
+        that may vanish says nothing of the others, so it leaves them only if none is unknown.
+        """
+        coefficient, factors = factor(term)
+        if not coefficient:
+            raise Undefined("a division by zero, or the logarithm of zero")
+        found, sign = list(prime_factors(abs(coefficient)).items()), 1 if coefficient > 0 else -1
+        weak, unknown, weak_sign = [], [], 1
+        for f, e in factors.items():
+            signs = (
+                self.known.sign(f)
+                & (NONNEGATIVE if e.q > 1 else ANY)
+                & (NONZERO if strictly or e < 0 else ANY)
+            )
+            if signs & NEGATIVE and signs & POSITIVE:
+                if e.p % 2 or signs & NULL:
+                    unknown.append((f, e))
+                else:
+                    found.append((self.call("abs", f), e))
+                continue
+            turn = -1 if signs & NEGATIVE else 1
+            if signs & NULL:
+                weak.append((f * turn, e))
+                weak_sign *= turn ** (e.p % 2)
+            else:
+                found.append((f * turn, e))
+                sign *= turn ** (e.p % 2)
+        sign *= weak_sign
+        if sign > 0 and all(e.p % 2 == 0 for _, e in unknown):
+            return found + weak + [(self.call("abs", f), e) for f, e in unknown]
+        if not weak + unknown:
+            raise Undefined("a root or logarithm of a negative number")
+        return [*found, (product(f**e for f, e in weak + unknown) * sign, fmpq(1))]
+
+    def exp(self, term: Term) -> Term:
+        exponentials, roots = [], []
+        for m, c in cancel(term):
+            only = m.term.atom
+            if only and only.head == "log":
+                roots.append(self._rational_power(only.args[0], c))
+            else:
+                exponentials.append((atom("exp", m.term), c))
+        return product([powers(exponentials), *roots])
+
+    def log(self, term: Term) -> Term:
+        self.need(term, POSITIVE)
+        return self._log(term)
+
+    def _log(self, term: Term) -> Term:
+        def of_factor(f: Term) -> Term:
+            return f.atom.args[0] if f.atom and f.atom.head == "exp" else atom("log", f).term
+
+        return total(of_factor(f) * e for f, e in self._positive_factors(term, strictly=True))
+
+    # The other functions
+
+    def call(self, name: str, *args: Term) -> Term:
+        if name in ("exp", "log"):
+            return self.exp(*args) if name == "exp" else self.log(*args)
+        function, holes = FUNCTIONS[name], _holes(len(args))
+        inner = self.inside(self.known, {variable(h.text): arg for h, arg in zip(holes, args, strict=True)})
+        for relation in function.domain(*holes):
+            self.need(inner.term(relation.excess), SIGNS_OF[relation.op])
+        if function.definition:
+            return inner.term(function.definition(*holes))
+        if function.at_zero and not args[0]:
+            return self.term(function.at_zero)
+        if function.odd and factor(args[0]).coefficient < 0:
+            return -special.simplest(self, name, -args[0])
+        return special.simplest(self, name, *args)
+
+    def choose(self, test: Term, signs: Signs, then: Builder, otherwise: Builder) -> Term:
+        if self.knows(test, signs):
+            return then(self)
+        if self.knows(test, ANY & ~signs):
+            return otherwise(self)
+        first = then(self.inside(self.known.assume(test, signs), self.values))
+        second = otherwise(self.inside(self.known.assume(test, ANY & ~signs), self.values))
+        return atom("choice", test, first, second, label=str(signs)).term
+
+    def big(self, kind: str, body: Builder, old: Atom, low: Term, high: Term, free: set[Atom]) -> Term:
+        """A sum, product or integral. Its index is renamed to the first of #1, #2, ... that is unused."""
+        taken = free.union(self.known.variables, *(value.variables for value in self.values.values()))
+        index = next(x for k in count(1) if (x := variable(f"#{k}")) not in taken)
+        outer = {a: value for a, value in self.values.items() if old not in a.variables}
+
+        def body_at(value: Term, known: Knowledge) -> Term:
+            return body(self.inside(known, {**outer, old: value}))
+
+        return sums.accumulate(self, kind, body_at, index, low, high)
+
+    def inside(self, known: Knowledge, values: Mapping[Atom, Term]) -> Normalizer:
+        """A normalizer for a part of the formula, whose duties join ours."""
+        inner = Normalizer(known, values)
+        inner.duties = self.duties
+        return inner
+
+
+Builder = Callable[[Normalizer], Term]
+
+
+@cache
+def _holes(n: int) -> tuple[Name, ...]:
+    return tuple(Name(f"#argument{k}") for k in range(n))
+
+
+def normalize(formula: Formula, known: Knowledge = NOTHING) -> Term:
+    """A term equal to the formula wherever the formula is defined on the domain."""
+    term = Normalizer(known).term(formula)
+    return ZERO if vanishes(term) else term
+
+
+def substitute(term: Term, values: Mapping[Atom, Term], known: Knowledge = NOTHING) -> Term:
+    return Normalizer(known, values).rebuild(term)
