@@ -8,12 +8,12 @@ is defined at all of them. Where that is not certain the result is nan. Arb's co
 from collections.abc import Callable
 from functools import reduce
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from symbounds.core.formula import Operator
 from symbounds.numeric.precision import INF, NAN, Real, is_whole
 
-_HALF = arb(0.5)
+_HALF, _ROOT = arb(0.5), fmpq(1, 2)
 _FACTORS = 64  # the longest falling factorial that is multiplied out
 
 
@@ -36,6 +36,12 @@ def power(x: Real, y: Real) -> Real:
     if y > 0 and (x >= 0 or y.is_integer()):
         return arb(0, (x.abs_upper() ** y).abs_upper())
     return NAN
+
+
+def rational_power(p: Real, x: Real) -> Real:
+    if p == 2:
+        return x * x
+    return x.sqrt() if p == _ROOT else power(x, arb(p))
 
 
 def _is_odd(y: Real) -> bool:

@@ -10,7 +10,6 @@ The others are binary numbers, rounded outward at Arb's current precision.
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial, reduce
@@ -23,7 +22,7 @@ from symbounds.core.deadline import tick
 from symbounds.core.formula import NEGATED, Formula, Name, Operator
 from symbounds.numeric import balls, rationals
 from symbounds.numeric.precision import INF, Real, as_fraction, as_rational, is_whole, precision, rational
-from symbounds.numeric.program import Arithmetic, Program, compiled
+from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled
 
 NOWHERE, PARTLY, EVERYWHERE = 0, 1, 2  # where a formula is defined; PARTLY claims nothing
 _0, _1, _NEG_INF = fmpq(0), fmpq(1), -INF
@@ -331,11 +330,7 @@ INTERVALS = Arithmetic(
     number=around,
     constant=lambda name: around(balls.constant(name)),
     unknown=lambda: LINE,
-    add=operator.add,
-    sub=operator.sub,
-    mul=operator.mul,
-    div=operator.truediv,
-    neg=operator.neg,
+    **FIELD,
     pow=_power,
     power=_rational_power,
     choice=_choice,

@@ -55,7 +55,7 @@ def bits_for(digits: int) -> int:
         raise BadInput(f"digits must be a positive whole number, not {digits!r}.")
     if digits > limits.DIGITS:
         raise TooLarge(f"{digits} digits were asked for, and the limit is {limits.DIGITS}. Ask for fewer.")
-    return digits * 3322 // 1000 + 8
+    return digits * 3322 // 1000 + 16
 
 
 def rational(x: int | Fraction) -> Real:
@@ -86,9 +86,33 @@ def is_finite(x: Real) -> bool:
     return type(x) is fmpq or bool(x.is_finite())
 
 
-def midpoint_mpf(x: Real) -> Any:
-    """The midpoint of a finite ball as an mpmath number, with none of its bits lost."""
+def simplest_between(low: Real, high: Real) -> Real:
+    """The rational of least denominator in [low, high], read off the ends' continued fractions."""
+    if high < 0:
+        return -simplest_between(-high, -low)
+    if low <= 0:
+        return fmpq(0)
+    p, q, last_p, last_q = 1, 0, 0, 1
+    while (whole := low.ceil()) > high:
+        whole -= 1
+        p, q, last_p, last_q = whole * p + last_p, whole * q + last_q, p, q
+        low, high = 1 / (high - whole), 1 / (low - whole)
+    return fmpq(whole * p + last_p, whole * q + last_q)
+
+
+def simple_rational_in(x: Real) -> Real | None:
+    """A rational in the ball that is too short to be there by chance."""
+    low, high = as_rational(x.lower()), as_rational(x.upper())
+    if x.contains(0) or type(low) is not fmpq or type(high) is not fmpq:
+        return fmpq(0) if x.contains(0) else None
+    simplest = simplest_between(low, high)
+    return simplest if (high - low) * simplest.q**2 * 2**12 < 1 else None
+
+
+def rounded_mpf(x: Real, digits: int) -> Any:
+    """A narrow ball as an mpmath number, rounded as mpmath would round it at that many digits."""
     import mpmath
 
     mantissa, exponent = x.mid().man_exp()
-    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent)))
+    bits = int((digits + 1) * 3.3219280948873626 + 0.5)
+    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"))

@@ -16,6 +16,7 @@ No operation raises at an undefined point. Each arithmetic has a value that stan
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias
@@ -36,6 +37,7 @@ from symbounds.core.formula import (
     Power,
     mul,
 )
+from symbounds.core.functions import FUNCTIONS
 from symbounds.numeric.precision import rational
 
 Operation: TypeAlias = Callable[..., Any]
@@ -110,7 +112,8 @@ class Program:
             case Choice(condition):
                 return self._emit("choice", *map(self._compile, x.parts), details=(condition.op,))
             case Big(kind, body, index, low, high):
-                outer = [name for name in self.inputs if index not in name.variables()]
+                inside = body.names()
+                outer = [name for name in self.inputs if name in inside and index not in name.variables()]
                 operands = map(self._compile, (low, high, *outer))
                 return self._emit("big", *operands, details=(kind, compiled(body, (index, *outer))))
         raise TypeError(f"not a formula: {x!r}")
@@ -151,3 +154,32 @@ def operation_of(step: Step, arithmetic: Mapping[str, Operation]) -> Operation:
 @lru_cache(maxsize=4096)
 def compiled(formula: Formula, inputs: tuple[Name, ...] = ()) -> Program:
     return Program(formula, inputs)
+
+
+def from_table(rule: Callable[..., Formula], arithmetic: Arithmetic) -> Operation:
+    """The operation that a definition or a derivative in the table of functions describes."""
+
+    @lru_cache
+    def program(arity: int) -> Program:
+        names = tuple(Name(f"#{i}") for i in range(arity))
+        return Program(rule(*names), names)
+
+    return lambda *args: program(len(args)).run(arithmetic, args)
+
+
+def completed(arithmetic: Arithmetic, otherwise: Callable[[str], Operation]) -> Arithmetic:
+    """Give each function that has no operation its definition or, failing that, `otherwise(name)`."""
+    for name, function in FUNCTIONS.items():
+        if name not in arithmetic:
+            definition = function.definition
+            arithmetic[name] = from_table(definition, arithmetic) if definition else otherwise(name)
+    return arithmetic
+
+
+FIELD: dict[str, Operation] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "neg": operator.neg,
+}

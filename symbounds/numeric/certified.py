@@ -1,0 +1,148 @@
+"""Signs, truth values and digits of constant formulas, each one certain.
+
+The arithmetic is exact while it can be. After that the precision rises until the ball answers the
+question, and between two tries `ties` looks for the exact reason why it might never do so.
+"""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from types import MappingProxyType
+from typing import TypeAlias
+
+from flint import arb, fmpq
+
+from symbounds.core.errors import BadInput, TooLarge, Undecided, Undefined
+from symbounds.core.formula import INFINITY, Big, Formula, Name, Number, Relation, call
+from symbounds.core.limits import EXACT_BITS
+text = repr
+from symbounds.numeric import balls
+from symbounds.numeric.precision import (
+    INF,
+    Real,
+    as_fraction,
+    as_rational,
+    bits_for,
+    is_finite,
+    precision,
+    rising,
+)
+from symbounds.numeric.ties import settled, simplified, terms_of, value_of
+
+Values: TypeAlias = Mapping[Name, Formula]
+NO_VALUES: Values = MappingProxyType({})
+
+_TIE_BITS = 5000  # two numbers that agree this far are given up as an undecided tie
+_MOST_BITS = 200_000  # lost to cancellation, or spent on an exponent, before digits are refused
+_BIG_BITS = 500  # either of those, if there is a sum or an integral to pay for
+_INDEXED_TERMS = 100_000
+
+
+def closed(formula: Formula, values: Values, free: Name | None = None) -> Formula:
+    """The formula with values for all its names but `free`. A sum over a sequence is written out."""
+    result = formula.substitute(values) if values else formula
+    if result.names():
+        result = _filled(result, values)
+    if missing := sorted(map(text, result.names() - {free})):
+        raise BadInput(f"{text(formula)} cannot be evaluated without a value for {', '.join(missing)}.")
+    return result
+
+
+def _filled(x: Formula, values: Values) -> Formula:
+    if isinstance(x, Big) and x.names():
+        with precision(64):
+            terms = terms_of(x.map(lambda part: part if part is x.body else _filled(part, values)), _INDEXED_TERMS)  # type: ignore[arg-type]
+        return _filled(terms, values) if terms else x
+    x = x.map(lambda part: _filled(part, values))
+    if isinstance(x, Name) and x not in values:
+        with precision(64):
+            x = x.map(lambda arg: arg if arg.names() else settled(arg))
+    return values.get(x, x) if isinstance(x, Name) else x
+
+
+def _approaches(formula: Formula, values: Values, bits: int, spare: int) -> Iterator[Real]:
+    """Ever better enclosures of the value."""
+    x = closed(formula, values)
+    if any(isinstance(part, Big) for part in x.walk()):
+        spare = min(spare, _BIG_BITS)
+    try:
+        for attempt, working in enumerate(rising(bits, bits + spare)):
+            with precision(working):
+                value = value_of(x)
+            if finite := is_finite(value):
+                yield as_rational(value)
+            if working < bits + _TIE_BITS and (attempt or not finite):
+                with precision(working):
+                    x = settled(x)
+                    x = simplified(x) if finite and attempt == 2 else x
+                if isinstance(x, Number):
+                    yield value_of(x)
+        if INFINITY in (x, -x) or abs(value) == INF:
+            raise Undefined("infinity is not a real number.")
+    except Undefined as error:
+        point = ", ".join(sorted(f"{text(n)} = {text(v)}" for n, v in values.items() if n in formula.variables()))
+        raise Undefined(f"{text(formula)} has no value at {point}. There {error}") if point else error from None
+
+
+def sign(formula: Formula, values: Values = NO_VALUES) -> int | None:
+    """-1, 0 or 1; None for a tie that cannot be decided. Raises `Undefined` if there is no value."""
+    for value in _approaches(formula, values, 64, _TIE_BITS):
+        if value != 0 or value == 0:  # a ball about 0 is neither
+            return int(value > 0) - int(value < 0)
+    return None
+
+
+def holds(relation: Relation, values: Values = NO_VALUES) -> bool | None:
+    found = sign(relation.left - relation.right, values)
+    return None if found is None else balls.compare(found, relation.op, 0)
+
+
+def exact(formula: Formula, values: Values = NO_VALUES) -> Fraction | None:
+    """The value, if it is shown to be a rational of moderate size."""
+    for value in _approaches(formula, values, 64, 128):
+        if type(value) is fmpq:
+            return as_fraction(value)
+    return None
+
+
+def ball(formula: Formula, values: Values, bits: int) -> Real:
+    """The value, as a ball that is accurate to this many bits."""
+    value = None
+    for value in _approaches(formula, values, bits + 24, _MOST_BITS):
+        with precision(bits + 24):
+            value = arb(value)
+        if value.rel_accuracy_bits() >= bits:
+            return value
+    if value is not None and value.contains(0):
+        raise Undecided(
+            f"no digit of {text(formula)} is certain: it is 0 or too near 0 to tell, and no exact argument"
+            " shows which. Simplify it, or evaluate its terms one by one."
+        )
+    raise Undecided(
+        f"the digits of {text(formula)} cannot be certified: it is too large, lies on a jump or at the edge of"
+        " its domain, or holds a sum or integral with no error bound. Try its logarithm, or its parts."
+    )
+
+
+def ceiling(formula: Formula, values: Values = NO_VALUES) -> int:
+    rounded = call("ceiling", formula)
+    for value in _approaches(rounded, values, 64, EXACT_BITS):
+        if type(value) is fmpq:
+            return int(value)
+        if value.abs_lower() > 2**EXACT_BITS:
+            raise TooLarge(f"{text(rounded)} has more than {EXACT_BITS} bits. Ask for its logarithm.")
+    raise Undecided(f"{text(formula)} is too near a whole number to tell its ceiling.")
+
+
+def approximate(formula: Formula, values: Values = NO_VALUES, digits: int = 6) -> str:
+    """The value for display, such as 89880, 0.0499973 or 4.28125e+369693099."""
+    return decimal(ball(formula, values, bits_for(digits) + 16), digits)
+
+
+def decimal(x: Real, digits: int) -> str:
+    """A narrow ball, rounded to significant digits and with no trailing zeros."""
+    with precision(bits_for(digits) + 64):
+        if x.is_zero():
+            return "0"
+        mantissa, _, exponent = x.mid().str(digits, radius=False).partition("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return f"{mantissa}e{exponent}" if exponent else mantissa

@@ -1,0 +1,213 @@
+"""The gap between two formulas in one unknown: its sign at a point, and its shape on a piece of the range."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from symbounds.core.deadline import tick
+from symbounds.core.errors import BadInput, Undecided, Undefined
+from symbounds.core.formula import INFINITY, Add, Big, Call, Choice, Formula, Mul, Name, Number, Power
+from symbounds.core.functions import FUNCTIONS
+from symbounds.core.limits import EXACT_BITS
+from symbounds.notation.text import text
+from symbounds.numeric import certified, slopes, taylor
+from symbounds.numeric.certified import Values
+from symbounds.numeric.interval import EVERYWHERE, Interval, around
+from symbounds.numeric.precision import INF, NAN, Real, as_fraction, precision, rational
+from symbounds.numeric.program import compiled
+from symbounds.numeric.span import Range, cut, is_infinite, magnitude, resolution
+from symbounds.numeric.sums import BALLS
+from symbounds.numeric.tails import Tail, tail
+from symbounds.numeric.ties import value_of
+
+PIECES = 4000  # the budget of one search
+_ORDER = 12  # of Taylor's theorem
+
+
+class Probe(NamedTuple):
+    """A function at a point."""
+
+    sign: int | None  # None if it is undefined there, or an undecided tie
+    measure: Real = NAN  # a ball of that sign, which varies gently enough to interpolate
+    defined: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """The gap on a piece. If `rises`, the gap or the ratio of the sides never falls; and so on."""
+
+    values: Interval
+    rises: bool = False
+    falls: bool = False
+    strictly: bool = False
+    growth: Interval | None = None  # of log(upper/lower), against log |x|
+
+
+class Curve:
+    """upper - lower, as a function of `unknown`. Use it inside `precision`."""
+
+    def __init__(
+        self, upper: Formula, lower: Formula, unknown: Name, values: Values, span: Range, whole: bool, bits: int
+    ) -> None:
+        self.unknown, self.whole, self.span, self.bits = unknown, whole, span, bits
+        gap = Add((upper, Mul((Number(Fraction(-1)), lower))))
+        if not gap.names() <= {unknown, *values}:
+            gap = certified.closed(gap, values, free=unknown)
+            upper, lower = gap.parts[0], gap.parts[1].parts[1]
+        self.values = {name: x for name, x in values.items() if name != unknown}
+        inputs = (unknown, *self.values)
+        self.upper, self.lower, self.gap = (compiled(x, inputs) for x in (upper, lower, gap))
+        parts = [*gap.walk(), *self.values.values()]
+        self._check_limits(parts)
+        functions = {part.function for part in parts if isinstance(part, Call)}
+        self.jumps = any(isinstance(p, Choice) for p in parts) or not all(FUNCTIONS[f].continuous for f in functions)
+        self.analytic = not (self.jumps or functions & {"max", "min", "abs"})
+        heights = [rational(part.value).height_bits() for part in parts if isinstance(part, Number)]
+        self.guard = 64 + min(2 * max(heights, default=0), 4000)
+        self.low, self.high = self._end(span.low, 1, span.low_open), self._end(span.high, -1, span.high_open)
+        if self.low > self.high or (self.low == self.high and (self.is_open(self.low) or self.is_open(self.high))):
+            kind = "whole number" if whole else "number"
+            raise BadInput(f"no {kind} {text(unknown)} lies between {text(span.low)} and {text(span.high)}.")
+        self._probes: dict[tuple[Real, Real] | bool, Probe] = {}
+        self._pieces = 0
+
+    def _check_limits(self, parts: list[Formula]) -> None:
+        def is_whole(x: Formula) -> bool:
+            if self.unknown not in x.variables():
+                value = None if x.names() - self.values.keys() else certified.exact(x, self.values)
+                return value is not None and value.denominator == 1
+            if isinstance(x, Power):
+                return isinstance(x.exponent, Number) and x.exponent.value >= 0 and all(map(is_whole, x.parts))
+            rounded = isinstance(x, Call) and x.function in ("floor", "ceiling")
+            return rounded or (self.whole and isinstance(x, Name | Add | Mul) and all(map(is_whole, x.parts)))
+
+        for part in parts:
+            if isinstance(part, Big) and part.kind != "integral":
+                for limit in (part.low, part.high):
+                    if self.unknown in limit.variables() and not is_whole(limit):
+                        raise BadInput(
+                            f"the limit {text(limit)} of a {part.kind} must be whole."
+                            f' Assume "{text(self.unknown)} in Z", or round the limit with floor.'
+                        )
+
+    def _end(self, end: Formula, inward: int, is_open: bool) -> Real:
+        if end in (INFINITY, -INFINITY):
+            return INF if end == INFINITY else -INF
+        if self.whole:
+            nearest = inward * certified.ceiling(end if inward > 0 else -end, self.values)
+            return fmpq(nearest + inward * (is_open and certified.sign(end - nearest, self.values) == 0))
+        exact = certified.exact(end, self.values)
+        return certified.ball(end, self.values, self.bits + self.guard) if exact is None else rational(exact)
+
+    # Points
+
+    def is_open(self, x: Real) -> bool:
+        is_left_out = (x is self.low and self.span.low_open) or (x is self.high and self.span.high_open)
+        return is_infinite(x) or (is_left_out and not self.whole)
+
+    def formula_of(self, x: Real) -> Formula:
+        if type(x) is fmpq:
+            return Number(as_fraction(x) or Fraction(0))
+        return (self.span.low if x is self.low else self.span.high).substitute(self.values)
+
+    def describe(self, x: Real) -> str:
+        exact = type(x) is not fmpq or x.height_bits() < 40
+        return text(self.formula_of(x)) if exact else certified.decimal(arb(x), 12)
+
+    def parameters(self) -> list[Real]:
+        return [rational(x.value) if isinstance(x, Number) else value_of(x) for x in self.values.values()]
+
+    def working(self, a: Real, b: Real) -> precision:
+        """Enough bits for the piece from a to b."""
+        return precision(self.guard + min(3 * max(abs(magnitude(a)), abs(magnitude(b))), 900) + 3 * resolution(a, b))
+
+    def probe(self, x: Real, bits: int = 0) -> Probe:
+        if is_infinite(x):
+            return Probe(None, defined=False)
+        key = (x.p, x.q) if type(x) is fmpq else x is self.low
+        if bits or key not in self._probes:
+            self._probes[key] = self._probe(x, self.guard + bits + min(2 * abs(magnitude(x)), 900))
+        return self._probes[key]
+
+    def probed(self) -> list[Real]:
+        """The rational points seen so far, other than an open end."""
+        points = [fmpq(*key) for key in self._probes if isinstance(key, tuple)]
+        return [x for x in points if not any(x == end and self.is_open(end) for end in (self.low, self.high))]
+
+    def _probe(self, x: Real, bits: int) -> Probe:
+        for working in (bits, 2 * bits + (2 * x.height_bits() if type(x) is fmpq else 0)):
+            with precision(working):
+                inputs = [arb(x), *map(arb, self.parameters())]
+                upper, lower = self.upper.run(BALLS, inputs), self.lower.run(BALLS, inputs)
+                if upper.is_finite() and lower.is_finite() and (upper > lower or upper < lower):
+                    measure = (upper / lower).log() if upper > 0 and lower > 0 else upper - lower
+                    return Probe(1 if upper > lower else -1, measure)
+        try:
+            sign = certified.sign(self.gap.formula, {**self.values, self.unknown: self.formula_of(x)})
+        except Undefined:
+            return Probe(None, defined=False)
+        return Probe(sign, arb(0) if sign == 0 else NAN)
+
+    # Pieces
+
+    def cut(self, a: Real, b: Real) -> Real:
+        """Where to cut a piece that is not yet understood."""
+        tick()
+        self._pieces += 1
+        if self._pieces > PIECES or max(abs(magnitude(a)), abs(magnitude(b))) > EXACT_BITS // 2:
+            raise self.undecided(a, b)
+        return cut(a, b, self.whole)
+
+    def is_tiny(self, a: Real, b: Real) -> bool:
+        return type(a) is type(b) is fmpq and bool(b - a <= 1) if self.whole else resolution(a, b) > self.bits
+
+    def undecided(self, a: Real, b: Real) -> Undecided:
+        x = text(self.unknown)
+        end = next((end for end in (b, a) if is_infinite(end) or (end == 0 and self.is_tiny(a, b) is False)), None)
+        place = f"near {x} = {self.describe(a)}" if end is None else f"as {x} tends to {self.describe(end)}"
+        return Undecided(
+            f"the behaviour of {text(self.upper.formula - self.lower.formula)} {place} could not be certified."
+            f" Give {x} a range that keeps away from there."
+        )
+
+    def shape(self, a: Real, b: Real) -> Shape:
+        """On a piece that does not cross 0. The open ends of the range are left out."""
+        with self.working(a, b):
+            nonzero = all(end != 0 or self.is_open(end) for end in (a, b))
+            inputs = [slopes.variable(Interval(a, b), nonzero), *(slopes.constant(around(x)) for x in self.parameters())]
+            upper, lower = self.upper.run(slopes.SLOPES, inputs), self.lower.run(slopes.SLOPES, inputs)
+            gap = upper - lower
+            if gap.value.defined != EVERYWHERE:
+                return Shape(gap.value)
+            rates, growth = [gap.rate], None
+            if upper.sign and upper.sign == lower.sign:
+                growth = upper.growth - lower.growth
+                rates.append(growth if upper.sign > 0 else -growth)
+            if gap.sign:
+                rates.append(gap.growth if gap.sign > 0 else -gap.growth)
+            return _shape(gap.value, rates, growth if upper.sign > 0 else None)
+
+    def derivatives(self, a: Real, b: Real, order: int = _ORDER) -> list[Interval] | None:
+        """The ranges of the gap and its first two derivatives, on a short piece where it is analytic."""
+        if not resolution(a, b):
+            return None
+        with self.working(a, b):
+            return taylor.derivatives(self.gap, Interval(a, b), self.parameters(), order)
+
+    def tail(self, inner: Real, end: Real) -> Tail | None:
+        """The gap from `inner` up to `end`, but not at it."""
+        with self.working(inner, end):
+            return tail(self.gap, self.parameters(), inner, end)
+
+
+def _shape(values: Interval, rates: list[Interval], growth: Interval | None) -> Shape:
+    rate = next((r for r in rates if r.low > 0 or r.high < 0), None)
+    strictly = rate is not None
+    rate = rate or next((r for r in rates if r.low >= 0 or r.high <= 0), rates[0])
+    return Shape(values, rate.low >= 0, rate.high <= 0, strictly, growth)
+
+
+def tightened(shape: Shape, derivatives: list[Interval] | None) -> Shape:
+    return _shape(derivatives[0] & shape.values, [derivatives[1]], None) if derivatives else shape

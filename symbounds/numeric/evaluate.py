@@ -1,0 +1,108 @@
+"""`evaluate`: the value of a formula, with every digit right.
+
+A formula is read and compiled once. Most calls then take one run of its program on balls, and only
+a point where that does not settle the digits goes on to `certified`.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+from flint import arb, fmpq
+
+from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import Formula, Name
+from symbounds.notation.read import read_formula, read_name, read_values
+from symbounds.notation.text import text
+from symbounds.numeric.certified import ball
+from symbounds.numeric.precision import NAN, Real, bits_for, precision, rounded_mpf
+from symbounds.numeric.program import Program
+from symbounds.numeric.sums import BALLS
+
+_DECIMAL = re.compile(r"-?[0-9]{1,99}(\.[0-9]{1,99})?(e[-+]?[0-9]{1,3})?").fullmatch
+_GUARD_BITS = 40
+
+# The ball of each kind of value that needs no reading.
+_BALL_OF: dict[type, Callable[[Any], Real]] = {
+    int: arb,
+    float: lambda x: arb(x) if x.is_integer() and abs(x) < 2**53 else arb(repr(x)) if x - x == 0 else NAN,
+    Fraction: lambda x: arb(fmpq(x.numerator, x.denominator)),
+    str: lambda x: arb(x) if _DECIMAL(x) else NAN,
+    mpmath.mpf: lambda x: arb(x) if x._mpf_[1] else NAN if x else arb(0),
+}
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _prepared(source: Hashable, keys: tuple[Hashable, ...]) -> tuple[Program, bool]:
+    """The program whose inputs are these keys, and whether every run of it is short."""
+    formula, names = read_formula(source), tuple(map(read_name, keys))
+    known = formula.variables() | formula.names()
+    sequences = {name.text for name in known}
+    if strangers := [name for name in names if name.text not in sequences]:
+        has = f"Its variables are {', '.join(sorted(map(text, known)))}" if known else "It has no variables"
+        raise BadInput(f"a value was given for {text(strangers[0])}, which {text(formula)} does not contain. {has}.")
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise BadInput(f"{text(twice)} was given two values, under two spellings. Keep one.")
+    program = Program(formula, names)
+    return program, all(step.kind != "big" for step in program.steps)
+
+
+def evaluate(
+    formula: Any,
+    values: Mapping[Any, Any] | None = None,
+    digits: int | None = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
+) -> Any:
+    """The value of a formula as an mpmath number, right to `digits` (by default `mpmath.mp.dps`).
+
+    Values are exact: the float 0.05 is 1/20. If some are NumPy arrays, the result is an array of
+    floats, right to ten digits or more whatever overflows or cancels on the way.
+    """
+    values = {} if values is None else values
+    try:
+        program, short = _prepared(formula, tuple(values.keys()))
+    except (TypeError, AttributeError):
+        read_formula(formula)
+        raise BadInput(f'values must map names to numbers, as in {{"m": 100}}, not {values!r}.') from None
+    digits = mpmath.mp.dps if digits is None else digits
+    bits = bits_for(digits)
+    if short and timeout is DEFAULT_TIMEOUT:
+        with precision(bits + _GUARD_BITS):
+            inputs = [_BALL_OF[type(x)](x) if type(x) in _BALL_OF else NAN for x in values.values()]
+            if all(map(arb.is_finite, inputs)):
+                value = program.run(BALLS, inputs)
+                if value.rel_accuracy_bits() >= bits and value.is_finite():
+                    return rounded_mpf(value, digits)
+    with time_limit(timeout):
+        named = dict(zip(program.inputs, values.values(), strict=True))
+        if arrays := {name: x for name, x in named.items() if _is_array(x)}:
+            from symbounds.numeric.arrays import evaluate_arrays
+
+            scalars = read_values({name: x for name, x in named.items() if name not in arrays})
+            return evaluate_arrays(program.formula, scalars, arrays)
+        return rounded_mpf(ball(program.formula, read_values(named), bits), digits)
+
+
+def _is_array(x: object) -> bool:
+    numpy = sys.modules.get("numpy")
+    return isinstance(x, list | tuple | range) or (numpy is not None and isinstance(x, numpy.ndarray))
+
+
+def function(formula: Formula, names: tuple[Name, ...]) -> Callable[..., Any]:
+    """The formula as an mpmath function, whose arguments are given in this order or by name."""
+    used = formula.variables() | formula.names()
+
+    def at(*args: Any, **named: Any) -> Any:
+        keywords = {read_name(key): x for key, x in named.items()}
+        if len(args) > len(names) or not keywords.keys() <= set(names[len(args) :]):
+            raise BadInput(f"the arguments of this function are {', '.join(map(text, names))}, once each.")
+        values = dict(zip(names, args, strict=False)) | keywords
+        return evaluate(formula, {name: x for name, x in values.items() if name in used})
+
+    return at

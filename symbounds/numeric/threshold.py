@@ -1,0 +1,133 @@
+"""The certified threshold of an inequality: its last crossing, never an early one.
+
+Bounds often hold for tiny samples too, and then fail for a long while. So the search starts from the
+far end of the range, shows that the inequality holds there, and walks in to the first failure.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from flint import arb
+
+from symbounds.core.errors import BadInput, Undefined
+from symbounds.core.formula import Formula, Name, Relation
+from symbounds.notation.text import text
+from symbounds.numeric import certified
+from symbounds.numeric.certified import Values
+from symbounds.numeric.curve import Curve
+from symbounds.numeric.precision import Real, bits_for, precision, rounded_mpf
+from symbounds.numeric.roots import Search, Stretch
+from symbounds.numeric.span import Range, is_infinite
+
+
+class NoThreshold(BadInput):
+    """The inequality certainly fails at the far end of the range, or holds on all of an endless one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Threshold:
+    value: Any  # an int for a whole unknown, and otherwise an mpmath number
+    point: Formula  # exactly the value, or within its last digit on the side that holds
+    failing: Formula | None  # the nearest point seen to fail; None if it holds on the whole range
+    earlier: Formula | None  # a point past that one at which it holds again, if one was seen
+
+
+@dataclass(frozen=True, slots=True)
+class Crossing:
+    value: Any  # for a whole unknown, the first int after the change
+    holds_after: bool
+
+
+def _search(relation: Relation, unknown: Name, values: Values, span: Range, whole: bool, digits: int) -> Search:
+    if relation.op in ("==", "!="):
+        raise BadInput(f"{text(relation)} has no threshold. Write it as an inequality, with <= or >=.")
+    larger = relation if relation.op in (">", ">=") else relation.mirrored()
+    curve = Curve(larger.left, larger.right, unknown, values, span, whole, bits_for(digits))
+    return Search(curve, strict=larger.op == ">")
+
+
+def number(curve: Curve, x: Real, digits: int) -> Any:
+    """A point of the curve, as it is handed to the user."""
+    with precision(curve.bits + 16):
+        return int(x) if curve.whole else rounded_mpf(arb(x), digits)
+
+
+def nowhere_defined(curve: Curve, subject: Formula | Relation) -> Undefined:
+    x = curve.low if curve.low == curve.high else curve.cut(curve.low, curve.high)
+    try:
+        certified.sign(curve.gap.formula, {**curve.values, curve.unknown: curve.formula_of(x)})
+    except Undefined as error:
+        return Undefined(f"{text(subject)} is undefined for every {text(curve.unknown)} in its range: {error}")
+    return Undefined(f"{text(subject)} is undefined for every {text(curve.unknown)} in its range.")
+
+
+def threshold(
+    relation: Relation,
+    unknown: Name,
+    values: Values,
+    range: Range,
+    whole: bool,
+    digits: int = 15,
+    direction: Literal[">=", "<="] = ">=",
+) -> Threshold:
+    """The least x0 of the range such that the relation holds for all x >= x0; for "<=", the mirror image.
+
+    Points where the relation is undefined are left out of the range.
+    """
+    inward = -1 if direction == ">=" else 1
+    with precision(bits_for(digits) + 64):
+        search = _search(relation, unknown, values, range, whole, digits)
+        curve, holding, failure = search.curve, [], None
+        for stretch in search.stretches(inward):
+            if not stretch.holds:
+                failure = stretch
+                break
+            holding.append(stretch)
+        ends = (search.first_defined(stretch, -inward) for stretch in reversed(holding))
+        if (x := next((end for end in ends if end is not None), None)) is None:
+            raise _fails(relation, curve, failure, direction) if failure else nowhere_defined(curve, relation)
+        if is_infinite(x):
+            raise NoThreshold(f"{text(relation)} holds for every {text(unknown)}. Give {text(unknown)} a range.")
+        if failure is None:
+            return Threshold(number(curve, x, digits), curve.formula_of(x), None, None)
+        failing = (failure.low, failure.high)[::inward][0]
+        again = [p for p in curve.probed() if search.truth(p) and (p < failing if inward < 0 else p > failing)]
+        earlier = curve.formula_of(min(again, key=lambda p: inward * p)) if again else None
+        return Threshold(number(curve, x, digits), curve.formula_of(x), curve.formula_of(failing), earlier)
+
+
+def _fails(relation: Relation, curve: Curve, failure: Stretch, direction: str) -> NoThreshold:
+    x, end = text(curve.unknown), failure.high if direction == ">=" else failure.low
+    size, extreme = ("large", "largest") if direction == ">=" else ("small", "smallest")
+    where = f"for all {size} {x}" if is_infinite(end) else f"at the {extreme} values of {x}, near {curve.describe(end)}"
+    at = ", ".join(f"{text(name)} = {text(value)}" for name, value in curve.values.items())
+    return NoThreshold(
+        f"{text(relation)} fails {where}{f' when {at}' if at else ''}, so it has no threshold."
+        " Check its direction and its values."
+    )
+
+
+def crossings(
+    relation: Relation, unknown: Name, values: Values, range: Range, whole: bool = False, digits: int = 15
+) -> tuple[bool, list[Crossing]]:
+    """Whether the relation holds at the bottom of the range, and each place where that changes, in order.
+
+    For a real unknown, a single point at which the two sides only touch is no change.
+    """
+    with precision(bits_for(digits) + 64):
+        search = _search(relation, unknown, values, range, whole, digits)
+        curve = search.curve
+        found = [(s, x) for s in search.stretches(1) if (x := search.first_defined(s, 1)) is not None]
+        if not found:
+            raise nowhere_defined(curve, relation)
+        found = [(s, x) for s, x in found if whole or not _is_touch(curve, s)] or found
+        changes = [
+            Crossing(number(curve, x, digits), stretch.holds)
+            for (before, _), (stretch, x) in zip(found, found[1:], strict=False)
+            if stretch.holds != before.holds
+        ]
+        return found[0][0].holds, changes
+
+
+def _is_touch(curve: Curve, stretch: Stretch) -> bool:
+    return stretch.low is stretch.high and curve.probe(stretch.low).sign == 0
