@@ -10,7 +10,7 @@ where x < 0 and y is whole. A sum or product has whole limits, and is empty if h
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
@@ -67,7 +67,7 @@ class Formula:
 
     def __neg__(self) -> Formula:
         first, *rest = self.factors if isinstance(self, Mul) else (self,)
-        return mul(-first.value, *rest) if isinstance(first, Number) else mul(-1, self)
+        return mul(Number(-first.value, first.decimal), *rest) if isinstance(first, Number) else mul(-1, self)
 
     def __mul__(self, other: Operand) -> Formula:
         return mul(self, other)
@@ -103,6 +103,7 @@ class Formula:
 @dataclass(frozen=True, slots=True)
 class Number(Formula):
     value: Fraction
+    decimal: bool = field(default=False, compare=False, repr=False)  # typed as 0.05, not as 1/20
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,13 +121,15 @@ class Name(Formula):
 
     text: str
     args: tuple[Formula, ...] = ()
+    spelling: str = field(default="", compare=False, repr=False)  # as typed: epsilon, for eps
 
     @property
     def parts(self) -> tuple[Formula, ...]:
         return self.args
 
     def map(self, change: Callable[[Formula], Formula]) -> Name:
-        return Name(self.text, tuple(map(change, self.args))) if self.args else self
+        args = tuple(map(change, self.args))
+        return Name(self.text, args, self.spelling if args == self.args else "") if args else self
 
     def names(self) -> set[Name]:
         return {self}
