@@ -1,0 +1,362 @@
+"""Formulas and prose as LaTeX, for pdflatex with amsmath and amssymb, and for MathJax and KaTeX.
+
+Fractions are stacked in a display, and slashed where they would be tiny: in an exponent, in a short
+logarithm, inside another fraction, and in running text. Brackets grow only round what is tall.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from symbounds.core.domain import Domain
+from symbounds.core.formula import (
+    HALF,
+    MINUS_ONE,
+    Big,
+    Call,
+    Choice,
+    E,
+    Formula,
+    Name,
+    Number,
+    Order,
+    Relation,
+)
+from symbounds.core.steps import Chain, Piece, Step, Words
+from symbounds.notation.alphabet import (
+    GREEK,
+    SIGNS,
+    SUBSCRIPTS,
+    SUPERSCRIPTS,
+    TEX_FUNCTIONS,
+    glue,
+    letter_command,
+)
+from symbounds.notation.layout import Binding, Layout, Set, is_logarithm
+from symbounds.notation.read import read_name
+from symbounds.notation.spelling import OPEN_ENDED, fill, head_of, pieces_of, reads_as
+
+_TALL = re.compile(r"\\(frac|binom|sum|prod|int|begin|left)(?![a-z])")
+_FENCES = {
+    "abs": (r"\lvert", r"\rvert"),
+    "floor": (r"\lfloor", r"\rfloor"),
+    "ceiling": (r"\lceil", r"\rceil"),
+}
+_FUNCTIONS = {name: "\\" + name for name in TEX_FUNCTIONS} | {
+    "log": r"\ln",
+    "gamma": r"\Gamma",
+    "zeta": r"\zeta",
+}
+_FUNCTIONS |= {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "W0": "W_0", "W-1": "W_{-1}"}
+_FUNCTIONS |= {
+    "loggamma": r"\ln\Gamma",
+    "erfinv": r"\operatorname{erf}^{-1}",
+    "erfcinv": r"\operatorname{erfc}^{-1}",
+}
+
+_IN_MATH = {c: letter_command(word) for word, c in GREEK.items()} | {
+    c: command for command, c in SIGNS.items()
+}
+_IN_MATH |= {"√": r"\surd", "−": "-", "ϵ": r"\epsilon", "ϕ": r"\phi", "′": "'", "<": "<", ">": ">", "|": "|"}
+_IN_MATH |= {small: f"{{}}^{{{c}}}" for c, small in SUPERSCRIPTS.items()} | {"½": r"\frac12", "µ": r"\mu"}
+_IN_MATH |= {small: f"{{}}_{{{c}}}" for c, small in SUBSCRIPTS.items()}
+_IN_MATH |= {c: rf"\mathbb{{{unicodedata.normalize('NFKD', c)}}}" for c in "ℕℤℝℚℙ𝔼"}
+_ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {c: f"${math}$" for c, math in _IN_MATH.items()}
+_ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\xa0": "~"}
+_ESCAPES |= {"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "\n": "\n", "\t": " "}
+_ESCAPES |= {
+    "ß": r"\ss{}",
+    "ø": r"\o{}",
+    "Ø": r"\O{}",
+    "ł": r"\l{}",
+    "Ł": r"\L{}",
+    "æ": r"\ae{}",
+    "§": r"\S{}",
+}
+_TEXT_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+
+
+def escape(prose: str) -> str:
+    """Text that prints as itself. A character that pdflatex lacks prints as its code point."""
+    return "".join(map(_escaped, unicodedata.normalize("NFC", prose)))
+
+
+def _escaped(c: str) -> str:
+    if c in _ESCAPES or " " <= c <= "~":
+        return _ESCAPES.get(c, c)
+    letter, *marks = unicodedata.normalize("NFD", c)
+    if letter.isascii() and len(marks) == 1 and marks[0] in _TEXT_ACCENTS:
+        return f"\\{_TEXT_ACCENTS[marks[0]]}{{{letter}}}"
+    return " " if c.isspace() else f"[U+{ord(c):04X}]"
+
+
+def latex(
+    x: Piece | Words | Step | Chain, symbols: Mapping[Any, str] | None = None, inline: bool = False
+) -> str:
+    """Mathematics with no $ round it; but words and steps as running text, with $...$ inside.
+
+    `symbols` maps names to the author's own LaTeX. `inline` keeps everything low enough for a line of text.
+    """
+    own = {read_name(name): tex for name, tex in (symbols or {}).items()}
+    return _written(x, own, inline)
+
+
+def _written(x: Piece | Words | Step | Chain, symbols: dict[Name, str], inline: bool) -> str:
+    match x:
+        case str():
+            return escape(x)
+        case Words(pieces):
+            return "".join(_in_text(piece, symbols) for piece in pieces)
+        case Step(words, display):
+            shown = "" if display is None else f"\n\\[\n{_written(display, symbols, False)}\n\\]"
+            return _written(words, symbols, inline) + shown
+        case Chain(start, links):
+            rows = []
+            for link in links:
+                marked = Words(() if link.status == "proved" else (f" ({link.status})",))
+                note = _written(link.reason + marked, symbols, inline).strip()
+                right = _written(link.right, symbols, inline)
+                rows.append(f"&{_Latex.signs[link.op]} {right}" + rf" && \text{{{note}}}" * bool(note))
+            lines = " \\\\\n".join(rows)
+            return f"\\begin{{aligned}}\n{_written(start, symbols, inline)} {lines}\n\\end{{aligned}}"
+        case Domain():
+            clauses = _Latex(x, symbols, inline=True).clauses(x)
+            return r",\quad ".join(
+                "".join(part if n % 2 or not part else rf"\text{{{part}}}" for n, part in enumerate(clause))
+                for clause in clauses
+            )
+    return _Latex(x, symbols, inline).show(x)
+
+
+def _in_text(x: Piece, symbols: dict[Name, str]) -> str:
+    if isinstance(x, Domain):
+        clauses = _Latex(x, symbols, inline=True).clauses(x)
+        return ", ".join("".join(f"${part}$" if n % 2 else part for n, part in enumerate(c)) for c in clauses)
+    return escape(x) if isinstance(x, str) else f"${_written(x, symbols, inline=True)}$"
+
+
+def width(
+    x: Formula | Relation | Order | str, symbols: Mapping[Any, str] | None = None, inline: bool = False
+) -> float:
+    """An estimate of the printed width in em, of a formula or of LaTeX that `latex` wrote."""
+    source = x if isinstance(x, str) else latex(x, symbols, inline)
+    return _measure(re.findall(r"\\[A-Za-z]+|\\.|\S", source)[::-1], 1.0)
+
+
+_WIDTHS = dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne"), 1.33) | dict.fromkeys("+-", 1.2)
+_WIDTHS |= dict.fromkeys("()[]!.'il", 0.36) | dict.fromkeys(
+    (r"\left", r"\right", r"\,", r"\lvert", r"\rvert"), 0.25
+)
+_WIDTHS |= dict.fromkeys((r"\sum", r"\prod", r"\int", r"\quad", r"\times", r"\sqrt"), 1.0) | {
+    "m": 0.88,
+    r"\!": -0.17,
+}
+_WIDTHS |= dict.fromkeys(
+    (r"\mathrm", r"\operatorname", r"\text", r"\mathcal", r"\mathbb", r"\hat", r"\bar"), 0.0
+)
+_WIDTHS |= {"\\" + name: 0.45 * len(name) + 0.15 for name in TEX_FUNCTIONS}
+
+
+def _measure(stack: list[str], scale: float, single: bool = False) -> float:
+    """Of tokens up to the end of their group, or of a single one. Rows count as their widest."""
+    widest = total = 0.0
+    while stack and (token := stack.pop()) != "}":
+        if token == "{":
+            total += _measure(stack, scale)
+        elif token in (r"\frac", r"\binom"):
+            total += max(_measure(stack, scale, True), _measure(stack, scale, True))
+            total += 0.25 if token == r"\frac" else 1.5
+        elif token in ("^", "_"):
+            total += _measure(stack, scale * 0.75, True)
+        elif token in (r"\begin", r"\end"):
+            total += 0.8 + 0 * _measure(stack, scale, True)
+        elif token == r"\\":
+            widest, total = max(widest, total), 0.0
+        else:
+            total += scale * _WIDTHS.get(token, 0.78 if token.isupper() else 0.52)
+        if single:
+            break
+    return max(widest, total)
+
+
+class _Latex(Layout):
+    signs = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne", "e": "e", "pi": r"\pi"}
+    signs |= {"oo": r"\infty", "O": "O", "Omega": r"\Omega", "Theta": r"\Theta"}
+
+    def __init__(
+        self, x: Formula | Relation | Order | Domain, symbols: dict[Name, str], inline: bool
+    ) -> None:
+        self.symbols, self.low = symbols, inline
+        self.in_fraction = False
+        wholes = x.relations if isinstance(x, Domain) else [x]
+        sides = [side for w in wholes for side in ([w] if isinstance(w, Formula) else [w.left, w.right])]
+        spellings = {
+            part.spelling.lstrip("\\") for side in sides for part in side.walk() if isinstance(part, Name)
+        }
+        self.variants = {
+            rf"\{word}": rf"\var{word}" for word in ("epsilon", "phi") if f"var{word}" in spellings
+        }
+
+    @contextmanager
+    def lowered(self, low: bool = True) -> Iterator[None]:
+        before, self.low = self.low, self.low or low
+        yield
+        self.low = before
+
+    def script(self, x: Formula) -> str:
+        with self.lowered():
+            text = self.show(x)
+        return text if len(text) == 1 else f"{{{re.sub(r' ([-+]) ', lambda m: m[1], text)}}}"
+
+    def bracket(self, text: str, left: str = "(", right: str = ")") -> str:
+        if _TALL.search(text) and not self.low:
+            left, right = r"\left" + left, r"\right" + right
+        return glue([left, text, right])
+
+    def scientific(self, figures: str, exponent: int) -> Set:
+        power = f"10^{{{exponent}}}"
+        return (
+            Set(power, Binding.POWER)
+            if figures == "1"
+            else Set(rf"{figures} \times {power}", Binding.PRODUCT)
+        )
+
+    def name(self, x: Name) -> Set:
+        if x in self.symbols:
+            own = self.symbols[x]
+            return Set(f"{{{own}}}" if "^" in own else own)
+        pieces = pieces_of(head_of(x), len(x.args))
+        if pieces is None or x.text == "e":
+            return Set(r"\mathit{e}" if x.text == "e" else rf"\text{{{escape(x.text)}}}")
+        head = Name(pieces[0].lstrip("\\").replace("epsilon", "eps"))
+        first = self.symbols.get(head) if pieces[1:2] == ("_",) else None
+        pieces = (f"{{{first}}}" if first else pieces[0], *pieces[1:])
+        pieces = tuple(", " if p == "," and x.text.endswith(")") else self.variants.get(p, p) for p in pieces)
+        open_ended = bool(OPEN_ENDED.match(x.text))
+
+        def argument(n: int, alone: bool) -> str:
+            least = (
+                Binding.OPEN
+                if open_ended and x.text.endswith(f"}}#{n + 1}") and "top" not in x.text
+                else Binding.POWER
+            )
+            with self.lowered():
+                return self.operand(x.args[n], Binding.SUM if alone else least)
+
+        text = re.sub(r"_\{([A-Za-z0-9])\}", r"_\1", fill(pieces, argument))
+        if text.endswith((")", "]")) and not (self.symbols or open_ended or reads_as(f"${text}$", x)):
+            text = re.sub(r"^(\\[A-Za-z]+(\{\w\})?|[A-Za-z])", r"\\mathop{\1}\\nolimits", text)
+        return Set(
+            text,
+            Binding.OPEN
+            if open_ended
+            else Binding.POWER
+            if x.text.endswith("'") or re.search(r"\^\{[^}]*\}$", x.text)
+            else Binding.CLOSED,
+        )
+
+    def juxtapose(self, texts: list[str]) -> str:
+        joined = texts[0]
+        for before, after in itertools.pairwise(texts):
+            bracketed = after.startswith(("(", r"\left("))
+            if (
+                after[0].isdigit()
+                or (before[0].isdigit() and re.match(r"\\frac\{[0-9]", after))
+                or (bracketed and re.search(r"(?<![A-Za-z])[Oo]$|\\(Omega|Theta)$", before))
+            ):
+                joined += r" \cdot "
+            elif before.endswith("^T") or (bracketed and not re.fullmatch(r"[0-9.]+|.*\)|\\frac.*", before)):
+                joined += r"\,"
+            elif not before.replace(".", "").isdigit() or after[0] == "e":
+                joined += " "
+            joined += after
+        return joined
+
+    def slashed(self, above: list[Formula], below: list[Formula]) -> bool:
+        return self.low or (self.in_fraction and _size(*above, *below) <= 7)
+
+    def fraction(self, above: list[Formula], below: list[Formula]) -> Set:
+        if self.slashed(above, below):
+            return super().fraction(above, below)
+        before, self.in_fraction = self.in_fraction, True
+        top, bottom = self.factors(above).text, self.factors(below).text
+        self.in_fraction = before
+        return Set(rf"\frac{{{top}}}{{{bottom}}}", Binding.PRODUCT)
+
+    def power(self, base: Formula, exponent: Formula, last: bool) -> Set:
+        if exponent == HALF:
+            return Set(rf"\sqrt{{{self.show(base)}}}", Binding.POWER)
+        if base == E:
+            return self.call("exp", (exponent,), last)
+        if isinstance(base, Call) and is_logarithm(base) and isinstance(exponent, Number):
+            if exponent.value.denominator == 1 and exponent.value > 0:
+                return self.logarithm(base.args, f"^{self.script(exponent)}", last)
+        return Set(f"{self.operand(base, Binding.CLOSED)}^{self.script(exponent)}", Binding.POWER)
+
+    def logarithm(self, args: tuple[Formula, ...], power: str, last: bool) -> Set:
+        x, *base = args
+        head = (rf"\log_{self.script(base[0])}" if base else r"\ln") + power
+        with self.lowered(_size(x) <= 6):
+            inside = self.set(x)
+        simple = isinstance(x, Name | Number) and inside.binding == Binding.CLOSED
+        if last and (simple or (isinstance(x, Call) and is_logarithm(x))):
+            return Set(f"{head} {inside.text}", Binding.POWER)
+        return Set(head + self.bracket(inside.text), Binding.POWER)
+
+    def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Set:
+        if function in ("log", "log_base"):
+            return self.logarithm(args, "", last)
+        if (
+            function == "exp"
+            and _size(args[0]) <= 6
+            and not any(isinstance(p, Call | Big | Choice) for p in args[0].walk())
+        ):
+            return Set(f"e^{self.script(args[0])}", Binding.POWER)
+        if function in _FENCES:
+            return Set(self.bracket(self.show(args[0]), *_FENCES[function]))
+        if function == "factorial":
+            return Set(self.operand(args[0], Binding.CLOSED) + "!", Binding.POWER)
+        if function == "binomial":
+            return Set(rf"\binom{{{self.show(args[0])}}}{{{self.show(args[1])}}}")
+        head = _FUNCTIONS.get(function, rf"\operatorname{{{function}}}")
+        if function in ("max", "min"):
+            return (
+                Set(head + self.bracket(self.listed(args), r"\{", r"\}"))
+                if args[1:]
+                else self.set(args[0], last)
+            )
+        return Set(
+            head + self.bracket(self.listed(args)), Binding.OPEN if function == "loggamma" else Binding.CLOSED
+        )
+
+    def big(self, x: Big) -> Set:
+        index, high = self.show(x.index), self.script(x.high)
+        if x.kind == "integral":
+            body = self.operand(x.body, Binding.QUOTIENT)
+            return Set(rf"\int_{self.script(x.low)}^{high} {body} \,\mathrm{{d}}{index}", Binding.OPEN)
+        with self.lowered():
+            low = self.show(x.low)
+        return Set(
+            rf"\{x.kind[:4]}_{{{index}={low}}}^{high} {self.operand(x.body, Binding.OPEN)}", Binding.OPEN
+        )
+
+    def cases(self, cases: list[tuple[str, str]], otherwise: str) -> Set:
+        rows = "".join(rf"{then} & \text{{if }} {condition} \\ " for then, condition in cases)
+        return Set(rf"\begin{{cases}} {rows}{otherwise} & \text{{otherwise}} \end{{cases}}", Binding.OPEN)
+
+
+def _size(*formulas: Formula) -> int:
+    """How many letters, numbers and functions are written."""
+    parts = [part for x in formulas for part in x.walk()]
+    return sum(3 if isinstance(p, Call | Big) else not p.parts and p != MINUS_ONE for p in parts)

@@ -1,0 +1,223 @@
+"""Whatever a user hands over, as core values: text in any notation, SymPy objects and numbers."""
+
+from __future__ import annotations
+
+import numbers
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from types import ModuleType
+from typing import Any, TypeVar
+
+from symbounds.core import limits
+from symbounds.core.domain import Domain, ForAll
+from symbounds.core.errors import BadInput, TooLarge
+from symbounds.core.formula import INFINITY, Formula, Name, Number, Order, Relation
+from symbounds.notation.grammar import number
+from symbounds.notation.macros import Macros, macro_table
+from symbounds.notation.quantities import implied_ranges as implied_ranges
+from symbounds.notation.quantities import require_distinct
+from symbounds.notation.source import Unreadable, scan, too_deep
+from symbounds.notation.statements import Parser
+from symbounds.notation.tokens import Notation, latex_tokens, notation_of, plain_tokens
+
+T = TypeVar("T")
+
+
+def parse(text: str) -> Any:
+    """Read plain text, LaTeX or pasted Unicode as a SymPy expression or relation.
+
+    A chain such as 0 < x < 1 gives the `And` of its links.
+    """
+    return _parsed(text, "", latex=False)
+
+
+def parse_latex(text: str, macros: str | Macros = "") -> Any:
+    """Read LaTeX as a SymPy expression or relation. `macros` is the text of the author's preamble."""
+    return _parsed(text, macros, latex=True)
+
+
+def _parsed(text: str, macros: str | Macros, latex: bool) -> Any:
+    if not isinstance(text, str):
+        raise BadInput(f"a formula to parse must be text, not {type(text).__name__}.")
+    found = _read(text, Parser.formula_or_claims, macros, latex)
+    if isinstance(found, Formula):
+        require_distinct([found])
+        return _bridge().to_sympy(found)
+    links = _checked(claim.statement for claim in found)
+    if any(isinstance(link, Order) for link in links):
+        raise BadInput("SymPy has no relation f = O(g). Pass the text itself to `check`.")
+    return _bridge().conjunction(links)
+
+
+def read_formula(x: object, macros: str | Macros = "") -> Formula:
+    if isinstance(x, Formula):
+        return x
+    if isinstance(x, str):
+        found = _read(x, Parser.formula_or_claims, macros)
+    else:
+        found = _bridge().from_sympy(x) if _is_sympy(x) else x if isinstance(x, Relation) else _number(x)
+    if not isinstance(found, Formula):
+        raise BadInput(f"a formula is needed, but {_brief(x)} is a relation. Give one side of it.")
+    require_distinct([found])
+    return found
+
+
+def read_claim(x: object, macros: str | Macros = "") -> tuple[Relation | Order, ...]:
+    """The links of a chain, of a pasted display, or of a list of claims."""
+    if isinstance(x, Relation | Order):
+        return (x,)
+    if isinstance(x, str):
+        return _checked(claim.statement for claim in _read(x, Parser.claims, macros))
+    if isinstance(x, list | tuple) and x:
+        return tuple(link for item in x for link in read_claim(item, macros))
+    _refuse_truth_value(x)
+    if _is_sympy(x):
+        return _checked(_bridge().relations(x))
+    raise BadInput(f"a relation such as 'x <= y' is needed, not {_brief(x)}.")
+
+
+def read_relation(x: object, macros: str | Macros = "") -> Relation:
+    first, *rest = read_claim(x, macros)
+    if rest or isinstance(first, Order):
+        raise BadInput(f"one equation or inequality is needed, but {_brief(x)} is a chain or an order.")
+    return first
+
+
+def read_name(x: object, macros: str | Macros = "") -> Name:
+    found = read_formula(x, macros)
+    if not isinstance(found, Name):
+        raise BadInput(f"the name of a variable is needed, not {_brief(x)}. (e and pi are constants.)")
+    return found
+
+
+def read_values(values: object, macros: str | Macros = "") -> dict[Name, Formula]:
+    """A mapping from names to values, or text such as "d=10, eps=0.1"."""
+    if values is None or isinstance(values, str):
+        pairs = _read(values, Parser.values, macros) if values and values.strip() else []
+    elif isinstance(values, Mapping):
+        pairs = [(read_name(name, macros), read_formula(value, macros)) for name, value in values.items()]
+    else:
+        raise BadInput(f"give values as a dict or as 'd=10, eps=0.1', not {_brief(values)}.")
+    found: dict[Name, Formula] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value:
+            raise BadInput(f"{name.spelling or name.text} is given two values. Keep one.")
+    return found
+
+
+def read_limit(limit: object, macros: str | Macros = "") -> tuple[Name, Formula]:
+    """The variable and its target, from "m -> oo" or from a pair."""
+    if isinstance(limit, str):
+        return _read(limit, Parser.limit, macros)
+    if isinstance(limit, tuple) and len(limit) == 2:
+        return read_name(limit[0], macros), read_formula(limit[1], macros)
+    raise BadInput(f"write a limit as 'm -> oo' or 'eps -> 0', not {_brief(limit)}.")
+
+
+def read_domain(assume: object, *given: object, macros: str | Macros = "") -> Domain:
+    """The assumptions, with all that the SymPy symbols in them and in `given` declare."""
+    domain = _assumed(assume, macros)
+    for symbolic in _sympy_objects([assume, *given]):
+        domain &= _bridge().declared(symbolic)
+    return domain
+
+
+def _assumed(assume: object, macros: str | Macros) -> Domain:
+    match assume:
+        case None:
+            return Domain()
+        case Domain():
+            return assume
+        case Relation():
+            return Domain((assume,))
+        case ForAll():
+            return Domain(universals=(assume,))
+        case str():
+            return _read(assume, Parser.domain, macros) if assume.strip() else Domain()
+        case list() | tuple() | set() | frozenset():
+            domain = Domain()
+            for item in assume if isinstance(assume, list | tuple) else sorted(assume, key=str):
+                domain &= _assumed(item, macros)
+            return domain
+    if _is_sympy(assume):
+        return _bridge().assumed(assume)
+    _refuse_truth_value(assume)
+    raise BadInput(f"write an assumption as text, such as 'x > 0' or 'm in Z', not {_brief(assume)}.")
+
+
+def _read(text: str, rule: Callable[[Parser], T], macros: str | Macros, latex: bool = False) -> T:
+    if len(text) > limits.FORMULA_CHARACTERS:
+        raise TooLarge(
+            f"the formula has over {limits.FORMULA_CHARACTERS} characters. Give names to its parts."
+        )
+    notation: Notation = notation_of(text)
+    notation = "latex" if latex and notation == "plain" else notation
+    try:
+        if mangled := next((c for c in "\a\b\f\v" if c in text), None):
+            raise Unreadable(
+                'Python has eaten a backslash. Write LaTeX as a raw string, r"...".', text.index(mangled)
+            )
+        if notation == "plain":
+            tokens = plain_tokens(text)
+        else:
+            tokens = latex_tokens(macro_table(macros).expand(scan(text)), pasted=notation == "unicode")
+        parser = Parser(tokens, notation)
+        return parser.whole(lambda: rule(parser))
+    except Unreadable as error:
+        raise Unreadable(error.reason, error.at, text) from None
+    except RecursionError:
+        raise too_deep() from None
+
+
+def _checked(claims: Iterable[Relation | Order]) -> tuple[Relation | Order, ...]:
+    links = tuple(claims)
+    require_distinct(side for link in links for side in (link.left, link.right))
+    return links
+
+
+def _number(x: Any) -> Formula:
+    """A float means the decimal that it prints as; an mpmath number means its exact binary value."""
+    if isinstance(x, numbers.Rational) and not isinstance(x, bool):
+        return Number(Fraction(int(x.numerator), int(x.denominator)))
+    if hasattr(x, "_mpf_") and not hasattr(x, "man_exp"):
+        return read_formula({"pi": "pi", "e = exp(1)": "e"}.get(x.name) or +x)
+    if isinstance(x, bool) or not isinstance(x, numbers.Real | Decimal) or x != x:
+        raise BadInput(f"a formula or a real number is needed, not {_brief(x)}.")
+    if x < 0:
+        return -_number(-x if not hasattr(x, "man_exp") else x.context.fneg(x, exact=True))
+    if x == float("inf"):
+        return INFINITY
+    if not hasattr(x, "man_exp"):
+        return number(str(x))
+    mantissa, exponent = map(int, x.man_exp)
+    if abs(exponent) > limits.EXACT_BITS:
+        return mantissa * Number(Fraction(2)) ** exponent
+    return Number(mantissa * Fraction(2) ** exponent, decimal=True)
+
+
+def _refuse_truth_value(x: object) -> None:
+    if isinstance(x, bool):
+        raise BadInput(f"Python has already reduced a relation to {x}. Write it as text, such as 'x == y'.")
+
+
+def _is_sympy(x: object) -> bool:
+    return "sympy" in sys.modules and isinstance(x, sys.modules["sympy"].Basic)
+
+
+def _sympy_objects(x: object) -> list[object]:
+    if isinstance(x, list | tuple | set | frozenset | dict):
+        return [found for item in x for found in _sympy_objects(item)]
+    return [x] if _is_sympy(x) else []
+
+
+def _bridge() -> ModuleType:
+    """SymPy is slow to load, so it waits until one of its objects is given or asked for."""
+    from symbounds.notation import sympy_bridge
+
+    return sympy_bridge
+
+
+def _brief(x: object) -> str:
+    return repr(x[:60]) if isinstance(x, str) else f"this {type(x).__name__}" if x is not None else "None"

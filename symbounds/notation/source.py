@@ -1,0 +1,85 @@
+"""Text as TeX sees it: a stream of commands and characters, each of which knows where it stood."""
+
+import re
+from typing import NamedTuple
+
+from symbounds.core import limits
+from symbounds.core.errors import BadInput, TooLarge
+
+TOUCHING, SPACED, APART = 0, 1, 2  # what stands before a token: nothing, a blank, a space such as \,
+
+
+class Token(NamedTuple):
+    text: str
+    at: int  # offset in the source; what a macro supplies has the offset of its call
+    gap: int = TOUCHING
+    kind: str = ""  # once sorted: "number", "letter", "function", "quoted", "prose", or "" for a sign
+    spelling: str = ""
+
+
+class Unreadable(BadInput):
+    """A formula that cannot be read whole: why, and at which offset of its source."""
+
+    def __init__(self, reason: str, at: int, source: str = "") -> None:
+        super().__init__(reason, at, source)
+        self.reason, self.at, self.source = reason, at, source
+
+    def __str__(self) -> str:
+        before = self.source[: self.at].rpartition("\n")[2]
+        before = before if len(before) < 70 else "..." + before[-60:]
+        line = before + self.source[self.at :].partition("\n")[0][:40]
+        shown = "".join(c if c.isprintable() else " " for c in line)
+        place = f"\n    {shown}\n    {' ' * len(before)}^" if self.source else ""
+        return f"cannot read the formula: {self.reason}{place}"
+
+
+def too_deep() -> TooLarge:
+    return TooLarge(f"the formula is nested more than {limits.NESTING} deep. Give names to its parts.")
+
+
+_TEX = re.compile(r"(\s+)|(?<![0-9])%[^\n]*|(\\[A-Za-z]+|\\.|`[^`]*`|.)", re.DOTALL)
+
+
+def scan(text: str, offset: int = 0) -> list[Token]:
+    """The commands and characters of LaTeX, without its comments. A % that touches a digit is kept."""
+    tokens, gap = [], TOUCHING
+    for match in _TEX.finditer(text):
+        if match.lastindex == 2:
+            tokens.append(Token(match[2], offset + match.start(), gap))
+        gap = SPACED if match.lastindex == 1 else TOUCHING
+    return tokens
+
+
+def take(stack: list[Token], text: str) -> bool:
+    """Remove the next token if it is this one. A stack holds tokens in reverse, the next one last."""
+    found = bool(stack) and stack[-1].text == text
+    if found:
+        stack.pop()
+    return found
+
+
+def take_until(stack: list[Token], closer: str, opener: Token) -> list[Token]:
+    """Remove tokens up to a closer that is outside all braces, and return those before it."""
+    inside: list[Token] = []
+    depth = 0
+    while stack:
+        token = stack.pop()
+        if token.text == closer and not depth:
+            return inside
+        depth += (token.text == "{") - (token.text == "}")
+        if depth > limits.NESTING:
+            raise too_deep()
+        inside.append(token)
+    raise Unreadable(f"a closing {closer} is missing.", opener.at)
+
+
+def take_argument(stack: list[Token], command: Token) -> list[Token]:
+    """Remove one argument as TeX does: a group in braces, or else a single token."""
+    if not stack or stack[-1].text == "}":
+        raise Unreadable(f"{command.text} lacks an argument.", command.at)
+    token = stack.pop()
+    return take_until(stack, "}", token) if token.text == "{" else [token]
+
+
+def spelled(tokens: list[Token]) -> str:
+    return "".join(" " + token.text if token.gap else token.text for token in tokens).strip()

@@ -1,0 +1,123 @@
+"""How a name is spelled: as an identifier, in LaTeX, and in Unicode."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from symbounds.core.errors import SymboundsError
+from symbounds.core.formula import Formula, Name, Number
+from symbounds.notation.alphabet import (
+    ACCENTS,
+    BRACKETS,
+    FONTS,
+    GREEK,
+    SIGNS,
+    SUBSCRIPTS,
+    WORD,
+    glue,
+    letter_command,
+)
+from symbounds.notation.characters import in_font
+from symbounds.notation.read import read_formula
+
+_COMMANDS = {*SIGNS, *ACCENTS, *FONTS, *BRACKETS, *BRACKETS.values(), *map(letter_command, GREEK)}
+_COMMANDS |= {rf"\{word}" for word in ("mathrm", "operatorname", "text", "frac", "sqrt", "binom", "#", "%")}
+_COMMANDS |= {rf"\{word}" for word in ("max", "min", "sup", "inf", "lim", "limsup", "liminf", "sharp")}
+_COMMANDS -= {r"\cases", r"\endcases"}
+_PIECE = re.compile(r"#[0-9]+|\\[A-Za-z]+|\\.|.", re.DOTALL)
+_SUBSCRIPTED = re.compile(
+    r"(?:([A-Za-z])|\\([A-Za-z]+)|\\mathrm\{(\w+)\})_\{(?:(?:#[0-9])+|\\mathrm\{(\w+)\})\}"
+)
+OPEN_ENDED = re.compile(r"\\(sum|prod|max|min|sup|inf|lim|limsup|liminf)(?![a-z])|#1\^\{\\top")
+
+
+def head_of(name: Name) -> str:
+    """The LaTeX text of a name, with its holes."""
+    word = name.text.rstrip("'")
+    return letter_command(word) + name.text[len(word) :] if WORD.fullmatch(word) else name.text
+
+
+def identifier(name: Name) -> str | None:
+    """The name as one word of plain text, such as B_w, in its user's spelling; None if it has none."""
+    from_latex = name.spelling.startswith("\\")
+    if name.spelling and not from_latex:
+        return name.spelling
+    eps = "epsilon" if from_latex else "eps"
+    if not name.args and WORD.fullmatch(name.text.rstrip("'")):
+        return eps + name.text[3:] if name.text.rstrip("'") == "eps" else name.text
+    if not (match := _SUBSCRIPTED.fullmatch(name.text)):
+        return None
+    indices = [_index(arg) for arg in name.args]
+    if not all(indices) or (len(indices) > 1 and not all(len(i) == 1 and i.isalpha() for i in indices)):
+        return None
+    word = f"{(match[1] or match[2] or match[3]).replace('epsilon', eps)}_{match[4] or ''.join(indices)}"
+    return word if reads_as(word, name) else None
+
+
+def _index(x: Formula) -> str:
+    if isinstance(x, Number) and x.value.denominator == 1 and 0 <= x.value < 10**18:
+        return str(x.value)
+    return x.text if isinstance(x, Name) and WORD.fullmatch(x.text) else ""
+
+
+@lru_cache(maxsize=4096)
+def reads_as(text: str, name: Name) -> bool:
+    try:
+        return read_formula(text) == name
+    except SymboundsError:
+        return False
+
+
+@lru_cache(maxsize=4096)
+def pieces_of(text: str, holes: int) -> tuple[str, ...] | None:
+    """The commands, characters and holes of a name's text, provided that every one is harmless."""
+    pieces, depth = tuple(_PIECE.findall(text)), 0
+    for piece in pieces:
+        depth += (piece == "{") - (piece == "}")
+        hole = piece[0] == "#" and piece[1:].isdigit() and 0 < int(piece[1:4]) <= holes
+        plain = (
+            len(piece) == 1 and piece.isascii() and (piece.isalnum() or piece in " +-*/=<>,;:|!^_'.()[]{}")
+        )
+        if depth < 0 or not (hole or plain or piece in _COMMANDS):
+            return None
+    return None if depth or re.search(r"[_^](?!\{)", text) else pieces
+
+
+def fill(pieces: tuple[str, ...], show: Callable[[int, bool], str]) -> str:
+    """Put arguments into holes. `show` is told whether one stands by itself, and so needs no brackets."""
+    opening = {
+        "(",
+        "[",
+        "{",
+        r"\{",
+        r"\langle",
+        "|",
+        r"\|",
+        ",",
+        ";",
+        ":",
+        "=",
+        "<",
+        ">",
+        r"\le",
+        r"\ge",
+        r"\ne",
+    }
+    closing = (opening - set(BRACKETS)) | set(BRACKETS.values()) | {r"\in", r"\sim"}
+    filled = []
+    for before, piece, after in zip(("", *pieces), pieces, (*pieces[1:], ""), strict=False):
+        if piece[0] == "#":
+            piece = show(int(piece[1:]) - 1, before in opening | {r"\in", r"\sim"} and after in closing)
+        filled.append(piece)
+    return glue(filled)
+
+
+def to_unicode(latex: str) -> str:
+    """A name's LaTeX as characters, as far as Unicode has them."""
+    characters = SIGNS | {letter_command(word): c for word, c in GREEK.items()} | {r"\{": "{", r"\}": "}"}
+    text = re.sub(r"\\(?:mathrm|operatorname|text)\{([^{}]*)\}", r"\1", latex)
+    text = re.sub(r"(\\[A-Za-z]+|\\.) ?", lambda m: characters.get(m[1], m[0]), text)
+    text = re.sub(r"(\\math\w+)\{([A-Za-z])\}", lambda m: in_font(m[1], m[2]) or m[0], text)
+    text = re.sub(r"(\\\w+)\{(.)\}", lambda m: m[2] + ACCENTS[m[1]] if m[1] in ACCENTS else m[0], text)
+    text = re.sub(r"_\{(-?[0-9]+)\}", lambda m: "".join(SUBSCRIPTS[c] for c in m[1]), text)
+    return re.sub(r"([_^])\{([^{}])\}(?![A-Za-z])", r"\1\2", text)
