@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Real
+from numbers import Rational, Real
 from os import PathLike
 from typing import Any, Generic, TypeVar
 
@@ -28,6 +28,7 @@ _SHOWN = 8  # the most centres that a summary lists
 _NORMS: dict[str, Norm] = {"l1": "L1", "sup": "sup"}
 
 
+@Rational.register
 @dataclass(frozen=True, repr=False, eq=False)
 class Measure(Shown, Generic[Witness]):
     """A whole number between `lower` and `upper`. Where they meet, it can stand for that number.
@@ -53,9 +54,10 @@ class Measure(Shown, Generic[Witness]):
         return self.value
 
     __int__ = __index__
+    numerator, denominator = property(__index__), 1  # what a reader of exact values asks of a Rational
 
     def __eq__(self, other: object) -> bool:
-        return self.value == other if isinstance(other, Real | Measure) else NotImplemented
+        return self.value == other if isinstance(other, Real) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.value)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from symbounds import FiniteClass, SymboundsError
+from symbounds import FiniteClass, SymboundsError, evaluate
 from symbounds.core.errors import Undecided
 
 SCALES = [F(1, 8), F(1, 4), F(1, 2), F(3, 4)]
@@ -163,7 +163,7 @@ def test_an_unsettled_measure_is_not_a_number():
     measure = FiniteClass(drawn(0, 200, 40, 1)).vc_dimension(steps=5000)
     assert 1 <= measure.lower < measure.upper <= 7
     assert f"from {measure.lower} to {measure.upper}" in str(measure)
-    for use in (int, operator.index, lambda measure: measure.value):
+    for use in (int, operator.index, lambda measure: measure.value, lambda d: evaluate("2^d", {"d": d})):
         with pytest.raises(Undecided, match="Raise `steps`"):
             use(measure)
 
@@ -171,6 +171,7 @@ def test_an_unsettled_measure_is_not_a_number():
 def test_a_settled_measure_is_a_number():
     measure = FiniteClass(CLASSES["parity"]).vc_dimension()
     assert int(measure) == operator.index(measure) == measure == 3
+    assert evaluate("2^d", {"d": measure}) == 8
 
 
 @pytest.mark.parametrize("make", [list, np.array, lambda rows: np.array(rows, dtype=np.float32)])
