@@ -56,6 +56,7 @@ from symbounds.core.formula import Add, Big, Call, Choice, Constant, Formula, Mu
 from symbounds.core.functions import FUNCTIONS
 
 EULER = atom("exp", ONE).term
+_INFINITE = {Constant("oo"): INFINITY, -Constant("oo"): -INFINITY}
 
 
 class Normalizer:
@@ -82,8 +83,10 @@ class Normalizer:
         match formula:
             case Number(value):
                 return number(fmpq(value.numerator, value.denominator))
+            case Constant("oo"):
+                raise Undefined("infinity is not a number: it can only be a limit of a sum or an integral.")
             case Constant(name):
-                return {"e": EULER, "pi": PI, "oo": INFINITY}[name]
+                return EULER if name == "e" else PI
             case Name(text, args):
                 named = atom("name", *map(self.term, args), label=text)
                 return self.values.get(named, named.term)
@@ -101,8 +104,8 @@ class Normalizer:
                 return self.call(function, *map(self.term, args))
             case Big(kind, body, index, low, high):
                 free = {variable(name.text) for name in formula.variables()}
-                limits = self.term(low), self.term(high)
-                return self.big(kind, lambda inner: inner.term(body), variable(index.text), *limits, free)
+                start, stop = (_INFINITE[end] if end in _INFINITE else self.term(end) for end in (low, high))
+                return self.big(kind, lambda inner: inner.term(body), variable(index.text), start, stop, free)
             case Choice(condition, then, otherwise):
                 test, signs = self.term(condition.excess), SIGNS_OF[condition.op]
                 return self.choose(test, signs, lambda n: n.term(then), lambda n: n.term(otherwise))
@@ -125,13 +128,15 @@ class Normalizer:
     def _rebuild_atom(self, a: Atom) -> Term:
         if a.head in BINDERS:
             body, low, high = a.args
-            limits = self.rebuild(low), self.rebuild(high)
-            return self.big(a.head, lambda inner: inner.rebuild(body), a.index, *limits, set(a.variables))
+            start, stop = (end if sums.is_infinite(end) else self.rebuild(end) for end in (low, high))
+            return self.big(a.head, lambda inner: inner.rebuild(body), a.index, start, stop, set(a.variables))
         if a.head == "choice":
             test, then, otherwise = a.args
             branches = (lambda n: n.rebuild(then)), (lambda n: n.rebuild(otherwise))
             return self.choose(self.rebuild(test), int(a.label), *branches)
         args = [self.rebuild(arg) for arg in a.args]
+        if a.term == INFINITY:
+            return self.term(Constant("oo"))
         if a.head in ("name", "constant"):
             return atom(a.head, *args, label=a.label).term
         if a.head == "base":

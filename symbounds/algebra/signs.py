@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol, TypeAlias
 
-from symbounds.algebra.term import Atom, Term
+from symbounds.algebra.term import Atom, Rational, Term
 from symbounds.core.formula import Operator
 
 Signs: TypeAlias = int  # a subset of {negative, zero, positive}, one bit each
@@ -38,6 +39,17 @@ def within(signs: Signs, allowed: Signs) -> bool:
 def opposite(signs: Signs) -> Signs:
     """The signs of -x, given those of x."""
     return signs & NULL | (signs & NEGATIVE) << 2 | (signs & POSITIVE) >> 2
+
+
+def product_signs(first: Signs, factors: Iterable[tuple[Signs, Rational]]) -> Signs:
+    """The signs of a product of powers, where it is defined, given those of its bases."""
+    for signs, exponent in factors:
+        signs &= (NONNEGATIVE if exponent.q > 1 else ANY) & (NONZERO if exponent < 0 else ANY)
+        if exponent.p % 2 == 0 and signs & NEGATIVE:
+            signs = signs & NULL | POSITIVE
+        kept, turned = first if signs & POSITIVE else 0, opposite(first) if signs & NEGATIVE else 0
+        first = kept | turned | signs & NULL
+    return first
 
 
 class Knowledge(Protocol):

@@ -122,11 +122,12 @@ UNIT = monomial([])
 class Term:
     """An immutable sum. It is falsy exactly when it has no monomials."""
 
-    __slots__ = ("_hash", "_variables", "coefficients")
+    __slots__ = ("_hash", "_text", "_variables", "coefficients")
 
     def __init__(self, coefficients: dict[Monomial, Rational]) -> None:
         self.coefficients = coefficients
         self._hash: int | None = None
+        self._text: str | None = None
         self._variables: frozenset[Atom] | None = None
 
     def __iter__(self) -> Iterator[tuple[Monomial, Rational]]:
@@ -144,10 +145,10 @@ class Term:
         return self._hash
 
     def __repr__(self) -> str:
-        return (
-            " + ".join(m.key if c == 1 and m.key else f"{c} {m.key}".strip() for m, c in self.ordered())
-            or "0"
-        )
+        if self._text is None:
+            pieces = (m.key if c == 1 and m.key else f"{c} {m.key}".strip() for m, c in self.ordered())
+            self._text = " + ".join(pieces) or "0"
+        return self._text
 
     def ordered(self) -> list[tuple[Monomial, Rational]]:
         return sorted(self, key=lambda pair: pair[0].key)

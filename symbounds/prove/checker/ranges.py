@@ -1,0 +1,111 @@
+"""Intervals that know which of their ends are never reached, so that x < 1 gives 1 - x > 0."""
+
+from __future__ import annotations
+
+from symbounds.algebra.literal import fraction
+from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE, Signs
+from symbounds.algebra.term import Q0, Rational
+from symbounds.core.functions import FUNCTIONS
+from symbounds.numeric.interval import EVERYWHERE, Interval, apply
+from symbounds.numeric.precision import INF, Real, as_rational, is_whole
+
+
+class Range:
+    """A set that holds every value of a term. An open end is not among them."""
+
+    __slots__ = ("high", "high_open", "low", "low_open")
+
+    def __init__(self, low: Real, high: Real, low_open: bool = False, high_open: bool = False) -> None:
+        self.low, self.high, self.low_open, self.high_open = low, high, low_open, high_open
+
+    @staticmethod
+    def of(values: Interval, low_open: bool = False, high_open: bool = False) -> Range:
+        low, high = values.low, values.high
+        return Range(low, high, low_open or low == -INF, high_open or high == INF)
+
+    @staticmethod
+    def of_signs(signs: Signs) -> Range:
+        low, high = -INF if signs & NEGATIVE else Q0, INF if signs & POSITIVE else Q0
+        return Range(
+            low, high, bool(signs & NEGATIVE or not signs & NULL), bool(signs & POSITIVE or not signs & NULL)
+        )
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.low, self.high)
+
+    @property
+    def signs(self) -> Signs:
+        from_below = not (self.low > 0 or (self.low_open and self.low == 0))
+        from_above = not (self.high < 0 or (self.high_open and self.high == 0))
+        return NEGATIVE * (self.low < 0) | NULL * (from_below and from_above) | POSITIVE * (self.high > 0)
+
+    def __and__(self, other: Range) -> Range:
+        higher = other.low > self.low or (other.low_open and other.low == self.low)
+        lower = other.high < self.high or (other.high_open and other.high == self.high)
+        left, right = other if higher else self, other if lower else self
+        if left.low > right.high or (left.low == right.high and (left.low_open or right.high_open)):
+            return EMPTY
+        return Range(left.low, right.high, left.low_open, right.high_open)
+
+    def __neg__(self) -> Range:
+        return Range.of(-self.interval, self.high_open, self.low_open)
+
+    def __add__(self, other: Range) -> Range:
+        opens = self.low_open or other.low_open, self.high_open or other.high_open
+        return Range.of(self.interval + other.interval, *opens)
+
+    def times(self, c: Rational) -> Range:
+        """The range times a nonzero rational."""
+        if c > 0:
+            return (
+                self
+                if c == 1
+                else Range.of(Interval(self.low * c, self.high * c), self.low_open, self.high_open)
+            )
+        return Range.of(Interval(self.high * c, self.low * c), self.high_open, self.low_open)
+
+    def __mul__(self, other: Range) -> Range:
+        if self.low >= 0 and other.low >= 0:
+            positive = not (self.signs | other.signs) & NULL
+            values = self.interval * other.interval
+            low_open = positive and (self.low_open or other.low_open)
+            return Range.of(
+                values, low_open, (self.high_open or other.high_open) and self.high > 0 and other.high > 0
+            )
+        if self.high <= 0 and self.low < 0:
+            return -(-self * other)
+        if other.high <= 0 and other.low < 0:
+            return -(self * -other)
+        return Range.of(self.interval * other.interval)
+
+    def __pow__(self, r: Rational) -> Range:
+        """Over the values at which the power is defined."""
+        base = self & Range.of_signs(POSITIVE | NULL) if r.q > 1 else self
+        if r == 1 or base is EMPTY:
+            return base
+        if base.low < 0 and base.high <= 0:
+            return (-base) ** r if r.p % 2 == 0 else -((-base) ** r)
+        values = base.interval ** fraction(r)
+        if base.low < 0:
+            return Range.of(values, r < 0 and values.low == 0)
+        return Range.of(values, *(base.low_open, base.high_open)[:: 1 if r > 0 else -1])
+
+    def under(self, function: str) -> Range:
+        """The image under a function of one variable. A strictly monotone one keeps the ends open."""
+        values, slope = apply(function, self.interval), FUNCTIONS[function].slope
+        if slope and (values.defined == EVERYWHERE or function == "log"):
+            return Range.of(values, *(self.low_open, self.high_open)[::slope])
+        return Range.of(values)
+
+    def whole(self) -> Range:
+        """The hull of the whole numbers in the range."""
+        low, high = as_rational(self.low), as_rational(self.high)
+        if type(low) is type(Q0):
+            low = low + 1 if self.low_open and is_whole(low) else Q0 + low.ceil()
+        if type(high) is type(Q0):
+            high = high - 1 if self.high_open and is_whole(high) else Q0 + high.floor()
+        return self & Range(low, high)
+
+
+LINE, EMPTY = Range(-INF, INF, True, True), Range(Q0, Q0, True, True)

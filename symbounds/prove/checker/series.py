@@ -1,0 +1,118 @@
+"""The rules for sums and integrals. In each, `index` is a new variable that runs between the limits."""
+
+from symbounds.algebra.calculus import derivative
+from symbounds.algebra.normal import Normalizer
+from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
+from symbounds.algebra.sums import align, is_infinite, over
+from symbounds.algebra.term import Atom, Term, total
+from symbounds.core.functions import FUNCTIONS
+from symbounds.prove.checker.algebraic import INEQUALITIES
+from symbounds.prove.checker.analytic import smooth, value_at
+from symbounds.prove.checker.context import Context
+from symbounds.prove.checker.goal import Goal, duties_of, fresh, require
+
+
+def termwise(goal: Goal, index: Term, body: Term, low: Term, high: Term) -> list[Goal]:
+    """A finite sum of nonnegative terms is nonnegative (of zeros, zero), so it may be taken off the claim."""
+    require(goal.signs in (*INEQUALITIES, NULL), "not an inequality or an equation")
+    (i, inside, goals), n = _range(goal, index, low, high), goal.builder()
+    summed = _sum(n, body, i, low, high)
+    each = Goal.of(inside, Normalizer(inside).rebuild(body), NULL if goal.signs == NULL else NONNEGATIVE)
+    rest = Goal.of(goal.context, align(n, goal.term - summed), goal.signs)
+    return [*goals, *goal.duties(n), each, rest]
+
+
+def cauchy_schwarz(goal: Goal, index: Term, a: Term, b: Term, low: Term, high: Term) -> list[Goal]:
+    """(sum a b)^2 <= (sum a^2)(sum b^2)."""
+    (i, inside, goals), n = _range(goal, index, low, high), goal.builder()
+    terms = Normalizer(inside)
+    a, b = terms.rebuild(a), terms.rebuild(b)
+    aa, ab, bb = (_sum(n, body, i, low, high) for body in (a * a, a * b, b * b))
+    context = goal.context.assume(aa * bb - ab * ab, NONNEGATIVE)
+    return [*goals, *duties_of(terms), *goal.duties(n), goal.under(context)]
+
+
+def _range(goal: Goal, index: Term, low: Term, high: Term) -> tuple[Atom, Context, list[Goal]]:
+    i = fresh(goal, index, low, high)
+    require(goal.context.whole(low) and goal.context.whole(high), "the limits must be whole")
+    return i, over(goal.context, "sum", i, low, high), goal.admit(low)[1] + goal.admit(high)[1]  # type: ignore[return-value]
+
+
+def _sum(n: Normalizer, body: Term, i: Atom, low: Term, high: Term) -> Term:
+    return n.big(
+        "sum",
+        lambda inner: inner.rebuild(body),
+        i,
+        low,
+        high,
+        {i, *body.variables, *low.variables, *high.variables},
+    )
+
+
+def primitive(goal: Goal, big: Term, index: Term, growth: Term, signs: int, head: int = 0) -> list[Goal]:
+    """If G' >= f between the limits, the integral of f is at most G(high) - G(low); likewise <= and =.
+
+    For a sum to infinity, G(t+1) - G(t) stands for G', and the first `head` terms are written out.
+    """
+    a = big.atom
+    require(a and a in goal.term.all_atoms() and goal.signs != ANY, "no such sum or integral in the claim")
+    require(not any(b.head == "choice" for b in goal.term.all_atoms()), "the claim may be defined without it")
+    require(
+        signs in (NULL, NONNEGATIVE, NONPOSITIVE) and type(head) is int and 0 <= head <= 1000, "bad arguments"
+    )
+    assert a
+    inside, body, slope, change, goals = _compared(goal, a, index, growth, head)
+    first = total(goal.builder({a.index: a.args[1] + k}).rebuild(a.args[0]) for k in range(head))
+    context = goal.context.assume(first + change - big, signs)
+    return [*goals, Goal.of(inside, slope - body, signs), goal.under(context)]
+
+
+def converges(goal: Goal, index: Term, growth: Term | None) -> list[Goal]:
+    """A continuous f has an integral on a closed bounded interval, or wherever |f| <= G' for a bounded G."""
+    a = goal.term.atom
+    require(a and goal.signs == ANY, "not a claim of convergence")
+    assert a
+    moving = [b.head for b in a.args[0].all_atoms() if a.index in b.variables and not b.is_variable]
+    continuous = all(head == "base" or (head in FUNCTIONS and FUNCTIONS[head].continuous) for head in moving)
+    require(continuous or a.head == "sum", "the integrand may not be continuous")
+    if growth is None:
+        t, (body, low, high) = fresh(goal, index), a.args
+        require(a.head == "integral" and not is_infinite(low) and not is_infinite(high), "an unbounded range")
+        closed = goal.context.assume(index - low, NONNEGATIVE).assume(high - index, NONNEGATIVE)
+        n = Normalizer(closed, {a.index: t.term})
+        n.rebuild(body)
+        return [Goal.of(goal.context, high - low, NONNEGATIVE), *duties_of(n)]
+    inside, body, slope, _, goals = _compared(goal, a, index, growth, 0)
+    return [*goals, *(Goal.of(inside, slope + body * side, NONNEGATIVE) for side in (1, -1))]
+
+
+def _compared(
+    goal: Goal, a: Atom, index: Term, growth: Term, head: int
+) -> tuple[Context, Term, Term, Term, list[Goal]]:
+    """The range, f and G' on it, G(high) - G(low), and the goals that make these defined."""
+    t, (body, low, high), context = fresh(goal, index), a.args, goal.context
+    is_sum = a.head == "sum" and is_infinite(high) and not is_infinite(low)
+    require(is_sum or (a.head == "integral" and not head), "not an integral or a sum to infinity")
+    low += head
+    inside: Context = over(context, a.head, t, low, high)  # type: ignore[assignment]
+    n = Normalizer(inside)
+    growth = n.rebuild(growth)
+    goals = duties_of(n)
+    if is_sum:
+        slope = Normalizer(inside, {t: index + 1}).rebuild(growth) - growth
+    else:
+        slope = derivative(growth, t)
+        goals += smooth(inside, growth, t)
+        if not is_infinite(low) and not is_infinite(high):
+            goals.append(Goal.of(context, high - low, NONNEGATIVE))
+    values = []
+    for end, side in ((low, 1), (high, -1)):
+        value, duties, is_limit = value_at(
+            Goal(context, growth, ANY), t, None if is_infinite(end) else end, side
+        )
+        require(not (is_sum and is_limit and side == 1), "G is undefined at the first index")
+        if is_limit and not is_infinite(low) and not is_infinite(high):
+            goals.append(Goal.of(context, high - low, POSITIVE))
+        values.append(value.term)
+        goals += duties
+    return inside, Normalizer(inside, {a.index: index}).rebuild(body), slope, values[1] - values[0], goals

@@ -1,0 +1,221 @@
+"""A proof as a short argument. Bookkeeping is left out, and a long proof is told only to some depth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from symbounds.algebra.calculus import derivative
+from symbounds.algebra.factor import factor
+from symbounds.algebra.readable import readable, readable_relation
+from symbounds.algebra.signs import ANY, NULL, OPERATOR_OF
+from symbounds.core.domain import Statement
+from symbounds.core.formula import INFINITY, ZERO, Big, Formula, Name, Relation, equal
+from symbounds.core.steps import Step, Words, say
+from symbounds.prove.checker.analytic import value_at
+from symbounds.prove.checker.goal import Goal, as_variable, goals_of
+from symbounds.prove.checker.replay import RULES, Inference, open_goals
+
+if TYPE_CHECKING:
+    from symbounds.prove.proof import Proof
+
+_MOST_SENTENCES = 14
+_BOOKKEEPING = ("forget", "factors", "sandwich")
+
+
+def narrate(proof: Proof) -> tuple[Step, ...]:
+    return tuple(Step(words) for statement, found in proof.parts for words in _argument(statement, found))
+
+
+def _argument(statement: Statement, inferences: tuple[Inference, ...]) -> list[Words]:
+    goals = goals_of(statement)
+    main = Node(goals[-1], dict(zip(open_goals(goals), inferences, strict=True)).get(goals[-1]))
+    if main.is_plain:
+        return [_spelled(_plainly(main.goal), statement)]
+    sentences, was_cut = [], False
+    for depth in range(1, 12):
+        deeper = list(_tell(main, depth))
+        if sentences and len(deeper) > _MOST_SENTENCES:
+            was_cut = True
+            break
+        sentences = deeper
+    closing = [say("The remaining steps are of the same kind, and were checked by machine.")] * was_cut
+    return [_spelled(words, statement) for words in sentences] + closing
+
+
+class Node:
+    """A goal with its inference, which is None if the goal is evident."""
+
+    def __init__(self, goal: Goal, inference: Inference | None) -> None:
+        self.goal, self.rule = goal, inference.rule if inference else ""
+        self.arguments: tuple[Any, ...] = inference.arguments if inference else ()
+        self._premises = inference.premises if inference else ()
+        self._children: list[Node] | None = None
+
+    @property
+    def children(self) -> list[Node]:
+        """Every goal that the rule leaves, evident ones too."""
+        if self._children is None:
+            goals = RULES[self.rule](self.goal, *self.arguments) if self.rule else []
+            proved = dict(zip(open_goals(goals), self._premises, strict=True))
+            self._children = [Node(goal, proved.get(goal)) for goal in goals]
+        return self._children
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.rule or (self.rule in _BOOKKEEPING and all(child.is_plain for child in self.children))
+
+    @property
+    def core(self) -> Node:
+        """The first step below that is worth telling."""
+        hard = [child for child in self.children if not child.is_plain] if self.rule in _BOOKKEEPING else []
+        return hard[0].core if len(hard) == 1 else self
+
+    @property
+    def claim(self) -> Relation:
+        return readable_relation(self.goal.term, self.goal.signs if self.goal.signs != ANY else NULL)
+
+
+def _tell(node: Node, depth: int) -> Iterator[Words]:
+    node = node.core
+    if node.is_plain or not depth:
+        return
+    if node.rule == "cases" and not _is_valley(node):
+        test, signs = node.arguments
+        for child, side in zip(node.children[-2:], (signs, ANY & ~signs), strict=True):
+            case = readable_relation(test, side)
+            if child.is_plain and not child.goal.context.is_empty:
+                yield say("If {}, this is clear.", case)
+            elif not child.is_plain:
+                yield say("Suppose that {}.", case)
+                yield from _tell(child, depth - 1)
+        return
+    words, rest = _sentence(node)
+    yield words
+    rest = [child for child in rest if not child.is_plain]
+    for child in rest:
+        if len(rest) > 1 and depth > 1 and child.core.rule not in ("mean_value", "concave", "boxes"):
+            yield say("It remains to show that {}.", child.claim)
+        yield from _tell(child, depth - (len(rest) > 1))
+
+
+def _is_valley(node: Node) -> bool:
+    """Whether a split is at a point from which the term rises both ways."""
+    right, left = (child.core for child in node.children[-2:])
+    same = right.goal.term == left.goal.term and right.arguments[:2] == left.arguments[:2]
+    return right.rule == left.rule == "mean_value" and same
+
+
+def _sentence(node: Node) -> tuple[Words, list[Node]]:
+    """What the step says, and the steps to tell after it."""
+    goal, children, f = node.goal, node.children, readable(node.goal.term)
+    last = children[-1] if children else node
+    becomes = say("which is clear.") if last.is_plain else say("which is shown next.")
+    match node.rule, node.arguments:
+        case "cases", _:
+            right, left = (child.core for child in children[-2:])
+            x, start = right.arguments[:2]
+            slope = readable(derivative(right.goal.term, as_variable(x)))
+            text = "The derivative of {} in {} is {}, which has the sign of {}. So it is least at {}, where it is {}."
+            at, value = equal(readable(x), readable(start)), _value(right)
+            words = say(text, readable(right.goal.term), readable(x), slope, readable(x - start), at, value)
+            return words, [right.children[-1], left.children[-1], right.children[-2]]
+        case "mean_value", (x, start, upward, _):
+            slope = Relation(readable(derivative(goal.term, as_variable(x))), ">=" if upward else "<=", ZERO)
+            end = readable(start) if start is not None else -INFINITY if upward else INFINITY
+            text = "The derivative of {} in {} is {}, so it is " + "no less than {}, its {} at {}."
+            is_limit = value_at(goal, as_variable(x), start, 1 if upward else -1)[2]
+            words = say(
+                text,
+                f,
+                readable(x),
+                slope,
+                _value(node),
+                "limit" if is_limit else "value",
+                equal(readable(x), end),
+            )
+            return words, children[:-3:-1]
+        case "concave", (x, low, high):
+            text = "Since {} is concave in {}, it is enough to check the ends {} and {}."
+            return say(text, f, *map(readable, (x, low, high))), children
+        case "induction", (x, start, _):
+            text = "Use induction on {}, from {}. The step is {}, "
+            return say(text, readable(x), readable(start), last.claim) + becomes, children
+        case "boxes", _:
+            return say("Interval arithmetic confirms that {} on this range.", node.claim), []
+        case "have", (relation,):
+            return say("We use that {}.", relation), children
+        case "instance", (use,):
+            fact = use.statement.claim.substitute(dict(use.values))
+            return say("By {}, {}.", use.statement.name or "a lemma", fact), [last]
+        case "at_index", (which, index):
+            universal = goal.context.universals[which]
+            return say(
+                "By hypothesis, {}.", universal.relation.substitute({universal.index: readable(index)})
+            ), [last]
+        case "contrapose", _:
+            return say("Suppose not. Then {} would contradict the hypothesis, ", last.claim) + becomes, [last]
+        case "split", (part, signs):
+            if not last.goal.term:
+                return say("This gives {}.", node.claim), children
+            return say(
+                "Since {}, it is enough that {}, ", readable_relation(part, signs), last.claim
+            ) + becomes, children
+        case "divide", (divisor,):
+            return say("Divide {} by {}.", f, readable(divisor)), [last]
+        case "both_sides", (_, function, *order):
+            how = {"log": "Taking logarithms", "exp": "Exponentiating"}.get(
+                function, "Squaring" if order == [2] else "Raising both sides to a power"
+            )
+            return say("{} turns {} into {}, ", how, node.claim, last.claim) + becomes, [last]
+        case "replace", (old, new):
+            return say(
+                "With {} the claim is {}, ", equal(readable(old), readable(new)), last.claim
+            ) + becomes, [last]
+        case "let", (name, definition, *_):
+            return say(
+                "With {} the claim is {}, ", equal(readable(name), readable(definition)), last.claim
+            ) + becomes, [last]
+        case "termwise", (index, _, low, high):
+            text = "Summing {} over {} from {} to {}"
+            summing = say(text, children[-2].claim, *map(readable, (index, low, high)))
+            return summing + (
+                say(" leaves {}, ", last.claim) + becomes if last.goal.term else say(" gives the claim.")
+            ), children[-2:]
+        case "cauchy_schwarz", (index, a, b, low, high):
+            ab, aa, bb = (
+                Big("sum", readable(t), Name(as_variable(index).label), readable(low), readable(high))
+                for t in (a * b, a * a, b * b)
+            )
+            return say("By the Cauchy-Schwarz inequality, {}.", ab**2 <= aa * bb), [last]
+        case "primitive", (big, _, growth, signs, *_):
+            how = "derivative" if big.atom.head == "integral" else "differences"
+            verb = "evaluated" if signs == NULL else "bounded"
+            return say(
+                "{} is {} by comparing with the {} of {}.", readable(big), verb, how, readable(growth)
+            ), children[-2:]
+        case "sandwich", _:
+            return say("We show that each side of {} is at most the other.", node.claim), children
+    return say("It is enough that each factor of {} has the right sign.", f), children
+
+
+def _value(node: Node) -> Formula:
+    x, start, upward, _ = node.arguments
+    return readable(value_at(node.goal, as_variable(x), start, 1 if upward else -1)[0].term)
+
+
+def _plainly(goal: Goal) -> Words:
+    if not factor(goal.term).coefficient:
+        return say("The two sides are equal once they are simplified.")
+    return say(
+        "Simplified, this says that {}, which is clear on this range.",
+        Relation(readable(goal.term), OPERATOR_OF[goal.signs], ZERO),
+    )
+
+
+def _spelled(words: Words, statement: Statement) -> Words:
+    """With the names as their author spelled them."""
+    names: dict[Name, Formula] = {
+        n: n for n in statement.claim.variables() | statement.domain.names() if not n.args
+    }
+    return Words(tuple(p.substitute(names) if isinstance(p, Formula | Relation) else p for p in words.pieces))

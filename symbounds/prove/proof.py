@@ -1,0 +1,48 @@
+"""A proof as users hold it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from symbounds.core.domain import Statement
+from symbounds.core.steps import Row, Step, say
+from symbounds.notation.display import Shown
+from symbounds.prove.checker.replay import Inference
+from symbounds.prove.narrate import narrate
+
+
+@dataclass(frozen=True, repr=False)
+class Proof(Shown):
+    """One or more statements, each with the inferences that the checker replays."""
+
+    parts: tuple[tuple[Statement, tuple[Inference, ...]], ...]
+
+    def __add__(self, other: Proof) -> Proof:
+        return Proof(self.parts + other.parts)
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return tuple(statement for statement, _ in self.parts)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The proof as a short argument."""
+        return narrate(self)
+
+    def json(self) -> dict[str, Any]:
+        """The proof in the stored format, which `verify` reads."""
+        from symbounds.prove.saved import written
+
+        return written(self)
+
+    def rows(self) -> list[Row]:
+        return [
+            Row(
+                "proved",
+                say("{}  for {}", s.claim, s.domain),
+                tuple(step.words for step in narrate(Proof((part,)))),
+            )
+            for part in self.parts
+            for s in part[:1]
+        ]

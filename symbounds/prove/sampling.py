@@ -1,0 +1,350 @@
+"""Random points of a context, and terms evaluated on them in floating point.
+
+This guides the search and discards false goals. It never proves anything. Each value carries an
+estimate of its rounding error, and a sign counts as seen only well outside that error.
+
+A context is sampled by eliminating a variable, sampling what is left, and drawing that variable
+between its bounds. Draws favour the ends, where inequalities are tight.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+from zlib import crc32
+
+import numpy as np
+
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.signs import NEGATIVE, NONZERO, NULL, POSITIVE, Signs
+from symbounds.algebra.term import BINDERS, Atom, Monomial, Rational, Term
+from symbounds.core.domain import Domain
+from symbounds.core.formula import Call, Name
+from symbounds.prove.checker.bounds import End, eliminate, ends
+from symbounds.prove.checker.context import Context
+from symbounds.prove.checker.goal import context_of
+
+Array: TypeAlias = Any
+_REAL = np.longdouble
+_ULP, _TINY, _DOUBLE_ULP = 4 * np.finfo(_REAL).eps, np.finfo(_REAL).tiny * 1e20, 1e-14
+_LONGEST_SUM = 48
+
+
+class Style(NamedTuple):
+    count: int = 128
+    seed: int = 0
+    wide: bool = False  # reach 10^60 and 10^-30, and not just a few orders of magnitude
+
+
+class Values:
+    """Terms evaluated at points that `coordinate` supplies, name by name."""
+
+    def __init__(self, count: int, coordinate: Callable[[Atom], tuple[Array, Array]]) -> None:
+        self.count, self.coordinate = count, coordinate
+        self._atoms: dict[Atom, tuple[Array, Array]] = {}
+        self._monomials: dict[Monomial, tuple[Array, Array]] = {}
+
+    def term(self, term: Term) -> tuple[Array, Array]:
+        """The values and their absolute errors; nan where undefined or out of reach."""
+        value, error = np.zeros(self.count, _REAL), np.zeros(self.count, _REAL)
+        for m, c in term:
+            v, e = self._monomial(m)
+            real = _real(c)
+            value += v * real
+            error += e * abs(real)
+        return value, error
+
+    def _monomial(self, m: Monomial) -> tuple[Array, Array]:
+        if m not in self._monomials:
+            value, relative = _REAL(1), _ULP
+            for a, e in m.powers.items():
+                v, error = self.atom(a)
+                value = value * _power(v, e)
+                relative = relative + abs(float(e)) * error / (abs(v) + _TINY)
+            self._monomials[m] = value, np.where(relative < 0.01, abs(value) * relative + _TINY, np.inf)
+        return self._monomials[m]
+
+    def atom(self, a: Atom) -> tuple[Array, Array]:
+        if a not in self._atoms:
+            self._atoms[a] = self.coordinate(a) if a.head == "name" else self._function(a)
+        return self._atoms[a]
+
+    def _function(self, a: Atom) -> tuple[Array, Array]:
+        if a.head == "constant":
+            return 4 * np.arctan(_REAL(1)), _ULP
+        if a.head in BINDERS:
+            return self._accumulated(a)
+        args, errors = zip(*map(self.term, a.args), strict=True)
+        if a.head == "base":
+            return args[0], errors[0]
+        if a.head == "exp":
+            value = np.exp(args[0])
+            return value, value * (errors[0] + _ULP)
+        if a.head == "log":
+            value = np.log(args[0])
+            return value, errors[0] / args[0] + _ULP * abs(value)
+        if a.head == "max":
+            return np.maximum.reduce(args), np.maximum.reduce(errors)
+        if a.head == "choice":
+            seen = np.where(args[0] > 0, POSITIVE, np.where(args[0] < 0, NEGATIVE, NULL)) & int(a.label)
+            return np.where(seen, args[1], args[2]), np.where(seen, errors[1], errors[2])
+        function = _function(a.head, len(args))
+        value, moved = function(*args), function(*(x + e for x, e in zip(args, errors, strict=True)))
+        return value, abs(moved - value) + _DOUBLE_ULP * abs(value) * (1 + abs(args[0]))
+
+    def _accumulated(self, a: Atom) -> tuple[Array, Array]:
+        """A short finite sum or product, term by term."""
+        body, low, high = a.args
+        unknown = np.full(self.count, np.nan, _REAL)
+        if a.head == "integral" or "~constantoo" in a.key or any(x.head == "family" for x in body.variables):
+            return unknown, unknown
+        first, last = np.rint(self.term(low)[0]), np.rint(self.term(high)[0])
+        short = last - first < _LONGEST_SUM
+        lengths = np.where(short, np.maximum(last - first + 1, 0), 0).astype(int)
+        point = np.repeat(np.arange(self.count), lengths)
+        index = first[point] + np.arange(len(point)) - (np.cumsum(lengths) - lengths)[point]
+
+        def coordinate(x: Atom) -> tuple[Array, Array]:
+            return (index, 0 * index) if x is a.index else (self.atom(x)[0][point], self.atom(x)[1][point])
+
+        terms, errors = Values(len(point), coordinate).term(body)
+        value, error = np.full(self.count, a.head == "product", _REAL), np.zeros(self.count, _REAL)
+        (np.add if a.head == "sum" else np.multiply).at(value, point, terms)
+        np.add.at(error, point, errors if a.head == "sum" else errors / abs(terms))
+        return np.where(short, value, unknown), error if a.head == "sum" else error * abs(value)
+
+
+class Sample:
+    """Points of a context. Only those marked `valid` meet all its facts."""
+
+    def __init__(self, context: Context, style: Style) -> None:
+        self.context, self.style = context, style
+        self._drawn: dict[Atom, tuple[Array, Array]] = {}
+        self._seen: dict[Term, Signs] = {}
+        self.values = Values(style.count, self._coordinate)
+        self.valid = np.ones(style.count, bool)
+        with np.errstate(all="ignore"):
+            self._fill()
+
+    def _fill(self) -> None:
+        context = self.context
+        linking = [f for f in context.facts if not _is_plain(f.term)]
+        if linking and (x := _last_to_draw(context, [f.term for f in linking])):
+            rest = points(eliminate(context, x), self.style)
+            lower, upper = ([rest.values.term(end.value) for end in side] for side in ends(context, x))
+            self._parent, self.valid = (x, rest), rest.valid
+            best: Array = None
+            for attempt in range(4):
+                drawn = self._draw(x, lower, upper, attempt)
+                self._drawn = {x: drawn if best is None else tuple(np.where(self.valid, best, drawn))}
+                self.values, best = Values(self.style.count, self._coordinate), self._drawn[x]
+                self.valid = rest.valid & self._meets(linking, x)
+                if 2 * self.valid.sum() > rest.valid.sum():
+                    return
+        else:
+            self.valid = self._meets(linking, None)
+
+    _parent: tuple[Atom, Sample] | None = None
+
+    def _meets(self, facts: list[Any], x: Atom | None) -> Array:
+        met = np.ones(self.style.count, bool)
+        for term, signs in self.context.facts if x else facts:
+            if x is None or x in term.variables:
+                value, error = self.values.term(term)
+                above, below = value > 8 * error, value < -8 * error
+                if signs & NULL:
+                    met &= (above if signs & POSITIVE else False) | (abs(value) <= 8 * error) & (
+                        error < 1e-9 + 1e-9 * self._size(term)
+                    )
+                else:
+                    met &= above | below if signs == NONZERO else above
+        return met
+
+    def _size(self, term: Term) -> Array:
+        return abs(self.values.term(Term(dict(term.ordered()[-1:])))[0])
+
+    def _coordinate(self, x: Atom) -> tuple[Array, Array]:
+        if x in self._drawn:
+            return self._drawn[x]
+        if self._parent:
+            return self._parent[1].values.atom(x)
+        if x.args:  # a value of a sequence: any number in its range
+            span = self.context.range(x.term)
+            low, high = (
+                [(_REAL(float(end)), _REAL(0))] if abs(float(end)) < math.inf else []
+                for end in (span.low, span.high)
+            )
+            return self._draw(x, low, high, 0, (span.low_open, span.high_open))
+        lower, upper = (tuple(side) for side in ends(self.context, x))
+        return _independent(x, lower, upper, x in self.context.integers, self.style)
+
+    def _draw(
+        self, x: Atom, lower: list[Any], upper: list[Any], attempt: int, strict: Any = None
+    ) -> tuple[Array, Array]:
+        strict = strict or [any(end.strict for end in side) for side in ends(self.context, x)]
+        style = self.style._replace(seed=self.style.seed + 1000 * attempt)
+        return _between(x, lower, upper, strict, x in self.context.integers, style)
+
+    def evaluate(self, term: Term) -> tuple[Array, Array]:
+        """Values and errors at the valid points."""
+        with np.errstate(all="ignore"):
+            value, error = self.values.term(term)
+        return value[self.valid], error[self.valid]
+
+    def signs_at(self, term: Term) -> Array:
+        """1 or -1 at each valid point where the sign is clear, else 0."""
+        value, error = self.evaluate(term)
+        with np.errstate(all="ignore"):
+            return (value > 100 * error).astype(int) - (value < -100 * error)
+
+    def seen(self, term: Term) -> Signs:
+        """The strict signs that the term clearly takes."""
+        if term not in self._seen:
+            signs = self.signs_at(term)
+            self._seen[term] = POSITIVE * bool((signs > 0).any()) | NEGATIVE * bool((signs < 0).any())
+        return self._seen[term]
+
+    def allows(self, term: Term, signs: Signs) -> bool:
+        return not self.seen(term) & ~signs
+
+
+@lru_cache(maxsize=256)
+def points(context: Context, style: Style = Style()) -> Sample:  # noqa: B008
+    return Sample(context, style)
+
+
+def sample(domain: Domain, count: int = 128, seed: int = 0, wide: bool = False) -> dict[Name, Array]:
+    """Up to `count` points of the domain, in double precision, for each name that it mentions."""
+    found = points(context_of(domain), Style(count, seed, wide))
+    with np.errstate(all="ignore"):
+        return {
+            name: found.evaluate(normalize(name, found.context))[0].astype(float) for name in domain.names()
+        }
+
+
+def _is_plain(term: Term) -> bool:
+    """Whether a fact about this term only bounds one name by a number."""
+    return (
+        len(term) - bool(term.offset) == 1
+        and (a := term.atoms()[0]).head == "name"
+        and a.term.coefficients.keys() <= term.coefficients.keys()
+    )
+
+
+def _last_to_draw(context: Context, linking: list[Term]) -> Atom | None:
+    """The variable for which the most facts can be solved."""
+
+    def trouble(x: Atom) -> tuple[object, ...]:
+        lower, upper = ends(context, x)
+        facts = [f for f in context.facts if x in f.term.variables]
+        unsolved = sum(2 if f.signs == NULL else 1 for f in facts) - len(lower) - len(upper)
+        return unsolved, x in context.integers and bool(lower and upper), len(lower) * len(upper), x.key
+
+    free = [x for x in frozenset().union(*(t.variables for t in linking)) if x.is_variable]
+    if any(x.head == "family" for t in linking for x in t.variables):
+        return None
+    bare = [x for x in free if all(x not in a.variables or a is x for t in linking for a in t.atoms())]
+    return min(bare or free, key=trouble, default=None)
+
+
+@lru_cache(maxsize=512)
+def _independent(
+    x: Atom, lower: tuple[End, ...], upper: tuple[End, ...], whole: bool, style: Style
+) -> tuple[Array, Array]:
+    constants = Values(1, lambda _: (np.nan, np.nan))
+    low, high = (
+        [constants.term(end.value) for end in side if not end.value.variables] for side in (lower, upper)
+    )
+    return _between(x, low, high, [any(end.strict for end in side) for side in (lower, upper)], whole, style)
+
+
+def _between(
+    x: Atom, lower: list[Any], upper: list[Any], strict: Any, whole: bool, style: Style
+) -> tuple[Array, Array]:
+    kind, uniform, small, large, coin = _draws(x.key, style)
+    low = np.maximum.reduce(np.broadcast_arrays(*(v for v, _ in lower))) if lower else None
+    high = np.minimum.reduce(np.broadcast_arrays(*(v for v, _ in upper))) if upper else None
+    if whole:
+        low, high = (
+            None if low is None else np.ceil(low - 1e-12),
+            None if high is None else np.floor(high + 1e-12),
+        )
+    if low is not None and high is not None:
+        share = np.select(
+            [kind < 0.12, kind < 0.24, kind < 0.44, kind < 0.64],
+            [small * strict[0], 1 - small * strict[1], small, 1 - small],
+            uniform,
+        )
+        value = low + (high - low) * share
+    elif low is not None or high is not None:
+        end, side, is_strict = (low, 1, strict[0]) if high is None else (high, -1, strict[1])
+        gap = np.select([kind < 0.2, kind < 0.3, kind < 0.5], [small * is_strict, small, 4 * uniform], large)
+        gap = (
+            gap * np.where(coin & (end != 0), abs(end), 1)
+            if not whole
+            else np.where(coin, gap, 12 * uniform * (kind > 0.2))
+        )
+        value = end + side * gap
+    else:
+        value = np.where(coin, 1, -1) * np.select([kind < 0.15, kind < 0.6], [small, 4 * uniform], large)
+    if whole:
+        return np.rint(value), np.zeros(style.count, _REAL)
+    error = sum(e for _, e in lower + upper) * (kind < 0.24) + _ULP * abs(value)
+    return value, error
+
+
+@lru_cache(maxsize=512)
+def _draws(key: str, style: Style) -> tuple[Array, ...]:
+    kind, uniform, spread, coin = np.random.default_rng([crc32(key.encode()), style.seed]).random(
+        (4, style.count)
+    )
+    small, large = (
+        (-30 * spread**3, 60 * spread**4 - 1) if style.wide else (-4 * spread**1.5, 5 * spread**2 - 1)
+    )
+    return kind, uniform.astype(_REAL), _REAL(10) ** small * 0.9, _REAL(10) ** large, coin < 0.5
+
+
+def _real(q: Rational) -> Any:
+    if q.height_bits() < 62:
+        return _REAL(int(q.p)) / int(q.q)
+    p, d = int(q.p), int(q.q)
+    over, under = max(p.bit_length() - 64, 0), max(d.bit_length() - 64, 0)
+    return np.ldexp(_REAL(p >> over) / _REAL(d >> under), max(-20000, min(20000, over - under)))
+
+
+def _power(v: Array, e: Rational) -> Array:
+    if e.q == 1 and abs(e) <= 2:
+        return v if e == 1 else 1 / v if e == -1 else v * v if e == 2 else 1 / (v * v)
+    return np.sqrt(v) ** int(e.p) if e.q == 2 and abs(e) < 99 else v ** _real(e)
+
+
+def _function(name: str, arity: int) -> Callable[..., Array]:
+    if name in _NUMPY:
+        return _NUMPY[name]
+    from symbounds.numeric.evaluate import floats
+
+    names = [Name(f"x{k}") for k in range(arity)]
+    compiled = floats(Call(name, tuple(names)))
+    return lambda *args: compiled({n: x.astype(float) for n, x in zip(names, args, strict=True)}).astype(
+        _REAL
+    )
+
+
+def _log_factorial(x: Array) -> Array:
+    return np.array([math.lgamma(v + 1) if -1 < v < 1e300 else math.nan for v in x.tolist()], _REAL)
+
+
+_NUMPY: dict[str, Callable[..., Array]] = {
+    "power": np.power,
+    "ceiling": np.ceil,
+    "sign": np.sign,
+    "sin": np.sin,
+    "cos": np.cos,
+    "atan": np.arctan,
+    "asin": np.arcsin,
+    "asinh": np.arcsinh,
+    "factorial": lambda x: np.exp(_log_factorial(x)),
+    "erfc": lambda x: np.array([math.erfc(v) if v < 26 else math.nan for v in x.tolist()], _REAL),
+}

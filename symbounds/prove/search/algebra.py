@@ -1,0 +1,229 @@
+"""Tactics of algebra: hypotheses, roots, logarithms, and changes of variable."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from math import lcm
+
+from symbounds.algebra.factor import factor
+from symbounds.algebra.normal import Normalizer
+from symbounds.algebra.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE
+from symbounds.algebra.solve import solve
+from symbounds.algebra.term import BINDERS, UNIT, ZERO, Atom, Term, monomial
+from symbounds.core.errors import BadInput, OutOfTime, SymboundsError
+from symbounds.prove.checker.bounds import ends
+from symbounds.prove.checker.context import Fact
+from symbounds.prove.checker.goal import Goal
+from symbounds.prove.search.moves import Move, View, is_transcendental, parts_by_sign, rank
+
+
+def subtract_hypothesis(view: View) -> Iterator[Move]:
+    """Take off the multiple of a hypothesis that cancels one of its monomials."""
+    options = []
+    for fact in view.context.facts:
+        if (fact.signs != NONZERO and len(fact.term.atoms()) > 1) or any(a.args for a in fact.term.atoms()):
+            options += [(len(view.term - part), len(options), part, fact) for part in multiples(view, fact)]
+    for _, _, part, fact in sorted(options, key=lambda option: option[:2])[:6]:
+        yield from take_off(view, part, fact)
+
+
+def take_off(view: View, part: Term, fact: Fact) -> Iterator[Move]:
+    if view.seems(view.term - part, view.signs | NULL):
+        strict = view.signs == POSITIVE and fact.signs == POSITIVE
+        yield Move("split", (part, NULL if fact.signs == NULL else POSITIVE if strict else NONNEGATIVE))
+
+
+def multiples(view: View, fact: Fact) -> list[Term]:
+    """Multiples of a fact, by terms that seem nonnegative, that cancel all of one of its monomials."""
+    found = []
+    for h, c in fact.term.ordered():
+        hard = {a: e for a, e in h.powers.items() if a.args and a.variables} or {
+            a: e for a, e in h.powers.items() if a.variables
+        }
+        matching = [
+            (m, k)
+            for m, k in view.term.ordered()
+            if hard and all(m.powers.get(a, 0) / e >= 1 for a, e in hard.items())
+        ]
+        groups = [matching] + ([[pair] for pair in matching[:3]] if len(matching) > 1 else [])
+        for group in groups if matching else ():
+            try:
+                multiplier = Term(dict(group)) * (h.term * c) ** -1
+            except BadInput:
+                continue
+            if fact.signs == NULL or view.side(multiplier) > 0:
+                found.append(multiplier * fact.term)
+    return list(dict.fromkeys(found))
+
+
+def contrapose(view: View) -> Iterator[Move]:
+    """Trade places with a hypothesis that cannot be solved for a variable."""
+    empty = not view.sample.valid.any()
+    for term, signs in reversed(view.context.facts):
+        if signs == NONZERO:
+            continue
+        if len(term.atoms()) > 1 or any(a.args for a in term.atoms()) or empty:
+            yield Move("contrapose", (term, signs))
+
+
+def sides_of_exclusions(view: View) -> Iterator[Move]:
+    """x != y is x > y or x < y."""
+    for term, signs in view.context.facts:
+        if signs == NONZERO and view.context.sign(term) == NONZERO:
+            yield Move("cases", (term, POSITIVE))
+            return
+    if view.signs == NONZERO:
+        for x in view.variables:
+            yield from (
+                Move("cases", (x.term - root, POSITIVE)) for root in solve(view.term, x, view.context)
+            )
+        yield from (Move("contrapose", fact) for fact in view.context.facts if fact.signs == NONZERO)
+
+
+def remove_roots(view: View) -> Iterator[Move]:
+    """Put a radical on one side and raise both sides to its order."""
+    radicals = [
+        a for a in view.term.atoms() if any(m.powers.get(a, 0) and m.powers[a].q > 1 for m, _ in view.term)
+    ]
+    hard = [a for a in radicals if a.variables and a.head == "base"]
+    if not hard and not (radicals and len(view.term) <= 4):
+        return
+    lefts = [(parts_by_sign(view, view.term)[0], radicals)]
+    for a in sorted(hard or radicals, key=lambda a: -len(a.key))[:3]:
+        having = Term({m: c for m, c in view.term if a in m.powers and m.powers[a].q > 1})
+        if side := view.side(having):
+            lefts.append((having if side > 0 else view.term - having, [a]))
+            if side > 0 and not view.side(view.term - having):
+                yield Move("cases", (view.term - having, NONNEGATIVE))
+    for left, atoms in dict(lefts).items():
+        order = lcm(*(int(m.powers[a].q) for m, _ in view.term for a in atoms if a in m.powers))
+        longest = max(len(left), len(left - view.term))
+        if left and left != view.term and order <= 12 and longest**order <= 1000:
+            yield Move("both_sides", (left, "power", order))
+
+
+def exponentiate(view: View) -> Iterator[Move]:
+    """A rational combination of logarithms is the logarithm of a quotient."""
+    logs = Term({m: c for m, c in view.term if m.term.atom and m.term.atom.head == "log"})
+    if logs.variables and not (view.term - logs).variables and all(c.height_bits() < 5 for _, c in logs):
+        yield Move("both_sides", (Term({m: c for m, c in view.term if c > 0}), "exp"))
+
+
+def logarithms(view: View) -> Iterator[Move]:
+    """Put the exponentials or factorials of one kind on one side, and take logarithms."""
+    groups: dict[object, Term] = {}
+    for m, c in view.term.ordered():
+        key = monomial((a, e) for a, e in m.powers.items() if a.head in ("exp", "factorial") and a.variables)
+        groups[key] = groups.get(key, ZERO) + m.term * c
+    if len(groups) < 2:
+        return
+    lefts = [parts_by_sign(view, view.term)[0]]
+    lefts += [
+        part if view.side(part) > 0 else view.term - part for key, part in groups.items() if key is not UNIT
+    ]
+    for left in list(dict.fromkeys(lefts))[:3]:
+        right = left - view.term
+        if left and right and view.side(left) > 0:
+            if view.side(right) > 0:
+                yield Move("both_sides", (left, "log"))
+            elif not view.side(right) and len(groups) == 2:
+                yield Move("cases", (right, POSITIVE))
+
+
+def name_opaque(view: View) -> Iterator[Move]:
+    """Make a variable of an atom that the hypotheses bound, or that nothing can be said of."""
+    in_facts = {a for f in view.context.facts for a in f.term.atoms()}
+    for a in reversed(view.atoms):
+        opaque = a.head in (*BINDERS, "name", "factorial", "binomial", "power")
+        if a.args and (a in in_facts or opaque) and a.head != "base":
+            yield generalise(view, a)
+
+
+def name_any(view: View) -> Iterator[Move]:
+    """Keep only the range of a transcendental atom."""
+    return (generalise(view, a) for a in reversed(view.atoms) if is_transcendental(a))
+
+
+def generalise(view: View, a: Atom) -> Move:
+    u = view.fresh()
+    return Move("let", (u, a.term, a.term, u))
+
+
+def forget_bounded(view: View) -> Iterator[Move]:
+    """Eliminate a variable that only the hypotheses mention, though that may lose something."""
+    unused = sorted(x for x in view.context.variables - view.term.variables if x.is_variable)
+    yield from (Move("forget", (x.term,)) for x in unused[:3])
+
+
+def change_variable(view: View) -> Iterator[Move]:
+    """A new variable for a product, ratio, difference or atom, if that leaves a claim of lower rank."""
+    u, options = view.fresh(), []
+    assert u.atom
+    for definition in _definitions(view):
+        for x in (x for x in view.variables if x in definition.variables):
+            sign = view.context.sign(definition)
+            known = view.context.assume(u, sign) if sign else view.context
+            for value in solve(definition - u, x, known)[:1]:
+                try:
+                    changed = Normalizer(known, {x: value}).rebuild(view.term)
+                    core = max(factor(changed).factors, key=lambda f: len(repr(f)), default=changed)
+                except OutOfTime:
+                    raise
+                except SymboundsError:
+                    continue
+                if _burden(view, core) < _burden(view, view.term):
+                    options.append((_burden(view, core), len(options), (u, definition, x.term, value)))
+    yield from (
+        Move("let", arguments) for *_, arguments in sorted(options, key=lambda option: option[:2])[:3]
+    )
+
+
+def _burden(view: View, term: Term) -> tuple[int, ...]:
+    atoms = [a for a in term.all_atoms() if a.args]
+    radicals = {
+        a for m, _ in term for a, e in m.powers.items() if e.q > 1 and a.head == "base" and a.variables
+    }
+    return rank(Goal(view.context, term, view.signs))[0], len(radicals), sum(len(a.variables) for a in atoms)
+
+
+def _definitions(view: View) -> list[Term]:
+    found = []
+    for a in view.atoms:
+        orders = [m.powers[a] for m, _ in view.term if a in m.powers and m.powers[a].q > 1]
+        if a.head == "base" and orders:
+            found.append(a.args[0] ** (orders[0] / orders[0].p))
+        if a.head in ("exp", "log") and len(a.args[0]) == 1:
+            found.append(a.term)
+        found += [arg - arg.offset for arg in a.args if len(arg.variables) > 1 and a.head not in BINDERS]
+    for term in [view.term, *(arg for a in view.atoms if a.head in ("base", "log") for arg in a.args)]:
+        plain = [
+            monomial((a, e) for a, e in m.powers.items() if a.is_variable).term for m, _ in term.ordered()
+        ]
+        ratios = (p * q**-1 for p, q in combinations(list(dict.fromkeys(plain))[:5], 2))
+        found += [ratio for ratio in ratios if len(ratio.variables) > 1]
+    found += [x.term * y.term**-1 for x, y in combinations(view.variables[:4], 2)]
+    found += [
+        x.term - end.value
+        for x in view.variables
+        for side in ends(view.context, x)
+        for end in side
+        if end.value.variables
+    ]
+    n = view.n
+    return [d for d in dict.fromkeys(found) if d and _is_defined(n, d)][:14]
+
+
+def _is_defined(n: Normalizer, term: Term) -> bool:
+    n.duties.clear()
+    n.rebuild(term)
+    return all(d.signs == NONNEGATIVE for d in n.duties)
+
+
+def drop_terms(view: View) -> Iterator[Move]:
+    """Split off a nonnegative group of terms: those that share an atom, or a single monomial."""
+    groups = [Term({m: c for m, c in view.term if x in m.variables}) for x in view.variables]
+    groups += [Term({m: c for m, c in view.term if a in m.powers}) for a in view.term.atoms() if a.variables]
+    groups += [m.term * c for m, c in view.term.ordered() if any(map(is_transcendental, m.powers))]
+    usable = (g for g in dict.fromkeys(groups) if g and g != view.term and view.side(g) > 0)
+    for part in [g for g in usable if view.seems(view.term - g, NONNEGATIVE)][:3]:
+        strict = view.signs == POSITIVE and view.context.sign(part) == POSITIVE
+        yield Move("split", (part, POSITIVE if strict else NONNEGATIVE))

@@ -1,0 +1,77 @@
+"""Guesses at antiderivatives and antidifferences. The checker differentiates them.
+
+Take the highest monomial that is left, guess a term whose derivative holds it, subtract the right
+multiple, and repeat: integration by parts, for powers, logarithms, exponentials and Gaussians.
+"""
+
+from collections.abc import Callable, Iterator
+
+from flint import fmpq
+
+from symbounds.algebra.calculus import NoDerivative, derivative
+from symbounds.algebra.factor import cancel, vanishes
+from symbounds.algebra.normal import Normalizer, substitute
+from symbounds.algebra.signs import Knowledge
+from symbounds.algebra.solve import collect
+from symbounds.algebra.term import ONE, ZERO, Atom, Monomial, Term, monomial, number, total
+from symbounds.core.errors import BadInput
+
+
+def antiderivative(f: Term, t: Atom, known: Knowledge) -> Term | None:
+    return _undo(f, t, known, lambda g: derivative(g, t))
+
+
+def antidifference(f: Term, t: Atom, known: Knowledge) -> Term | None:
+    """G with G(t + 1) - G(t) = f."""
+    return _undo(f, t, known, lambda g: substitute(g, {t: t.term + 1}, known) - g)
+
+
+def _undo(f: Term, t: Atom, known: Knowledge, operator: Callable[[Term], Term]) -> Term | None:
+    n, found = Normalizer(known), ZERO
+    for _ in range(10):
+        parts = {m: c for m, c in collect(f, t).items() if not vanishes(c)}
+        if not parts or vanishes(f):
+            return found
+        top = max(parts, key=lambda m: _height(m, t))
+        options = []
+        for guess in _guesses(n, top, t):
+            try:
+                image = operator(guess)
+            except (BadInput, NoDerivative):
+                continue
+            if t not in (ratio := cancel(n.divide(f, image)) if image else t.term).variables:
+                return found + guess * ratio
+            pieces = {m: c for m, c in collect(image, t).items() if not vanishes(c)}
+            if top in pieces and all(_height(m, t) <= _height(top, t) for m in pieces):
+                options.append((len(pieces), len(options), guess, image, n.divide(parts[top], pieces[top])))
+        if not options:
+            return None
+        *_, guess, image, scale = min(options, key=lambda option: option[:2])
+        found, f = found + guess * scale, f - image * scale
+    return None
+
+
+def _height(m: Monomial, t: Atom) -> tuple[object, ...]:
+    return sum(e for a, e in m.powers.items() if a.head == "log"), m.powers.get(t, 0), len(m.powers)
+
+
+def _guesses(n: Normalizer, m: Monomial, t: Atom) -> Iterator[Term]:
+    exponential = monomial((a, e) for a, e in m.powers.items() if a.head == "exp")
+    yield from (m.term * t.term, m.term, m.term * t.term**-1)
+    for a, e in m.powers.items():
+        inside = a.args[0] if a.head == "base" else a.term
+        if a.head in ("base", "log"):
+            yield from (m.term * inside, m.term * inside * t.term**-1, m.term * inside * t.term)
+        if e == -1 and n.known.sign(inside) != 1:
+            yield n.log(inside)
+        if a.head in ("sin", "cos"):
+            yield m.term * a.term**-1 * n.call("cos" if a.head == "sin" else "sin", a.args[0])
+        if a.head == "exp":
+            yield from (m.term * b.args[0] for b in a.args[0].atoms() if b.head == "log")
+        if a.head == "base" and e == -1 and (width := a.args[0] - t.term**2) and t not in width.variables:
+            yield n.call("atan", t.term * n.power(width, number(fmpq(-1, 2))))
+    quadratic = collect(total(a.args[0] * e for a, e in exponential.powers.items()), t)
+    if (a2 := quadratic.get(monomial([(t, fmpq(2))]))) and m is exponential:
+        centre = n.divide(quadratic.get(monomial([(t, fmpq(1))]), ZERO), a2 * -2)
+        if not n.knows(a2, 6):
+            yield n.call("erfc", n.power(-a2, ONE * fmpq(1, 2)) * (t.term - centre))

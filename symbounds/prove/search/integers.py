@@ -1,0 +1,63 @@
+"""Tactics for whole variables."""
+
+from collections.abc import Iterator
+
+from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE
+from symbounds.algebra.term import BINDERS, Atom, number
+from symbounds.prove.checker.bounds import ends
+from symbounds.prove.search.moves import Move, View
+
+_RECURRENT = (*BINDERS, "factorial", "binomial", "name")
+
+
+def induct_on_recurrences(view: View) -> Iterator[Move]:
+    """Induction on a variable that a sum, a factorial or a sequence depends on."""
+    for x in view.variables:
+        holders = [a for a in view.atoms if a.args and a.head in _RECURRENT and x in a.variables]
+        if holders and not any(a.head in BINDERS and x in a.args[0].variables for a in holders):
+            yield from _induction(view, x)
+
+
+def induct(view: View) -> Iterator[Move]:
+    for x in view.variables:
+        if any(a.head in ("exp", "power") and x in a.variables for a in view.atoms):
+            yield from _induction(view, x)
+
+
+def _induction(view: View, x: Atom) -> Iterator[Move]:
+    for upward, bounds in (
+        zip((True, False), ends(view.context, x), strict=True) if x in view.context.integers else ()
+    ):
+        starts = [end.value for end in bounds if view.context.whole(end.value)]
+        for start in sorted(starts, key=lambda t: -len(t.variables)):
+            yield Move("induction", (x.term, start, upward))
+        if not starts and upward:
+            span = view.context.range(x.term).interval.ends()[0]
+            if abs(span) < 10**9:
+                yield Move("induction", (x.term, number(int(span)), True))
+
+
+def peel(view: View) -> Iterator[Move]:
+    """Treat the first value of a whole variable apart from the rest."""
+    for x in view.variables:
+        for side, bounds in (
+            zip((1, -1), ends(view.context, x), strict=True) if x in view.context.integers else ()
+        ):
+            for end in bounds:
+                if view.context.whole(end.value):
+                    yield Move("cases", ((x.term - end.value) * side, POSITIVE))
+        if x in view.context.integers and not any(ends(view.context, x)):
+            yield Move("cases", (x.term, POSITIVE))
+
+
+def closed_ends(view: View) -> Iterator[Move]:
+    """Treat apart a point where a real variable is 0, since there nothing may be divided by it."""
+    for x in view.variables:
+        if view.context.sign(x.term) == NONNEGATIVE or (
+            view.context.sign(x.term) & POSITIVE
+            and view.context.sign(x.term) & NULL
+            and not view.side(x.term)
+        ):
+            yield Move("cases", (x.term, POSITIVE))
+        elif view.context.sign(-x.term) == NONNEGATIVE:
+            yield Move("cases", (-x.term, POSITIVE))

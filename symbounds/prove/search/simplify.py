@@ -1,0 +1,150 @@
+"""Moves that lose nothing. The search commits to the first that applies."""
+
+from collections.abc import Iterator
+
+from symbounds.algebra.factor import factor
+from symbounds.algebra.literal import literal
+from symbounds.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, opposite
+from symbounds.algebra.term import BINDERS, Atom, Term
+from symbounds.core.domain import Statement
+from symbounds.prove.checker import classical
+from symbounds.prove.checker.algebraic import INEQUALITIES
+from symbounds.prove.checker.bounds import eliminate, ends
+from symbounds.prove.checker.context import Context, Fact
+from symbounds.prove.search.moves import Move, View, is_transcendental
+
+
+def forget_unused(view: View) -> Iterator[Move]:
+    """Drop the variables that say nothing about those of the claim."""
+    context, gone = view.context, []
+    if context.universals:
+        return
+    while x := next(
+        (x for x in sorted(context.variables - view.term.variables) if _is_idle(view, context, x)), None
+    ):
+        context = eliminate(context, x)
+        gone.append(x.term)
+    if gone:
+        yield Move("forget", tuple(gone))
+
+
+def _is_idle(view: View, context: Context, x: Atom) -> bool:
+    facts = [f for f in context.facts if x in f.term.variables]
+    if not x.is_variable or all(len(f.term.variables) == 1 and len(f.term.atoms()) == 1 for f in facts):
+        return x.is_variable
+    lower, upper = ends(context, x)
+    all_solved = len(lower) + len(upper) == sum((f.signs == NULL) + (f.signs != NONZERO) for f in facts)
+    return all_solved and (
+        not (lower and upper) or (x not in context.integers and len(lower) * len(upper) <= 2)
+    )
+
+
+def use_equations(view: View) -> Iterator[Move]:
+    """Put in the value of a variable, or an opaque atom, that the hypotheses fix."""
+    for x in view.variables:
+        lower, upper = ends(view.context, x)
+        for value in (low.value for low in lower for high in upper if low.value == high.value):
+            yield Move("replace", (x.term, value))
+    for term, signs in view.context.facts:
+        for a in view.atoms if signs == NULL else ():
+            having = Term({m: c for m, c in term if a in m.powers})
+            slope, rest = having * a.term**-1, term - having
+            alone = a not in (slope + rest).all_atoms() and a not in slope.all_atoms()
+            if (
+                having
+                and (a.head in BINDERS or (a.args and a.head == "name"))
+                and alone
+                and view.context.holds(Fact(slope, NONZERO))
+            ):
+                yield Move("replace", (a.term, view.n.divide(-rest, slope)))
+
+
+def split_kinks(view: View) -> Iterator[Move]:
+    """Cases for each maximum, choice or sign; a whole variable for each ceiling."""
+    for term in (view.term, *(f.term for f in view.context.facts)):
+        for a in term.all_atoms():
+            test = _test(view, a)
+            if test and view.context.sign(test[0]) & test[1] and view.context.sign(test[0]) & ~test[1]:
+                yield Move("cases", test)
+            if a.head == "ceiling":
+                u = view.fresh("kjq")
+                named = Move("let", (u, a.term, a.term, u))
+                above, below = (
+                    use(fact, a.args[0]) for fact in (classical.CEILING_ABOVE, classical.CEILING_BELOW)
+                )
+                yield above.followed_by(below.followed_by(named))
+
+
+def use(fact: Statement, x: Term) -> Move:
+    return Move("instance", (fact.at({classical.x: literal(x)}),))
+
+
+def _test(view: View, a: Atom) -> tuple[Term, Signs] | None:
+    if a.head == "max":
+        return a.args[0] - a.args[1], NONNEGATIVE
+    if a.head == "choice":
+        return a.args[0], int(a.label)
+    if a.head == "binomial":
+        top, k = a.args
+        return (k + 1, POSITIVE) if not view.context.holds(Fact(k + 1, POSITIVE)) else (top - k + 1, POSITIVE)
+    if a.head in ("sign", "power"):
+        known = view.context.sign(a.args[0])
+        if a.head == "power" and known == NULL:
+            return a.args[1], POSITIVE
+        return a.args[0], POSITIVE if known & POSITIVE else NEGATIVE
+    return None
+
+
+def split_factors(view: View) -> Iterator[Move]:
+    """Treat each factor by itself, if each seems to keep its sign."""
+    _, found = factor(view.term)
+    sums = [f for f, e in found.items() if e > 0 and len(f) > 1 and f.variables]
+    common = [f for f, e in found.items() if e > 0 and len(f) == 1 and f.variables]
+    splits = len(sums) > 1 or any(found[f] > 1 for f in sums) or common or not sums
+    if splits or not any(map(is_transcendental, view.atoms)):
+        yield from by_factors(view)
+
+
+def by_factors(view: View) -> Iterator[Move]:
+    coefficient, found = factor(view.term)
+    if len(found) == 1 and 1 in found.values() and len(next(iter(found))) == len(view.term):
+        if next(iter(found)).coefficients.keys() == view.term.coefficients.keys():
+            return
+    if view.signs not in INEQUALITIES:
+        return
+    strict = view.signs == POSITIVE
+    odd = [f for f, e in found.items() if e.p % 2 and e.q == 1]
+    sides = {f: view.side(f) for f in odd}
+    unclear = [f for f in odd if view.context.sign(f) & NONZERO == NONZERO and not view.sample.seen(f)]
+    if unclear:  # nothing was seen of it: it must take the sign that makes the product right
+        others = [side for f, side in sides.items() if f != unclear[0]]
+        sides[unclear[0]] = (1 if coefficient > 0 else -1) * (-1) ** others.count(-1)
+    if changing := sorted((f for f in odd if not sides[f]), key=lambda f: (len(repr(f)), repr(f))):
+        if len(changing) > 1:
+            yield Move("cases", (changing[0], NONNEGATIVE))
+        return
+
+    def wanted(f: Term) -> Signs:
+        known, needs_nonzero = view.context.sign(f), strict and found[f] > 0
+        if f not in sides:
+            return NONZERO if needs_nonzero else ANY
+        signs = POSITIVE if needs_nonzero or known in (POSITIVE, NEGATIVE) else NONNEGATIVE
+        return signs if sides[f] > 0 else opposite(signs)
+
+    yield Move("factors", tuple(map(wanted, found)))
+
+
+def take_logarithms(view: View) -> Iterator[Move]:
+    """Two products of exponentials or factorials are compared by their logarithms."""
+    if len(view.term) == 2 and any(a.head in ("exp", "factorial") and a.variables for a in view.term.atoms()):
+        first, second = sorted((m.term * c for m, c in view.term), key=lambda t: -view.side(t))
+        if view.context.sign(first) == POSITIVE and view.context.sign(second) == NEGATIVE:
+            yield Move("both_sides", (first, "log"))
+
+
+def to_inequalities(view: View) -> Iterator[Move]:
+    """An equation is two inequalities; a term that must not vanish has a sign, or has one in each case."""
+    if view.signs == NULL:
+        yield Move("sandwich")
+    elif view.signs == NONZERO and (side := view.side(view.term)):
+        yield Move("have", (literal(view.term * side) > 0,))
