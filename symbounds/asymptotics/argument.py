@@ -1,0 +1,79 @@
+"""The short argument for a leading term: the expansions quoted, and what dominates or cancels in each sum."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from symbounds.core.formula import Add, Big, Call, Formula, Name, add
+from symbounds.core.steps import Step, Words, say
+
+_MOST_SUMS = 4
+_QUOTED = {
+    "Stirling's series": ("factorial", "gamma", "loggamma", "binomial"),
+    "the Euler-Maclaurin formula": ("harmonic", "digamma", "zeta"),
+    "the expansion of the Gaussian tail": ("erf", "erfc", "erfinv", "erfcinv"),
+    "the equation that defines Lambert's W": ("W0", "W-1"),
+    "the fact that rounding changes a number by less than 1": ("floor", "ceiling"),
+}
+
+
+class Piece(NamedTuple):
+    """One term of an expansion, and its order."""
+
+    term: Formula
+    order: Formula
+
+
+Expander = Callable[[Formula, int], list[Piece]]  # the first so many terms, as far as they are known
+
+
+def asymptotic(left: Formula, right: Formula) -> Words:
+    return say("{} ∼ {}", left, right)
+
+
+def reasons(formula: Formula, name: Name, expand: Expander) -> Iterator[Step]:
+    """Sentences on the parts of the formula, inner ones first."""
+    moving = [part for part in dict.fromkeys(formula.walk()) if name in part.variables()]
+    functions = {part.function for part in moving if isinstance(part, Call)}
+    functions |= {"harmonic" for part in moving if isinstance(part, Big)}
+    if quoted := [fact for fact, family in _QUOTED.items() if functions.intersection(family)]:
+        yield Step(say("We use {}.", " and ".join(quoted)))
+    bound = {part.index for part in moving if isinstance(part, Big)}
+    sums = [part for part in moving if isinstance(part, Add) and not part.variables() & bound]
+    sentences = (_on_sum(part, expand) for part in sums[-_MOST_SUMS:])
+    yield from (Step(words) for words in sentences if words)
+
+
+def _on_sum(whole: Add, expand: Expander) -> Words:
+    """Nothing is said of a sum whose leading term is one of its summands as written."""
+    leads = {part: found[0] for part in whole.terms if (found := expand(part, 1))}
+    if len(leads) < len(set(whole.terms)) or not (total := expand(whole, 1)):
+        return Words()
+    ((term, order),) = total
+    if any(part == term for part in whole.terms):
+        return Words()
+    if cancelled := _cancelling(leads, order, expand):
+        listed = say(", and ").join(cancelled)
+        return say("Here {}. The larger terms cancel, which leaves {}.", listed, asymptotic(whole, term))
+    kept = [part for part in whole.terms if leads[part].order == order]
+    stated = say(" and ").join(
+        [asymptotic(part, leads[part].term) for part in kept if part != leads[part].term]
+    )
+    if rest := [part for part in whole.terms if part not in kept]:
+        stated = say("{}, and " if stated else "{}", stated) + say("{} is of lower order", add(*rest))
+    return say("Since {}, we have {}.", stated, asymptotic(whole, term)) if stated else Words()
+
+
+def _cancelling(leads: dict[Formula, Piece], order: Formula, expand: Expander) -> list[Words]:
+    """The expansion, down to this order, of each summand that is larger than it."""
+    found = []
+    for part, lead in leads.items():
+        if lead.order != order and _is_larger(lead.order, order, expand):
+            terms = [p.term for p in expand(part, 6) if not _is_larger(order, p.order, expand)]
+            found += [say("{} = {} + ⋯", part, add(*terms))] * (part != lead.term)
+    return found
+
+
+def _is_larger(first: Formula, second: Formula, expand: Expander) -> bool:
+    return first != second and [p.order for p in expand(first + second, 1)] == [first]
