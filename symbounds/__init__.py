@@ -10,6 +10,7 @@ _HOMES = {
     "parse_latex": "notation.read",
     "evaluate": "numeric.evaluate",
     "check": "prove.check",
+    "best_constant": "prove.best",
     "verify": "prove.saved",
     "invert": "derive.invert",
     "optimize": "derive.optimize",

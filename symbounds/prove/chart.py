@@ -1,0 +1,293 @@
+"""Coordinates on a domain, for searches that must stay inside it and reach its boundary.
+
+The variables are put in an order, and each hypothesis is solved for the last variable in it. Given
+the earlier variables, those roots cut the next one's line into pieces. A `Spot` names a piece and
+a position u in it, on a logarithmic scale towards both ends; u = ±inf is the end itself. So a point
+on the boundary m = log(1/δ)/ε stays on it while ε and δ move, and 10^80 is as near as 10^-80.
+
+Values are balls, which neither overflow nor hide cancellation. Nothing here is trusted: a
+hypothesis that the balls leave in doubt is given the benefit of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import copysign, inf, isinf
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from flint import arb
+
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.readable import readable
+from symbounds.algebra.solve import solve
+from symbounds.core.deadline import tick
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput, OutOfTime, Undecided
+from symbounds.core.formula import ZERO, Big, Call, Choice, Formula, Name, Number, Power, Relation
+from symbounds.numeric.balls import compare
+from symbounds.numeric.precision import INF, Real, precision, rational
+from symbounds.numeric.program import Program
+from symbounds.numeric.sums import BALLS
+
+NEARLY = 30.0  # the position that stands in for an end that is open or infinite
+FARTHEST = 1e4
+
+
+class Spot(NamedTuple):
+    piece: float  # from 0 to 1, through the pieces
+    u: float
+    value: Fraction | None = None  # taken instead, if the hypotheses allow it
+
+
+Spots: TypeAlias = tuple[Spot, ...]
+
+
+class Mark(NamedTuple):
+    """A value of one variable, with its formula in the earlier variables if it has one."""
+
+    value: Real
+    formula: Formula | None = None
+    closed: bool = True
+
+
+@lru_cache(maxsize=1 << 10)
+def roots(formula: Formula, name: Name) -> tuple[Formula, ...]:
+    """Values of the name at which the formula may vanish."""
+    x = Name("#root")
+    try:
+        unknown = normalize(x).atom
+        assert unknown
+        return tuple(map(readable, solve(normalize(formula.substitute({name: x})), unknown)))
+    except OutOfTime:
+        raise
+    except (BadInput, Undecided):
+        return ()
+
+
+def creases(formula: Formula) -> Iterator[Formula]:
+    """What vanishes where the formula has a kink, a pole or a double zero."""
+    for part in formula.walk():
+        match part:
+            case Power(base, Number()) | Call("abs", (base,)) if not isinstance(base, Name):
+                yield base
+            case Call("log", (x,)):
+                yield x - 1
+            case Call("max" | "min", (first, *others)):
+                yield from (first - other for other in others)
+            case Choice(condition):
+                yield condition.excess
+
+
+def solved_for(name: Name, relation: Relation) -> tuple[Relation, ...]:
+    """The relation with the name on its left, if the name already stands alone on one side."""
+    return tuple(r for r in (relation, relation.mirrored()) if r.left == name and name not in r.right.names())
+
+
+class Axis:
+    """One variable, and the hypotheses in which it comes last."""
+
+    def __init__(
+        self, names: tuple[Name, ...], whole: bool, relations: list[Relation], cuts: Iterable[Formula]
+    ) -> None:
+        self.name, self.whole, earlier = names[-1], whole, names[:-1]
+        self.pinned = any(relation.op == "==" for relation in relations)
+        self.lows: list[tuple[Program, bool]] = []
+        self.highs: list[tuple[Program, bool]] = []
+        self.tests: list[tuple[Program, Relation]] = []
+        marks = [ZERO, *cuts]
+        for relation in relations:
+            match solved_for(self.name, relation):
+                case [Relation(_, op, right)] if op != "!=":
+                    limit = Program(right, earlier), "=" in op
+                    self.lows += [limit] * (op[0] != "<")
+                    self.highs += [limit] * (op[0] != ">")
+                case _:
+                    self.tests.append((Program(relation.left - relation.right, names), relation))
+                    marks += self._roots(relation.excess)
+        self.cuts = [Program(mark, earlier) for mark in dict.fromkeys(marks)]
+        self.marks = [p.formula for p, _ in self.lows + self.highs] + [p.formula for p in self.cuts]
+        self._fixed: list[Mark] = []
+        self.depends_on = set[Name]().union(*(mark.names() for mark in self.marks))
+        if not self.depends_on:
+            self._fixed = self.ends([INF] * len(earlier))
+
+    def _roots(self, excess: Formula) -> Sequence[Formula]:
+        return roots(excess, self.name) or [x for crease in creases(excess) for x in roots(crease, self.name)]
+
+    def ends(self, values: list[Real]) -> list[Mark]:
+        """The ends of the pieces, in order. There are none if the limits cross or are undefined."""
+        if self._fixed:
+            return self._fixed
+        low, high = Mark(-INF, None, False), Mark(INF, None, False)
+        for side, limits in ((1, self.lows), (-1, self.highs)):
+            for program, closed in limits:
+                mark = Mark(x := program.run(BALLS, values), program.formula, closed)
+                if not x.is_finite() and not x * side == -INF:
+                    return []
+                if self.whole and x.is_finite():
+                    inward = (x * side).lower().ceil() if closed else (x * side).upper().floor() + 1
+                    mark = Mark(inward.upper() * side)
+                if side > 0 and (mark.value > low.value or (not closed and not mark.value < low.value)):
+                    low = mark
+                if side < 0 and (mark.value < high.value or (not closed and not mark.value > high.value)):
+                    high = mark
+        if low.value > high.value:
+            return []
+        cuts = (Mark(program.run(BALLS, values), program.formula) for program in self.cuts)
+        inner = [mark for mark in cuts if low.value < mark.value < high.value]
+        return [low, *sorted(inner, key=lambda mark: mark.value.mid()), high]
+
+    def place(self, spot: Spot, values: list[Real]) -> Mark | None:
+        """The value at the spot or, if the hypotheses rule it out, at its like in another piece."""
+        ends = self.ends(values)
+        tries = self._tries(spot, ends) if ends else ()
+        return next((mark for mark in tries if self.allows(mark.value, values, ends)), None)
+
+    def allows(self, x: Real, values: list[Real], ends: list[Mark]) -> bool:
+        low, high = ends[0], ends[-1]
+        return (
+            (not x < low.value if low.closed else x > low.value)
+            and (not x > high.value if high.closed else x < high.value)
+            and all(_may_hold(p.run(BALLS, [*values, x]), relation) for p, relation in self.tests)
+        )
+
+    def _tries(self, spot: Spot, ends: list[Mark]) -> Iterator[Mark]:
+        if spot.value is not None and (spot.value.denominator == 1 or not self.whole):
+            yield Mark(arb(rational(spot.value)), Number(spot.value))
+        count = len(ends) - 1
+        for k in range(count):
+            first = (int(spot.piece * count) + k) % count
+            a, b = ends[first], ends[first + 1]
+            if self.pinned or isinf(spot.u):
+                for end in (b, a)[:: 1 if spot.u > 0 else -1][: 1 + self.pinned]:
+                    if end.closed:
+                        yield self._rounded(end.value) if self.whole else end
+            if not self.pinned:
+                x = _between(a.value, b.value, copysign(NEARLY, spot.u) if isinf(spot.u) else spot.u)
+                yield self._rounded(x) if self.whole else Mark(x.mid())
+
+    def _rounded(self, x: Real) -> Mark:
+        return Mark((x + 0.5).mid().floor().mid())
+
+
+def _between(a: Real, b: Real, u: float) -> Real:
+    if b == INF:
+        return a + (1 if a.contains(0) else abs(a)) * arb(u).exp()
+    if a == -INF:
+        return -_between(-b, INF, -u)
+    gap = (b - a) / (1 + arb(abs(u)).exp())
+    return a + gap if u < 0 else b - gap
+
+
+def _may_hold(difference: Real, relation: Relation) -> bool:
+    verdict = compare(difference, relation.op, 0)
+    return difference.is_finite() and relation.op in ("<=", ">=", "==") if verdict is None else verdict
+
+
+def in_order(names: Iterable[Name], domain: Domain, shuffle: Random | None = None) -> tuple[Name, ...]:
+    """The names, so that as many hypotheses as possible are already solved for their last one."""
+    left, order = sorted(names, key=repr, reverse=True), list[Name]()
+    joint = [(relation, used) for relation in domain.relations if len(used := relation.names()) > 1]
+
+    def awkwardness(name: Name) -> tuple[float, ...]:
+        own = [relation for relation, used in joint if name in used]
+        if shuffle:
+            return name in domain.integers, shuffle.random()
+        unsolved = [relation for relation in own if not solved_for(name, relation)]
+        repeats = sum(list(relation.excess.walk()).count(name) - 1 for relation in unsolved)
+        return name in domain.integers and any(r.op == "==" for r in own), repeats, len(unsolved)
+
+    while left:
+        order.append(last := min(left, key=awkwardness) if joint else left[0])
+        left.remove(last)
+        joint = [(relation, used) for relation, used in joint if last not in used]
+    return tuple(reversed(order))
+
+
+class Chart:
+    """Coordinates for the names, in this order. Its pieces are also cut where one of `zeros` vanishes."""
+
+    def __init__(
+        self, domain: Domain, names: tuple[Name, ...], bits: int, zeros: Sequence[Formula] = ()
+    ) -> None:
+        self.names, self.bits, self.axes = names, bits, list[Axis]()
+        place = {name: i for i, name in enumerate(names)}
+
+        def last(x: Formula | Relation) -> int:
+            return max((place.get(name, -1) for name in x.names()), default=-1)
+
+        relations, zeroed = [(last(r), r) for r in domain.relations], [(last(z), z) for z in zeros]
+        with precision(bits):
+            for i, name in enumerate(names):
+                cuts = [x for k, zero in zeroed if k == i for x in roots(zero, name)]
+                own = [relation for k, relation in relations if k == i]
+                self.axes.append(Axis(names[: i + 1], name in domain.integers, own, cuts))
+
+    def locate(self, spots: Spots) -> list[Mark] | None:
+        """The point with these coordinates. Call it at the chart's precision."""
+        tick()
+        marks, values = [], list[Real]()
+        for axis, spot in zip(self.axes, spots, strict=True):
+            if (mark := axis.place(spot, values)) is None:
+                return None
+            marks.append(mark)
+            values.append(mark.value)
+        return marks
+
+
+def scattered(random: Random, spread: float, ends: float) -> Spot:
+    """A spot within `spread` of the middle of a piece or, with the chance `ends`, at one of its ends."""
+    u = random.choice((-inf, inf)) if random.random() < ends else spread * (random.random() - random.random())
+    return Spot(random.random(), u)
+
+
+def counters(formulas: Iterable[Formula]) -> set[Name]:
+    """The names on which the length of a sum or product depends."""
+    sums = (x for formula in formulas for x in formula.walk() if isinstance(x, Big) and x.kind != "integral")
+    return {name for x in sums for name in x.low.names() | x.high.names()}
+
+
+def descend(score: Callable[[Spots], Real | None], start: Spots, sweeps: int) -> Iterator[Spots]:
+    """Spots of ever lower score, by Hooke and Jeeves' pattern search with a step for each variable.
+
+    A variable that has a value stays put.
+    """
+    best, least = start, score(start)
+    steps, before = [1.0] * len(start), start
+
+    def moved(spot: Spot, step: float) -> Spot:
+        u = copysign(min(abs(step), 8.0), spot.u) if isinf(spot.u) and step * spot.u < 0 else spot.u + step
+        return spot._replace(u=u if abs(u) < FARTHEST else copysign(inf, u))
+
+    def improves(spots: Spots) -> bool:
+        nonlocal best, least
+        value = None if spots == best else score(spots)
+        if better := value is not None and (least is None or value < least):
+            best, least = spots, value
+        return better
+
+    for sweep in range(sweeps):
+        found = best
+        for i, step in enumerate(steps):
+            if best[i].value is not None:
+                steps[i] = 0.0
+                continue
+            for signed in (step, -step):
+                if improves((*best[:i], moved(best[i], signed), *best[i + 1 :])):
+                    steps[i] = 2 * signed
+                    break
+            else:
+                steps[i] = step / 4 if sweep else step * 4
+        drift = [
+            0.0 if isinf(a.u - b.u) or a.u == b.u else a.u - b.u for a, b in zip(best, before, strict=True)
+        ]
+        before = found
+        while improves(tuple(map(moved, best, drift))):
+            drift = [2 * step for step in drift]
+        if best is not found:
+            yield best
+        if all(abs(step) < 1e-15 for step in steps):
+            return

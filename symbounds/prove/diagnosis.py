@@ -1,0 +1,167 @@
+"""Whether a refutation matters: what weaker claim is true, or along what path none of its shape is.
+
+Each finding is proved, and each is looked for only when it is asked for.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, permutations
+from typing import NamedTuple
+
+from symbounds.core.domain import Domain
+from symbounds.core.errors import OutOfTime
+from symbounds.core.formula import Formula, Name, Number, Relation, equal
+from symbounds.core.steps import Words, say
+from symbounds.notation.text import text
+from symbounds.numeric import certified
+from symbounds.prove.chart import solved_for
+from symbounds.prove.constants import sharpest
+from symbounds.prove.paths import Path, Paths
+from symbounds.prove.proof import Proof
+from symbounds.prove.prover import USUAL, plausible, prove
+from symbounds.prove.refute import Point, refute, truth, witness
+from symbounds.prove.rounding import recognised, value
+from symbounds.prove.sequences import is_plain
+from symbounds.prove.verdict import listed, with_digits
+
+_EFFORT = USUAL // 3
+_FACTOR = Name("#factor")
+_RUNGS = [Fraction(1, k) for k in (100, 10, 4, 2)] + [
+    *map(Fraction, (*range(1, 11), 20, 50, 100, 1000, 10**6))
+]
+_LADDER = [*(-x for x in reversed(_RUNGS)), Fraction(0), *_RUNGS]
+
+
+class Repair(NamedTuple):
+    """A true claim near the false one, in words and with its proof."""
+
+    words: Words
+    proof: Proof
+    factor: Formula | None = None
+    condition: Relation | None = None
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """Of a claim that fails at a point of the domain."""
+
+    claim: Relation
+    domain: Domain
+    point: Point
+
+    @cached_property
+    def strictness(self) -> Repair | None:
+        """The sides are equal at the point, and the claim holds if that is allowed."""
+        if self.claim.op not in ("<", ">") or not truth(equal(self.claim.left, self.claim.right), self.point):
+            return None
+        weak = replace(self.claim, op="<=" if self.claim.op == "<" else ">=")
+        proof = prove(weak, self.domain, effort=_EFFORT)
+        return proof and Repair(say("Only strictness is lost: {} holds (proved).", weak), proof)
+
+    @cached_property
+    def constant(self) -> Repair | None:
+        """It holds with a constant factor on its right side or, failing that, in one hypothesis."""
+        if self.claim.op in ("==", "!="):
+            return self._proportional() if self.claim.op == "==" else None
+        return next(filter(None, self._scalings()), None)
+
+    @cached_property
+    def range(self) -> Repair | None:
+        """It holds under one more simple condition."""
+        for condition in islice(self._conditions(), 3):
+            if proof := prove(self.claim, self.domain.where(condition), effort=_EFFORT):
+                return Repair(say("It holds for {} (proved).", condition), proof, condition=condition)
+        return None
+
+    @cached_property
+    def path(self) -> Path | None:
+        """Along this, the side claimed smaller exceeds every multiple of the other."""
+        claim = self.claim.mirrored() if self.claim.op in (">", ">=") else self.claim
+        if claim.op not in ("<", "<=") or not is_plain(claim, self.domain) or not self._is_positive():
+            return None
+        paths = Paths((claim.left, claim.right), self.domain)
+        return paths.escape(claim.left, claim.right, paths.cloud)
+
+    def findings(self) -> Iterator[Words]:
+        """What is worth telling, as far as time allows."""
+        try:
+            if repair := self.strictness or self.constant:
+                yield repair.words
+                return
+            if self.range:
+                yield self.range.words
+            if self.path:
+                yield say(
+                    "The rate itself is wrong: along {}, the ratio of the sides is unbounded as {} → ∞.",
+                    listed(self.path.values),
+                    self.path.t,
+                )
+        except OutOfTime:
+            yield say("The time ran out before it was known whether a weaker claim holds.")
+
+    def _is_positive(self) -> bool:
+        sides = self.claim.left, self.claim.right
+        return all(truth(x > 0, self.point) and plausible(x >= 0, self.domain) for x in sides)
+
+    def _scalings(self) -> Iterator[Repair | None]:
+        claim, domain, c = self.claim, self.domain, _FACTOR
+        if self._is_positive() and not self.path:
+            found = sharpest(replace(claim, right=c * claim.right), domain.where(c > 0), c, _EFFORT)
+            if found and found.proof and found.constant:
+                yield _scaled(found.constant, found.proof)
+        for relation, solved in (
+            (r, s) for r in domain.relations for x in r.names() for s in solved_for(x, r)
+        ):
+            if solved.op not in ("==", "!=") and solved.right.parts and solved.right.names():
+                others = tuple(r for r in domain.relations if r != relation)
+                scaled = replace(domain, relations=(*others, replace(solved, right=c * solved.right), c > 0))
+                if (found := sharpest(claim, scaled, c, _EFFORT)) and found.proof and found.constant:
+                    stronger = replace(solved, right=found.constant * solved.right)
+                    if witness(domain.where(stronger), thorough=False) is not None:
+                        words = say("Only a constant is lost: it holds for {} (proved).", stronger)
+                        yield Repair(words, found.proof, found.constant, stronger)
+
+    def _proportional(self) -> Repair | None:
+        left, right = self.claim.left, self.claim.right
+        if not all(truth(Relation(x, "!=", Number(Fraction(0))), self.point) for x in (left, right)):
+            return None
+        ratio = value(certified.closed(left / right, self.point))
+        for factor in islice(recognised(ratio, Fraction(1, 10**15)), 1):
+            if proof := prove(equal(left, factor * right), self.domain, effort=_EFFORT):
+                return _scaled(factor, proof)
+        return None
+
+    def _conditions(self) -> Iterator[Relation]:
+        """For each variable and side, the widest simple range in which no failure is found."""
+        names = sorted((name for name in self.point if name in self.claim.variables()), key=text)[:5]
+        options: list[list[Relation]] = []
+        for name in names:
+            x = value(self.point[name])
+            rungs = [r for r in _LADDER if r.denominator == 1 or name not in self.domain.integers]
+            options += [[name >= r for r in rungs if r > x], [name <= r for r in reversed(rungs) if r < x]]
+        options += [[x <= y] for x, y in permutations(names, 2) if truth(x > y, self.point)]
+        failures = [self.point]
+        for conditions in options:
+            for condition in conditions:
+                if any(truth(condition, point) for point in failures):
+                    continue
+                inside = self.domain.where(replace(condition, op="<" if condition.op == "<=" else ">"))
+                if witness(inside, thorough=False) is None:
+                    break
+                narrower = self.domain.where(condition)
+                if point := refute(self.claim, narrower, thorough=False) or refute(self.claim, narrower):
+                    failures.append(point)
+                else:
+                    yield condition
+                    break
+
+
+def _scaled(factor: Formula, proof: Proof) -> Repair:
+    words = say(
+        "Only a constant is lost: it holds with the right side times {} (proved).", with_digits(factor)
+    )
+    return Repair(words, proof, factor)

@@ -1,0 +1,293 @@
+"""The domain on which a question is really asked, and the range that it gives each variable.
+
+A formula must be defined. Each division, root and function in it has a need, such as 1 + x > 0,
+and nearly all needs are evident from the stated ranges. One that is not is
+
+- assumed, if it restricts a variable with no stated range;
+- an error, if a point is found, and confirmed, at which the stated ranges break it;
+- otherwise left to the checker, which accepts no proof without it.
+
+Assumptions that no point satisfies are an error too, but only once the contradiction is proved.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from symbounds.algebra.normal import Normalizer
+from symbounds.algebra.signs import SIGNS_OF, within
+from symbounds.core.domain import Domain, ForAll
+from symbounds.core.errors import BadInput, OutOfTime, Undecided, Undefined
+from symbounds.core.formula import (
+    INFINITY,
+    Big,
+    Call,
+    Choice,
+    Formula,
+    Name,
+    Number,
+    Order,
+    Power,
+    Relation,
+    call,
+    equal,
+    unequal,
+)
+from symbounds.core.functions import FUNCTIONS
+from symbounds.notation.read import implied_ranges
+from symbounds.notation.text import text
+from symbounds.prove.chart import solved_for
+from symbounds.prove.isolate import isolate
+from symbounds.prove.prover import QUICK, knowledge, prove
+from symbounds.prove.refute import FALSE, Point, refute, truth, witness
+
+
+class Need(NamedTuple):
+    """`part` is defined only if the relation holds, wherever `scope` does."""
+
+    part: Formula
+    relation: Relation
+    scope: Domain = Domain()
+    sums: tuple[Big, ...] = ()  # those that the part stands in, outermost first
+
+
+def settle(
+    formulas: Iterable[Formula | Relation | Order],
+    domain: Domain,
+    positive: bool | Collection[Name] = False,
+    unknown: Name | None = None,
+) -> Domain:
+    """The domain, with all that must be assumed for these formulas to be defined on it.
+
+    The names in `positive` are positive; True means every name that is given no lower limit.
+    Values of `unknown` at which a formula is undefined are left out, whatever its stated range.
+    """
+    sides, stated = _sides(formulas), _stated(domain) - {unknown}
+    if positive:
+        names = _without_lower_limit(sides, domain) if positive is True else positive
+        domain = domain.where(*(name > 0 for name in names))
+    domain &= _obvious(sides, domain) & Domain(integers=_counting(sides, domain))
+    _refuse_contradiction(domain)
+    plain = domain
+    for need in dict.fromkeys(need for side in sides for need in _needs(side, domain)):
+        if not _is_evident(need.relation, domain & need.scope):
+            domain = _provided_for(need, domain, stated)
+    if domain != plain:
+        _refuse_contradiction(domain, plain)
+    return domain
+
+
+def range_of(name: Name, domain: Domain) -> tuple[tuple[Relation, ...], tuple[Relation, ...]]:
+    """The lower limits (name > or >= a formula) and the upper limits that the hypotheses put on a name.
+
+    A hypothesis that cannot be solved for the name gives none.
+    """
+    solved = [x for r in domain.relations if name in r.names() for x in isolate(r, name, domain)]
+    lower = [r if r.op != "==" else name >= r.right for r in solved if r.op in (">", ">=", "==")]
+    upper = [r if r.op != "==" else name <= r.right for r in solved if r.op in ("<", "<=", "==")]
+    return tuple(dict.fromkeys(lower)), tuple(dict.fromkeys(upper))
+
+
+def added(settled: Domain, given: Domain) -> Domain:
+    """What `settle` assumed."""
+    return Domain(
+        tuple(relation for relation in settled.relations if relation not in given.relations),
+        settled.integers - given.integers,
+        tuple(u for u in settled.universals if u not in given.universals),
+    )
+
+
+def _sides(items: Iterable[Formula | Relation | Order]) -> list[Formula]:
+    return [side for x in items for side in ((x,) if isinstance(x, Formula) else (x.left, x.right))]
+
+
+# What is assumed unasked
+
+
+def _stated(domain: Domain) -> set[Name]:
+    """The names that have a range of their own, and do not merely stand in another's."""
+    return {
+        name
+        for relation in domain.relations
+        for names in [relation.names()]
+        for name in names
+        if len(names) == 1 or solved_for(name, relation)
+    }
+
+
+def _without_lower_limit(sides: list[Formula], domain: Domain) -> list[Name]:
+    free = set().union(domain.names(), *(side.names() for side in sides)) & _variables(sides, domain)
+    return [name for name in sorted(free, key=text) if not range_of(name, domain)[0]]
+
+
+def _variables(sides: list[Formula], domain: Domain) -> set[Name]:
+    return set().union(*(x.variables() for x in (*sides, *domain.relations)))
+
+
+def _obvious(sides: list[Formula], domain: Domain) -> Domain:
+    """The ranges that go without saying. Under a sum, they hold for every index."""
+    formulas = [*sides, *_sides(domain.relations)]
+    ranges = implied_ranges(name for x in formulas for name in x.names() if name.args)
+    if not ranges:
+        return Domain()
+    free = _variables(sides, domain)
+    indices = [(r, [x for x in r.variables() - free if not x.args]) for r in ranges]
+    return Domain(
+        tuple(r for r, bound in indices if not bound),
+        universals=tuple(ForAll(r, bound[0]) for r, bound in indices if len(bound) == 1),
+    )
+
+
+def _counting(sides: list[Formula], domain: Domain) -> frozenset[Name]:
+    """The names in the limits of sums and products, and the indices of sequences said to hold for all."""
+    sequences = {name.text for u in domain.universals for name in u.relation.names() if u.index in name.args}
+    ends = [end for u in domain.universals for end in (u.low, u.high) if end is not None]
+    found = {name for end in ends for name in _unrounded(end)}
+    for x in (part for side in (*sides, *_sides(domain.relations)) for part in side.walk()):
+        if isinstance(x, Big) and x.kind != "integral":
+            found.update(_unrounded(x.low), _unrounded(x.high))
+        elif isinstance(x, Name) and x.text in sequences and len(x.args) == 1:
+            found.update(_unrounded(x.args[0]))
+    return frozenset(found and found & _variables(sides + ends, domain))
+
+
+def _unrounded(x: Formula) -> Iterator[Name]:
+    if isinstance(x, Name):
+        yield x
+    elif not (isinstance(x, Call) and x.function in ("floor", "ceiling")):
+        for part in x.parts:
+            yield from _unrounded(part)
+
+
+# What a formula needs in order to be defined
+
+
+def _needs(x: Formula, domain: Domain) -> Iterator[Need]:
+    """Those of the inner parts come first."""
+    match x:
+        case Name():
+            return
+        case Choice(condition, then, otherwise):
+            yield from (*_needs(condition.left, domain), *_needs(condition.right, domain))
+            for branch, case in ((then, condition), (otherwise, condition.negated())):
+                yield from (need._replace(scope=need.scope.where(case)) for need in _needs(branch, domain))
+        case Big():
+            yield from _needs_of_big(x, domain)
+        case _:
+            yield from (need for part in x.parts for need in _needs(part, domain))
+    match x:
+        case Call(function, args):
+            yield from (Need(x, relation) for relation in FUNCTIONS[function].domain(*args))
+        case Power(base, Number(r)) if r < 0 or r.denominator > 1:
+            yield Need(x, unequal(base, 0) if r.denominator == 1 else base > 0 if r < 0 else base >= 0)
+        case Power(base, exponent) if not isinstance(exponent, Number) and not _is_evident(base > 0, domain):
+            yield from _needs_of_power(x, domain)
+
+
+def _needs_of_power(x: Power, domain: Domain) -> Iterator[Need]:
+    base, whole = x.base, equal(call("floor", x.exponent), x.exponent)
+    if not _is_evident(whole, domain):
+        if base.names():
+            yield Need(x, base > 0, Domain((x.exponent < 0, whole.negated())))
+            yield Need(x, base >= 0, Domain((whole.negated(),)))
+        else:
+            yield Need(x, whole, Domain((base < 0,)))
+    yield Need(x, unequal(base, 0), Domain((x.exponent < 0,)))
+
+
+def _needs_of_big(x: Big, domain: Domain) -> Iterator[Need]:
+    index = x.index
+    while index in domain.names():
+        index = Name(index.text + "'")
+    x = replace(x, index=index, body=x.body.substitute({x.index: index}))
+    whole = x.kind != "integral"
+    limits = []
+    for end, op in ((x.low, ">=" if whole else ">"), (x.high, "<=" if whole else "<")):
+        if end not in (INFINITY, -INFINITY):
+            yield from _needs(end, domain)
+            limits.append(Relation(index, op, end))  # type: ignore[arg-type]
+            if whole:
+                yield Need(x, equal(call("floor", end), end))
+    scope = Domain(tuple(limits), frozenset([index] * whole))
+    for need in _needs(x.body, domain & scope):
+        yield need._replace(scope=scope & need.scope, sums=(x, *need.sums))
+
+
+def _is_evident(relation: Relation, domain: Domain) -> bool:
+    known = knowledge(domain)
+    try:
+        return within(known.sign(Normalizer(known).term(relation.excess)), SIGNS_OF[relation.op])
+    except OutOfTime:
+        raise
+    except (BadInput, Undecided):
+        return False
+
+
+def _provided_for(need: Need, domain: Domain, stated: set[Name]) -> Domain:
+    inside = domain & need.scope
+    point = refute(need.relation, inside, thorough=False)
+    if point is None and prove(need.relation, inside, effort=QUICK):
+        return domain
+    bound = {big.index for big in need.sums}
+    free = sorted(need.relation.names() - stated - bound, key=text)
+    indices = need.relation.variables() & bound
+    if free and not indices:
+        solved = isolate(need.relation, free[0], domain) if len(free) == 1 else ()
+        return domain.where(*solved or (need.relation,))
+    if free and len(need.sums) == 1 and (big := need.sums[0]).kind != "integral":
+        low, high = (None if end in (INFINITY, -INFINITY) else end for end in (big.low, big.high))
+        if not any(
+            name.text == x.text for u in domain.universals for x in u.relation.names() for name in free
+        ):
+            return domain & Domain(universals=(ForAll(need.relation, big.index, low, high),))
+    if point is None:
+        point = refute(need.relation, inside)
+    if point is None or (need.sums and need.sums[-1].kind == "integral" and need.relation.op == "!="):
+        return domain
+    raise _undefined(need, point, domain)
+
+
+def _undefined(need: Need, point: Point, domain: Domain) -> Undefined:
+    part, relation = text(need.part), need.relation
+    if not point or not need.part.names():
+        return Undefined(f"{part} is undefined: it needs {text(relation)}, which is false.")
+    where = ", ".join(f"{text(name)} = {text(point[name])}" for name in sorted(point, key=text))
+    if relation.variables() & {big.index for big in need.sums}:
+        remedy = f"Change its limits or the assumptions, so that {text(relation)} throughout."
+        return Undefined(f"{part}, in {text(need.sums[0])}, is undefined at {where}. {remedy}")
+    names = relation.names()
+    solved = isolate(relation, *names, domain) if len(names) == 1 else ()
+    wanted = " and ".join(f'"{text(r)}"' for r in solved or (relation,))
+    return Undefined(
+        f"{part} is undefined at {where}, which the assumptions allow. Add {wanted} to `assume`."
+    )
+
+
+# Contradictions
+
+
+def _refuse_contradiction(domain: Domain, before: Domain | None = None) -> None:
+    """Raise if the domain is proved empty, naming hypotheses none of which can be spared."""
+
+    def is_empty(relations: list[Relation]) -> bool:
+        if any(truth(relation, {}) is False for relation in relations if not relation.names()):
+            return True
+        part = replace(domain, relations=tuple(relations))
+        return refute(FALSE, part, thorough=False) is None and bool(prove(FALSE, part, effort=QUICK))
+
+    clashing = list(domain.relations)
+    if witness(replace(domain, universals=()), thorough=False) is not None or not is_empty(clashing):
+        return
+    for relation in domain.relations:
+        if is_empty(rest := [other for other in clashing if other != relation]):
+            clashing = rest
+    whole = sorted(text(name) for name in domain.integers if any(name in r.names() for r in clashing))
+    listed = " and ".join(map(text, clashing)) + (f", with whole {', '.join(whole)}" if whole else "")
+    if needed := [text(r) for r in clashing if before and r not in before.relations]:
+        raise Undefined(
+            f"the formula is undefined on all of its domain: it needs {' and '.join(needed)},"
+            f" and no point satisfies {listed}. Correct the formula or the assumptions."
+        )
+    raise BadInput(f"the assumptions are contradictory: no point satisfies {listed}. Correct or drop one.")

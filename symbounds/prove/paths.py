@@ -1,0 +1,232 @@
+"""Paths to the edge of a domain, and the proof that a ratio is unbounded along one.
+
+Each variable takes a simple form in one whole parameter t: a constant, a power of t, or one of its
+own limits, approached or left at some rate. A path is watched at a few enormous t, each with four
+times the digits of the last. A convergent log-ratio then rises by less and less, but even log log t
+rises by nearly equal steps.
+
+That only suggests a path. It counts once leading terms show that for all large t it lies in the
+domain and the ratio tends to infinity.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations, product
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from flint import arb
+
+from symbounds.algebra.normal import Normalizer, normalize
+from symbounds.algebra.readable import readable
+from symbounds.algebra.signs import NONPOSITIVE, NONZERO, POSITIVE, SIGNS_OF, Signs, within
+from symbounds.algebra.term import INFINITY
+from symbounds.asymptotics.germs import Germs
+from symbounds.core.deadline import tick
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput, OutOfTime, Undecided
+from symbounds.core.formula import HALF, ONE, ZERO, Big, Formula, Name, Relation, call, exp, formula, log
+from symbounds.numeric.precision import Real, precision
+from symbounds.numeric.program import Program
+from symbounds.numeric.sums import BALLS
+from symbounds.prove.chart import Axis, Chart, creases, in_order
+from symbounds.prove.prover import knowledge, prove
+
+Logs: TypeAlias = Any  # a NumPy array with a row for each path and a column for each probe
+Choices: TypeAlias = tuple[int, ...]  # for each variable, the first of its forms to try
+
+
+class Path(NamedTuple):
+    """Every variable, as a formula in the whole number t."""
+
+    t: Name
+    values: dict[Name, Formula]
+
+
+class Trace(NamedTuple):
+    choices: Choices
+    points: list[list[Real]]  # at each probe: t, then the variables
+
+
+class Paths:
+    """Paths through a domain, for the variables of these formulas."""
+
+    def __init__(self, formulas: Sequence[Formula], domain: Domain) -> None:
+        parts = [part for x in (*formulas, *(r.excess for r in domain.relations)) for part in x.walk()]
+        names = domain.names().union(*(x.names() for x in formulas))
+        taken = {x.text for x in (*names, *parts) if isinstance(x, Name)}
+        self.t = Name(next((t for t in ("t", "s", "u", "j") if t not in taken), "t'"))
+        self.domain, self.slow = domain, any(isinstance(part, Big) for part in parts)
+        self.probes = [arb(10), *(arb(2) ** k for k in ((10, 20, 40) if self.slow else (16, 64, 256)))]
+        zeros = [zero for x in formulas for zero in creases(x) if len(zero.names()) > 1][:4]
+        self.chart = Chart(domain, in_order(names, domain), 128 if self.slow else 1400, zeros)
+        self.inputs = self.t, *self.chart.names
+        self.forms = [self._forms(axis, self.inputs[: i + 1]) for i, axis in enumerate(self.chart.axes)]
+        self._traces: dict[Choices, Trace | None] = {}
+
+    def _forms(self, axis: Axis, inputs: tuple[Name, ...]) -> list[Program]:
+        """The simplest come first: those that stand still, then those that move."""
+        t, marks = self.t, [mark for mark in dict.fromkeys(axis.marks) if mark != ZERO]
+        near = [x for m in marks for x in (m, 2 * m, m / 2, m + 1, m - 1)]
+        still = [ONE, HALF, formula(2), *near, ZERO, -ONE, formula(Fraction(1, 10))]
+        rates = [t, 1 / t, t**2, t**-2, t**3, t**-3, t**5, t**-5, exp(t), exp(-t), 1 / log(t), log(t)]
+        moving = [x for rate in rates[:4] for m in marks for x in (m * rate, m * (1 + rate), m * (1 - rate))]
+        forms = [*still, *rates[:2], *moving[: 6 * len(marks)], *rates[2:], *moving, -t, -1 / t]
+        if axis.whole:
+            known = knowledge(Domain(integers=self.domain.integers | {t}))
+            rounded = (
+                (x,)
+                if known.whole(normalize(x))
+                else (call("ceiling", x), call("floor", x)) * (x in near or x in moving)
+                for x in forms
+            )
+            forms = [x for options in rounded for x in options]
+        return [Program(x, inputs) for x in dict.fromkeys(forms)]
+
+    def trace(self, choices: Choices) -> Trace | None:
+        """The path on which each variable takes its chosen form, or else the simplest that is allowed."""
+        if choices not in self._traces:
+            with precision(self.chart.bits):
+                self._traces[choices] = self._trace(choices)
+        return self._traces[choices]
+
+    def _trace(self, choices: Choices) -> Trace | None:
+        points, taken = [[t] for t in self.probes], []
+        for axis, forms, choice in zip(self.chart.axes, self.forms, choices, strict=True):
+            tick()
+            ends = [axis.ends(point[1:]) for point in points]
+            for k in (choice, *range(len(forms))) if all(ends) else ():
+                values = []
+                for point, limits in zip(points, ends, strict=True):
+                    x = forms[k].run(BALLS, point)
+                    if not (x.is_finite() and axis.allows(x, point[1:], limits)):
+                        break
+                    values.append(x)
+                else:
+                    break
+            else:
+                return None
+            points = [[*point, x] for point, x in zip(points, values, strict=True)]
+            taken.append(k)
+        return Trace(tuple(taken), points)
+
+    def _choices(self) -> Iterator[Choices]:
+        """One variable moving, then two, then any."""
+        n, random = len(self.forms), Random(0)
+        rates = self.t, 1 / self.t
+        plain = [[k for k, form in enumerate(forms) if form.formula in rates] for forms in self.forms]
+        options = [range(len(forms)) for forms in self.forms]
+        yield (0,) * n
+        for count, ranges in ((1, plain), (2, plain), (1, options)):
+            for moving in combinations(range(n), count):
+                yield from product(*(ranges[i] if i in moving else (0,) for i in range(n)))
+        for _ in range(3000):
+            yield tuple(random.choice(plain[i] if random.random() < 0.3 else options[i]) for i in range(n))
+
+    def traces(self, count: int) -> list[Trace]:
+        found: dict[Choices, Trace] = {}
+        for choices, _ in zip(self._choices(), range(6 * count), strict=False):
+            if trace := self.trace(choices):
+                found[trace.choices] = trace
+            if len(found) == (count // 20 if self.slow else count):
+                break
+        return list(found.values())
+
+    @cached_property
+    def cloud(self) -> list[Trace]:
+        return self.traces(160)
+
+    def logs(self, x: Formula, traces: Sequence[Trace]) -> Logs:
+        """log |x| along the paths; nan where it is in doubt."""
+
+        def log_size(value: Real) -> float:
+            tick()
+            if value.is_zero():
+                return -np.inf
+            return float(abs(value).log()) if value.is_finite() and value.rel_accuracy_bits() > 16 else np.nan
+
+        program = Program(x, self.inputs)
+        with precision(self.chart.bits):
+            values = [[program.run(BALLS, point) for point in trace.points] for trace in traces]
+        with precision(64):
+            return np.array([list(map(log_size, row)) for row in values]).reshape(-1, len(self.probes))
+
+    def escape(self, f: Formula, g: Formula, traces: Sequence[Trace]) -> Path | None:
+        """A path along which |f|/g is shown to tend to infinity."""
+        rising = [trace for trace, up in zip(traces, rises(self.logs(f / g, traces)), strict=True) if up]
+        for trace in rising[:6]:
+            for choices in dict.fromkeys([self._simplest(f / g, trace.choices), trace.choices]):
+                if (path := self._path(choices)) and is_unbounded(f, g, path, self.domain):
+                    return path
+        return None
+
+    def _simplest(self, ratio: Formula, choices: Choices) -> Choices:
+        for i in range(len(choices)):
+            simpler = (self.trace((*choices[:i], k, *choices[i + 1 :])) for k in range(choices[i]))
+            for trace in {x.choices: x for x in simpler if x and x.choices[i] < choices[i]}.values():
+                if rises(self.logs(ratio, [trace]))[0]:
+                    choices = trace.choices
+                    break
+        return choices
+
+    def _path(self, choices: Choices) -> Path | None:
+        values: dict[Name, Formula] = {}
+        known = knowledge(Domain((self.t >= 10,), frozenset([self.t])))
+        try:
+            for name, forms, k in zip(self.chart.names, self.forms, choices, strict=True):
+                values[name] = readable(normalize(forms[k].formula.substitute(values), known))
+        except OutOfTime:
+            raise
+        except (BadInput, Undecided):
+            return None
+        return Path(self.t, values)
+
+
+def rises(logs: Logs) -> Any:
+    """For each path, whether these logarithms seem to grow without bound."""
+    with np.errstate(invalid="ignore"):
+        first, second = logs[..., 2] - logs[..., 1], logs[..., 3] - logs[..., 2]
+        return (second > 0.02) & (second > 0.65 * first)
+
+
+def is_unbounded(f: Formula, g: Formula, path: Path, domain: Domain) -> bool:
+    """Whether for all large t the path lies in the domain, and |f| exceeds any multiple of g."""
+    t, values = path
+    large = Domain((t >= 10,), frozenset([t]))
+    x = normalize(t).atom
+    assert x
+    germs = Germs(x, knowledge(large))
+
+    def eventually(formula: Formula) -> Any:
+        n = Normalizer(germs)
+        term = n.term(formula.substitute(values))
+        if n.duties and not prove(Relation(on_path := formula.substitute(values), "==", on_path), large):
+            raise Undecided("a formula is not shown to be defined along the path.")
+        return term
+
+    def has(formula: Formula, signs: Signs) -> bool:
+        return within(germs.sign(eventually(formula)), signs)
+
+    try:
+        return (
+            all(germs.whole(eventually(name)) for name in domain.integers)
+            and all(
+                has(r.excess, SIGNS_OF[r.op]) or prove(r.substitute(values), large) for r in domain.relations
+            )
+            and has(f, NONZERO)
+            and (
+                has(g, NONPOSITIVE)
+                or (
+                    has(g, POSITIVE)
+                    and germs.limit(germs.elementary(eventually(call("abs", f) / g))) == INFINITY
+                )
+            )
+        )
+    except OutOfTime:
+        raise
+    except (BadInput, Undecided):
+        return False

@@ -1,0 +1,186 @@
+"""What `check` answers, and how it reads."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
+from symbounds.core.domain import Domain
+from symbounds.core.errors import Undecided
+from symbounds.core.formula import Formula, Number, Order, Relation, call, equal
+from symbounds.core.steps import Row, Words, say
+from symbounds.notation.display import Shown
+from symbounds.notation.text import plain, text
+from symbounds.numeric import certified
+from symbounds.prove.domains import added
+from symbounds.prove.proof import Proof
+from symbounds.prove.refute import Point, truth
+
+Status: TypeAlias = Literal["proved", "refuted", "unknown"]
+
+
+class Assignment(dict[Any, Any]):
+    """SymPy symbols and their values. A symbol can also be looked up by its name."""
+
+    def __init__(self, point: Point) -> None:
+        super().__init__({as_sympy(name): as_sympy(x) for name, x in point.items()})
+
+    def __missing__(self, key: object) -> Any:
+        for symbol, x in self.items():
+            if str(symbol) == str(key):
+                return x
+        raise KeyError(key)
+
+    def __contains__(self, key: object) -> bool:
+        return str(key) in map(str, self)
+
+    def get(self, key: object, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Verdict(Shown):
+    """Whether a claim holds on a domain, and the evidence.
+
+    The fields hold the package's own formulas, and the properties give them as SymPy objects.
+    """
+
+    status: Status
+    claim: Relation | Order
+    domain: Domain
+    proof: Proof | None = None
+    point: Point | None = None  # where the claim fails
+    factor: Formula | None = None  # the constant of a big-O claim
+    escape: Point | None = None  # each variable as a formula in t
+    remarks: tuple[Words, ...] = ()
+    assumed: Domain = field(default_factory=Domain)  # the part of the domain that was not stated
+    parts: tuple[Verdict, ...] = ()  # the links of a chain
+    seconds: float | None = DEFAULT_TIMEOUT  # what the diagnosis may take
+
+    @cached_property
+    def counterexample(self) -> Assignment | None:
+        """An exact value for each variable, at which the assumptions hold and the claim fails."""
+        return None if self.point is None else Assignment(self.point)
+
+    @cached_property
+    def constant(self) -> Any:
+        """C with |f| <= C g for O, with f >= C |g| for Ω, and with g/C <= f <= C g for Θ."""
+        return as_sympy(self.factor)
+
+    @cached_property
+    def path(self) -> Assignment | None:
+        """Each variable as a formula in one whole number, as which grows no constant is enough."""
+        return None if self.escape is None else Assignment(self.escape)
+
+    @cached_property
+    def conditions(self) -> list[Any]:
+        """What was assumed beyond `assume`. That n is whole reads floor(n) = n."""
+        return conditions_of(self.assumed)
+
+    @property
+    def links(self) -> tuple[Verdict, ...]:
+        """A verdict for each link of a chain."""
+        return self.parts or (self,)
+
+    @cached_property
+    def diagnosis(self) -> Any:
+        """For a refuted relation, the `Diagnosis` that says whether the failure matters."""
+        from symbounds.prove.diagnosis import Diagnosis
+
+        if self.point is None or isinstance(self.claim, Order):
+            return None
+        return Diagnosis(self.claim, self.domain, self.point)
+
+    @cached_property
+    def details(self) -> tuple[Words, ...]:
+        """The lines under the claim: the argument, or the counterexample and whether it matters."""
+        if self.proof:
+            return (*self.remarks, *(x for row in self.proof.rows() for x in row.details))
+        if self.diagnosis is None:
+            return self.remarks
+        failure = self.failure
+        with time_limit(self.seconds):
+            return (failure, *self.remarks, *self.diagnosis.findings())
+
+    @property
+    def failure(self) -> Words:
+        """The counterexample, with the value of each side."""
+        assert self.point is not None
+        return sides_at(self.claim.left, self.claim.right, self.point)
+
+    def rows(self) -> list[Row]:
+        if not self.parts:
+            return [Row(self.status, stated(self.claim, self.domain, self.assumed), self.details)]
+        counts = Counter(link.status for link in self.parts)
+        summary = ", ".join(f"{counts[s]} {s}" for s in ("refuted", "unknown", "proved") if counts[s])
+        total = (
+            say("{} links", str(len(self.parts))) + _scope(self.domain, self.assumed) + say(":  {}", summary)
+        )
+        return [*(Row(x.status, say("{}", x.claim), x.details) for x in self.parts), Row("chain", total)]
+
+    def json(self) -> dict[str, Any]:
+        """The rows, the evidence in plain text, and the proof in the form that `verify` reads."""
+        evidence = {"counterexample": self.point, "path": self.escape}
+        return {
+            "status": self.status,
+            **super().json(),
+            **{
+                key: {plain(x): plain(v) for x, v in point.items()}
+                for key, point in evidence.items()
+                if point
+            },
+            **({"constant": plain(self.factor)} if self.factor else {}),
+            **({"links": [link.status for link in self.parts]} if self.parts else {}),
+            **({"proof": self.proof.json()} if self.proof else {}),
+        }
+
+
+def as_sympy(x: Formula | Relation | None) -> Any:
+    from symbounds.notation.sympy_bridge import to_sympy
+
+    return None if x is None else to_sympy(x)
+
+
+def conditions_of(domain: Domain) -> list[Any]:
+    whole = [equal(call("floor", name), name) for name in sorted(domain.integers, key=repr)]
+    return list(map(as_sympy, (*domain.relations, *whole, *(u.relation for u in domain.universals))))
+
+
+def stated(claim: Relation | Order, domain: Domain, assumed: Domain) -> Words:
+    return say("{}", claim) + _scope(domain, assumed)
+
+
+def _scope(domain: Domain, assumed: Domain) -> Words:
+    given = added(domain, assumed)
+    words = say("  for {}", given) if given != Domain() else Words()
+    return words + say("  where {}", assumed) if assumed != Domain() else words
+
+
+def listed(point: Point) -> Words:
+    return say(", ").join([say("{}", equal(name, point[name])) for name in sorted(point, key=text)])
+
+
+def with_digits(constant: Formula) -> Words:
+    digits = Words() if isinstance(constant, Number) else say(" = {}", certified.approximate(constant))
+    return say("{}", constant) + digits
+
+
+def sides_at(left: Formula, right: Formula, point: Point) -> Words:
+    """The values of both sides, to as many digits as it takes to tell them apart."""
+    at = say("At {} the", listed(point)) if point else say("The")
+    try:
+        if truth(equal(left, right), point):
+            return at + say(" two sides are both {}.", certified.approximate(left, point))
+        for digits in (6, 12, 24):
+            a, b = (certified.approximate(side, point, digits) for side in (left, right))
+            if a != b:
+                return at + say(" left side is {} and the right side {}.", a, b)
+        gap = certified.approximate(left - right, point, 3)
+        return at + say(
+            " left side less the right side is {}; each is about {}.", gap, certified.approximate(left, point)
+        )
+    except Undecided:
+        return at + say(" claim is false.")
