@@ -12,11 +12,12 @@ from flint import acb, arb
 
 from symbounds.core.formula import Operator
 from symbounds.numeric import balls
-from symbounds.numeric.precision import NAN, Real, is_whole
-from symbounds.numeric.program import FIELD, Arithmetic, completed
+from symbounds.numeric.precision import NAN, Real, is_whole, short_range
+from symbounds.numeric.program import FIELD, Arithmetic, Program, completed, term_by_term
 
 Complex: TypeAlias = Any
 _NAN = acb(NAN, NAN)
+_TERMS = 200  # the longest sum inside a sum or integral
 
 
 def _nothing(*_: object) -> Complex:
@@ -43,7 +44,12 @@ def _choice(op: Operator, left: Complex, right: Complex, then: Complex, otherwis
     return then if balls.compare(left.real, op, right.real) else otherwise
 
 
-COMPLEX = completed(
+def _big(kind: str, body: Program, low: Complex, high: Complex, *outer: Complex) -> Complex:
+    limits = kind != "integral" and (low.imag == high.imag == 0) and short_range(low.real, high.real, _TERMS)
+    return term_by_term(COMPLEX, kind, body, outer, *limits) if limits else _NAN
+
+
+COMPLEX: Arithmetic = completed(
     Arithmetic(
         FIELD,
         **{name: _inside(getattr(acb, name), arb.is_finite) for name in ("exp", "sin", "cos", "erf", "erfc")},
@@ -54,7 +60,7 @@ COMPLEX = completed(
         pow=_power,
         power=lambda p, z: _power(z, acb(p)),
         choice=_choice,
-        big=_nothing,
+        big=_big,
         log=_log,
         max=lambda *zs: reduce(lambda z, w: _choice(">", z, w, z, w), zs),
         sign=_inside(lambda z: acb(z.real.sgn()), lambda x: x != 0),

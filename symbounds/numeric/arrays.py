@@ -82,7 +82,9 @@ def _is_safe(plan: _Plan, arrays: list[Array]) -> bool:
         return False
     boxes = [Interval.of(float(x.min()), float(x.max())) for x in arrays]
     ranges = boxes + [around(x) for x in plan.balls[plan.inputs :]]
-    errors = [_ROUNDING if i < plan.inputs or x.rel_accuracy_bits() > 60 else inf for i, x in enumerate(plan.balls)]
+    errors = [
+        _ROUNDING if i < plan.inputs or x.rel_accuracy_bits() > 60 else inf for i, x in enumerate(plan.balls)
+    ]
     for register, step in plan.steps.items():
         ranges[register] = operation_of(step, _RANGES)(*(ranges[i] for i in step.operands))
         errors[register] = _ROUNDING + _carried(plan, step, register, ranges, errors)

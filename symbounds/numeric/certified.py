@@ -14,7 +14,7 @@ from flint import arb, fmpq
 from symbounds.core.errors import BadInput, TooLarge, Undecided, Undefined
 from symbounds.core.formula import INFINITY, Big, Formula, Name, Number, Relation, call
 from symbounds.core.limits import EXACT_BITS
-text = repr
+from symbounds.notation.text import text
 from symbounds.numeric import balls
 from symbounds.numeric.precision import (
     INF,
@@ -50,7 +50,9 @@ def closed(formula: Formula, values: Values, free: Name | None = None) -> Formul
 def _filled(x: Formula, values: Values) -> Formula:
     if isinstance(x, Big) and x.names():
         with precision(64):
-            terms = terms_of(x.map(lambda part: part if part is x.body else _filled(part, values)), _INDEXED_TERMS)  # type: ignore[arg-type]
+            terms = terms_of(
+                x.map(lambda part: part if part is x.body else _filled(part, values)), _INDEXED_TERMS
+            )  # type: ignore[arg-type]
         return _filled(terms, values) if terms else x
     x = x.map(lambda part: _filled(part, values))
     if isinstance(x, Name) and x not in values:
@@ -62,7 +64,7 @@ def _filled(x: Formula, values: Values) -> Formula:
 def _approaches(formula: Formula, values: Values, bits: int, spare: int) -> Iterator[Real]:
     """Ever better enclosures of the value."""
     x = closed(formula, values)
-    if any(isinstance(part, Big) for part in x.walk()):
+    if costly := any(isinstance(part, Big) for part in x.walk()):
         spare = min(spare, _BIG_BITS)
     try:
         for attempt, working in enumerate(rising(bits, bits + spare)):
@@ -70,6 +72,8 @@ def _approaches(formula: Formula, values: Values, bits: int, spare: int) -> Iter
                 value = value_of(x)
             if finite := is_finite(value):
                 yield as_rational(value)
+            elif costly and attempt:
+                break
             if working < bits + _TIE_BITS and (attempt or not finite):
                 with precision(working):
                     x = settled(x)
@@ -79,8 +83,12 @@ def _approaches(formula: Formula, values: Values, bits: int, spare: int) -> Iter
         if INFINITY in (x, -x) or abs(value) == INF:
             raise Undefined("infinity is not a real number.")
     except Undefined as error:
-        point = ", ".join(sorted(f"{text(n)} = {text(v)}" for n, v in values.items() if n in formula.variables()))
-        raise Undefined(f"{text(formula)} has no value at {point}. There {error}") if point else error from None
+        point = ", ".join(
+            sorted(f"{text(n)} = {text(v)}" for n, v in values.items() if n in formula.variables())
+        )
+        raise (
+            Undefined(f"{text(formula)} has no value at {point}. There {error}") if point else error
+        ) from None
 
 
 def sign(formula: Formula, values: Values = NO_VALUES) -> int | None:

@@ -18,11 +18,13 @@ from symbounds.numeric.interval import EVERYWHERE, Interval, around
 from symbounds.numeric.precision import INF, NAN, Real, as_fraction, precision, rational
 from symbounds.numeric.program import compiled
 from symbounds.numeric.span import Range, cut, is_infinite, magnitude, resolution
+from symbounds.numeric.stirling import cancelled_tail
 from symbounds.numeric.sums import BALLS
 from symbounds.numeric.tails import Tail, tail
 from symbounds.numeric.ties import value_of
 
 PIECES = 4000  # the budget of one search
+_STIRLING_FROM = 2**12
 _ORDER = 12  # of Taylor's theorem
 
 
@@ -42,14 +44,21 @@ class Shape:
     rises: bool = False
     falls: bool = False
     strictly: bool = False
-    growth: Interval | None = None  # of log(upper/lower), against log |x|
+    growth: Interval | None = None  # of log(upper/lower) against log |x|, if it neither rises nor falls
 
 
 class Curve:
     """upper - lower, as a function of `unknown`. Use it inside `precision`."""
 
     def __init__(
-        self, upper: Formula, lower: Formula, unknown: Name, values: Values, span: Range, whole: bool, bits: int
+        self,
+        upper: Formula,
+        lower: Formula,
+        unknown: Name,
+        values: Values,
+        span: Range,
+        whole: bool,
+        bits: int,
     ) -> None:
         self.unknown, self.whole, self.span, self.bits = unknown, whole, span, bits
         gap = Add((upper, Mul((Number(Fraction(-1)), lower))))
@@ -62,12 +71,17 @@ class Curve:
         parts = [*gap.walk(), *self.values.values()]
         self._check_limits(parts)
         functions = {part.function for part in parts if isinstance(part, Call)}
-        self.jumps = any(isinstance(p, Choice) for p in parts) or not all(FUNCTIONS[f].continuous for f in functions)
+        self.jumps = any(isinstance(p, Choice) for p in parts) or not all(
+            FUNCTIONS[f].continuous for f in functions
+        )
         self.analytic = not (self.jumps or functions & {"max", "min", "abs"})
+        self.costly = any(isinstance(part, Big) for part in parts)
         heights = [rational(part.value).height_bits() for part in parts if isinstance(part, Number)]
         self.guard = 64 + min(2 * max(heights, default=0), 4000)
         self.low, self.high = self._end(span.low, 1, span.low_open), self._end(span.high, -1, span.high_open)
-        if self.low > self.high or (self.low == self.high and (self.is_open(self.low) or self.is_open(self.high))):
+        if self.low > self.high or (
+            self.low == self.high and (self.is_open(self.low) or self.is_open(self.high))
+        ):
             kind = "whole number" if whole else "number"
             raise BadInput(f"no {kind} {text(unknown)} lies between {text(span.low)} and {text(span.high)}.")
         self._probes: dict[tuple[Real, Real] | bool, Probe] = {}
@@ -79,7 +93,9 @@ class Curve:
                 value = None if x.names() - self.values.keys() else certified.exact(x, self.values)
                 return value is not None and value.denominator == 1
             if isinstance(x, Power):
-                return isinstance(x.exponent, Number) and x.exponent.value >= 0 and all(map(is_whole, x.parts))
+                return (
+                    isinstance(x.exponent, Number) and x.exponent.value >= 0 and all(map(is_whole, x.parts))
+                )
             rounded = isinstance(x, Call) and x.function in ("floor", "ceiling")
             return rounded or (self.whole and isinstance(x, Name | Add | Mul) and all(map(is_whole, x.parts)))
 
@@ -121,7 +137,9 @@ class Curve:
 
     def working(self, a: Real, b: Real) -> precision:
         """Enough bits for the piece from a to b."""
-        return precision(self.guard + min(3 * max(abs(magnitude(a)), abs(magnitude(b))), 900) + 3 * resolution(a, b))
+        return precision(
+            self.guard + min(3 * max(abs(magnitude(a)), abs(magnitude(b))), 900) + 3 * resolution(a, b)
+        )
 
     def probe(self, x: Real, bits: int = 0) -> Probe:
         if is_infinite(x):
@@ -165,7 +183,9 @@ class Curve:
 
     def undecided(self, a: Real, b: Real) -> Undecided:
         x = text(self.unknown)
-        end = next((end for end in (b, a) if is_infinite(end) or (end == 0 and self.is_tiny(a, b) is False)), None)
+        end = next(
+            (end for end in (b, a) if is_infinite(end) or (end == 0 and self.is_tiny(a, b) is False)), None
+        )
         place = f"near {x} = {self.describe(a)}" if end is None else f"as {x} tends to {self.describe(end)}"
         return Undecided(
             f"the behaviour of {text(self.upper.formula - self.lower.formula)} {place} could not be certified."
@@ -176,22 +196,29 @@ class Curve:
         """On a piece that does not cross 0. The open ends of the range are left out."""
         with self.working(a, b):
             nonzero = all(end != 0 or self.is_open(end) for end in (a, b))
-            inputs = [slopes.variable(Interval(a, b), nonzero), *(slopes.constant(around(x)) for x in self.parameters())]
-            upper, lower = self.upper.run(slopes.SLOPES, inputs), self.lower.run(slopes.SLOPES, inputs)
-            gap = upper - lower
-            if gap.value.defined != EVERYWHERE:
-                return Shape(gap.value)
-            rates, growth = [gap.rate], None
-            if upper.sign and upper.sign == lower.sign:
-                growth = upper.growth - lower.growth
-                rates.append(growth if upper.sign > 0 else -growth)
-            if gap.sign:
-                rates.append(gap.growth if gap.sign > 0 else -gap.growth)
-            return _shape(gap.value, rates, growth if upper.sign > 0 else None)
+            shape = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=True))
+            if shape.rises or shape.falls or self.costly:
+                return shape
+            linear = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=False))
+            return linear if linear.rises or linear.falls else shape
+
+    def _shape(self, x: slopes.Slope) -> Shape:
+        inputs = [x, *(slopes.constant(around(value)) for value in self.parameters())]
+        upper, lower = self.upper.run(slopes.SLOPES, inputs), self.lower.run(slopes.SLOPES, inputs)
+        gap = upper - lower
+        if gap.value.defined != EVERYWHERE:
+            return Shape(gap.value)
+        rates, growth = [gap.rate], None
+        if upper.sign and upper.sign == lower.sign:
+            growth = upper.growth - lower.growth
+            rates.append(growth if upper.sign > 0 else -growth)
+        if gap.sign:
+            rates.append(gap.growth if gap.sign > 0 else -gap.growth)
+        return _judged(gap.value, rates, growth if upper.sign > 0 else None)
 
     def derivatives(self, a: Real, b: Real, order: int = _ORDER) -> list[Interval] | None:
         """The ranges of the gap and its first two derivatives, on a short piece where it is analytic."""
-        if not resolution(a, b):
+        if not (resolution(a, b) or ((a == 0 or b == 0) and b - a < 1)):
             return None
         with self.working(a, b):
             return taylor.derivatives(self.gap, Interval(a, b), self.parameters(), order)
@@ -199,10 +226,13 @@ class Curve:
     def tail(self, inner: Real, end: Real) -> Tail | None:
         """The gap from `inner` up to `end`, but not at it."""
         with self.working(inner, end):
-            return tail(self.gap, self.parameters(), inner, end)
+            found = tail(self.gap, self.parameters(), inner, end)
+            if (found and found.sign) or end != INF or not inner >= _STIRLING_FROM:
+                return found
+            return cancelled_tail(self.gap.formula.substitute(self.values), self.unknown, inner) or found
 
 
-def _shape(values: Interval, rates: list[Interval], growth: Interval | None) -> Shape:
+def _judged(values: Interval, rates: list[Interval], growth: Interval | None) -> Shape:
     rate = next((r for r in rates if r.low > 0 or r.high < 0), None)
     strictly = rate is not None
     rate = rate or next((r for r in rates if r.low >= 0 or r.high <= 0), rates[0])
@@ -210,4 +240,4 @@ def _shape(values: Interval, rates: list[Interval], growth: Interval | None) -> 
 
 
 def tightened(shape: Shape, derivatives: list[Interval] | None) -> Shape:
-    return _shape(derivatives[0] & shape.values, [derivatives[1]], None) if derivatives else shape
+    return _judged(derivatives[0] & shape.values, [derivatives[1]], None) if derivatives else shape

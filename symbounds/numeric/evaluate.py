@@ -45,7 +45,9 @@ def _prepared(source: Hashable, keys: tuple[Hashable, ...]) -> tuple[Program, bo
     sequences = {name.text for name in known}
     if strangers := [name for name in names if name.text not in sequences]:
         has = f"Its variables are {', '.join(sorted(map(text, known)))}" if known else "It has no variables"
-        raise BadInput(f"a value was given for {text(strangers[0])}, which {text(formula)} does not contain. {has}.")
+        raise BadInput(
+            f"a value was given for {text(strangers[0])}, which {text(formula)} does not contain. {has}."
+        )
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise BadInput(f"{text(twice)} was given two values, under two spellings. Keep one.")

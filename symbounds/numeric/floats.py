@@ -171,7 +171,10 @@ def _big(kind: str, body: Program, *args: Array) -> Array:
 
 FLOATS = completed(
     Arithmetic(
-        {name: getattr(np, name) for name in ("exp", "expm1", "abs", "sign", "floor", "sinh", "cosh", "tanh")},
+        {
+            name: getattr(np, name)
+            for name in ("exp", "expm1", "abs", "sign", "floor", "sinh", "cosh", "tanh")
+        },
         **{name: getattr(np, name) for name in ("sin", "cos", "tan")},
         **{f"a{name}": getattr(np, f"arc{name}") for name in ("sinh", "cosh", "sin", "cos", "tan")},
         **{name: _special(name, lambda x: ~np.isnan(x)) for name in ("erf", "erfc")},

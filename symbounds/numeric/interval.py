@@ -18,11 +18,19 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symbounds.core.deadline import tick
 from symbounds.core.formula import NEGATED, Formula, Name, Operator
 from symbounds.numeric import balls, rationals
-from symbounds.numeric.precision import INF, Real, as_fraction, as_rational, is_whole, precision, rational
-from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled
+from symbounds.numeric.precision import (
+    INF,
+    Real,
+    as_fraction,
+    as_rational,
+    is_whole,
+    precision,
+    rational,
+    short_range,
+)
+from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled, term_by_term
 
 NOWHERE, PARTLY, EVERYWHERE = 0, 1, 2  # where a formula is defined; PARTLY claims nothing
 _0, _1, _NEG_INF = fmpq(0), fmpq(1), -INF
@@ -304,13 +312,9 @@ def _choice(op: Operator, left: Interval, right: Interval, then: Interval, other
 def _big(kind: str, body: Program, low: Interval, high: Interval, *outer: Interval) -> Interval:
     """Term by term if short; otherwise the length of the range times the range of the body."""
     defined = min(low.defined, high.defined)
-    fixed = all(end.is_point and is_whole(end.low) and abs(end.low) < 2**62 for end in (low, high))
-    if kind != "integral" and fixed and high.low - low.low < _TERMS:
-        total = _ONE if kind == "product" else Interval(_0, _0)
-        for index in range(int(as_rational(low.low)), int(as_rational(high.low)) + 1):
-            tick()
-            term = body.run(INTERVALS, (Interval.of(index), *outer))
-            total = total * term if kind == "product" else total + term
+    fixed = all(end.is_point and is_whole(end.low) for end in (low, high))
+    if kind != "integral" and fixed and (limits := short_range(low.low, high.low, _TERMS)):
+        total: Interval = term_by_term(INTERVALS, kind, body, outer, *limits)
         return total.where(defined)
     values = body.run(INTERVALS, (low | high, *outer))
     if values.defined != EVERYWHERE or (kind == "product" and not values.low >= 0):

@@ -10,7 +10,7 @@ if the formula falls towards it, below all the others, the infimum is not attain
 from collections import deque
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq
+from flint import arb
 
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import ZERO, Formula, Name
@@ -22,7 +22,6 @@ from symbounds.numeric.interval import EVERYWHERE, INTERVALS, NOWHERE, Interval,
 from symbounds.numeric.precision import (
     INF,
     Real,
-    as_rational,
     bits_for,
     precision,
     rising,
@@ -128,13 +127,16 @@ class _Search:
             return False
         lower, higher = (a, b) if shape.rises and (self._is_point(a) or not shape.falls) else (b, a)
         if not self._is_point(lower):
-            strictly = shape.strictly or (self.curve.analytic and not shape.rises == shape.falls)
+            strictly = shape.strictly or (self.curve.analytic and self._differs(higher, self.curve.cut(a, b)))
             if not (strictly and self._is_point(higher)):
                 return False
             self.slides.append((higher, lower))
         if shape.strictly or self.curve.analytic or higher is b:
             self.beaten.append(higher)
         return True
+
+    def _differs(self, x: Real, y: Real) -> bool:
+        return bool(self.curve.probe(x).measure != self.curve.probe(y).measure)
 
     def _by_bend(self, a: Real, b: Real, second: Interval) -> bool:
         if self.curve.whole or not (self._is_point(a) and self._is_point(b)):
@@ -157,7 +159,9 @@ class _Search:
             if found and (found[1] != 0 or found[1] == 0):
                 return Probe(int(found[1] > 0) - int(found[1] < 0), found[1])
         slope = derivative(curve.gap.formula.substitute(curve.values), curve.unknown)
-        return Probe(None if slope is None else certified.sign(slope, {curve.unknown: curve.formula_of(x)}), arb(0))
+        return Probe(
+            None if slope is None else certified.sign(slope, {curve.unknown: curve.formula_of(x)}), arb(0)
+        )
 
     def _stays_above(self, inner: Real, end: Real) -> bool:
         """Whether the formula exceeds the best value all the way to an end that is left out."""
@@ -175,7 +179,9 @@ class _Search:
                 return
             if all(curve.probe(inner).measure < values.low for values in rivals):
                 for _ in range(4):  # far enough to see whether the fall has a floor
-                    self._stays_above(inner := curve.cut(*((inner, end) if inner < end else (end, inner))), end)
+                    self._stays_above(
+                        inner := curve.cut(*((inner, end) if inner < end else (end, inner))), end
+                    )
                 raise self._no_minimum(end, "keeps falling")
             if curve.is_tiny(*piece):
                 raise curve.undecided(*piece)
@@ -202,8 +208,10 @@ def _answer(curve: Curve, found: list[tuple[_Candidate, Interval]], digits: int)
                 return None
             a = x if sign < 0 else a
         return Minimum(number(curve, a, digits), rounded_mpf(certified.ball(at(a), {}, curve.bits), digits))
-    highs = [values.high for _, values in found if values.defined == EVERYWHERE or values.high < INF]
-    value = Interval(min(arb(values.low).lower() for _, values in found), min(map(arb, highs), default=INF)).ball()
+    highs = [values.high for _, values in found if values.defined == EVERYWHERE]
+    value = Interval(
+        min(arb(values.low).lower() for _, values in found), min(map(arb, highs), default=INF)
+    ).ball()
     if resolution(a, b) > bits_for(digits) and value.rel_accuracy_bits() >= bits_for(digits):
         return Minimum(number(curve, a, digits), rounded_mpf(value, digits))
     return None
@@ -231,7 +239,9 @@ def minimum(
             )
             if answer:
                 return answer
-    places = " and ".join(dict.fromkeys(curve.describe(candidate.low) for candidate, _ in (found[0], found[-1])))
+    places = " and ".join(
+        dict.fromkeys(curve.describe(candidate.low) for candidate, _ in (found[0], found[-1]))
+    )
     raise Undecided(
         f"the minimum of {text(objective)} is near {text(over)} = {places}, but it could not be certified:"
         " two minima may tie, or it is at a jump, or exactly 0. Narrow the range, or add 1 to the objective."

@@ -82,6 +82,13 @@ def is_whole(x: Real) -> bool:
     return bool(x.q == 1 if type(x) is fmpq else x.is_integer())
 
 
+def short_range(low: Real, high: Real, most: int) -> tuple[int, int] | None:
+    """The limits of a sum as ints, if they are certainly whole and less than `most` apart."""
+    low, high = as_rational(low), as_rational(high)
+    whole = type(low) is type(high) is fmpq and low.q == high.q == 1
+    return (int(low), int(high)) if whole and high - low < most else None
+
+
 def is_finite(x: Real) -> bool:
     return type(x) is fmpq or bool(x.is_finite())
 

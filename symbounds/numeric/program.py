@@ -21,6 +21,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
+from symbounds.core.deadline import tick
 from symbounds.core.formula import (
     MINUS_ONE,
     ONE,
@@ -154,6 +155,19 @@ def operation_of(step: Step, arithmetic: Mapping[str, Operation]) -> Operation:
 @lru_cache(maxsize=4096)
 def compiled(formula: Formula, inputs: tuple[Name, ...] = ()) -> Program:
     return Program(formula, inputs)
+
+
+def term_by_term(
+    arithmetic: Arithmetic, kind: str, body: Program, outer: Sequence[Any], a: int, b: int
+) -> Any:
+    """The sum or product of the body, for its index from a to b."""
+    number, combine = arithmetic["number"], arithmetic["mul" if kind == "product" else "add"]
+    total = number(rational(int(kind == "product")))
+    for index in range(a, b + 1):
+        tick()
+        term = body.run(arithmetic, (number(rational(index)), *outer))
+        total = combine(total, term) if index > a else term
+    return total
 
 
 def from_table(rule: Callable[..., Formula], arithmetic: Arithmetic) -> Operation:

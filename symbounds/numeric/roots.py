@@ -16,7 +16,7 @@ from symbounds.numeric.interval import EVERYWHERE, NOWHERE, Interval, around
 from symbounds.numeric.precision import Real, precision
 from symbounds.numeric.span import is_infinite, is_long, magnitude
 
-_FAR = 64  # a failing point below 2^this is stepped over before its tail is studied
+_FAR, _NEAR = 64, 32  # a failing point below 2^this is stepped over unstudied; less, if points are costly
 
 
 class Stretch(NamedTuple):
@@ -95,6 +95,11 @@ class Search:
                 raise self.curve.undecided(x, x)
         return [Stretch(x, x, holds) for x in points if (holds := self.truth(x)) is not None]
 
+    def _with_end(self, inside: Stretch, end: Real) -> list[Stretch]:
+        """A stretch that says nothing of one of its ends, and that end."""
+        point = [] if self.curve.is_open(end) else self._points(end)
+        return [*point, inside] if end is inside.low else [inside, *point]
+
     def _throughout(self, values: Interval) -> bool | None:
         if values.low > 0 or (values.low >= 0 and not self.strict):
             return True
@@ -107,8 +112,14 @@ class Search:
         if curve.whole and curve.is_tiny(a, b):
             return self._points(a, b)
         for inner, end in ((a, b), (b, a)):
-            if is_infinite(end) and self.truth(inner) is False and magnitude(inner) < _FAR:
+            if (
+                is_infinite(end)
+                and self.truth(inner) is False
+                and magnitude(inner) < (_FAR, _NEAR)[curve.costly]
+            ):
                 return None
+            if is_infinite(end) and curve.costly and self.truth(inner) is None and curve.probe(inner).defined:
+                raise curve.undecided(a, b)
         shape = curve.shape(a, b)
         if shape.values.defined == NOWHERE:
             return []
@@ -136,21 +147,20 @@ class Search:
             return None
         for x, other in ((a, b), (b, a)):
             if curve.probe(x).sign == 0 and (shape.strictly or curve.analytic) and not curve.whole:
-                point, rest = [] if curve.is_open(x) else self._points(x), [Stretch(a, b, bool(self.truth(other)))]
-                return point + rest if x is a else rest + point
+                return self._with_end(Stretch(a, b, bool(self.truth(other))), x)
             if curve.is_open(x) and (curve.jumps or curve.probe(x).sign == 0):
                 return None
         u, v = bracket(curve, curve.probe, a, b, self._accepts)
         return [Stretch(a, u, not shape.rises), Stretch(v, b, shape.rises)]
 
     def _by_tail(self, a: Real, b: Real) -> list[Stretch] | None:
-        """Up to an end of the piece that is infinite, undefined or open."""
+        """Up to an end of the piece that is infinite, open, undefined or a root."""
         for inner, end in ((a, b), (b, a)):
-            left_out = self.curve.is_open(end) or not self.curve.probe(end).defined
-            if left_out and self.truth(inner) is not None and (found := self.curve.tail(inner, end)):
+            special = self.curve.is_open(end) or not self.curve.probe(end).sign
+            if special and self.truth(inner) is not None and (found := self.curve.tail(inner, end)):
                 holds = found.sign > 0 if found.sign else self._throughout(found.values)
                 if holds is not None:
-                    return [Stretch(a, b, holds)]
+                    return self._with_end(Stretch(a, b, holds), end)
         return None
 
     def _by_mean_value(self, a: Real, b: Real, shape: Shape) -> list[Stretch] | None:
@@ -175,9 +185,8 @@ class Search:
                 return near
             if a == b or (defined := curve.shape(a, b).values.defined) == NOWHERE:
                 continue
-            if is_infinite(near) or not curve.whole:
-                if defined == EVERYWHERE or curve.tail(far, near):
-                    return near
+            if (is_infinite(near) or not curve.whole) and (defined == EVERYWHERE or curve.tail(far, near)):
+                return near
             if not curve.is_tiny(a, b):
                 x = curve.cut(a, b)
                 pieces += [(x, b), (a, x)][::order]

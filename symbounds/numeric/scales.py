@@ -25,7 +25,9 @@ Sum: TypeAlias = dict[Scale, Interval]
 LEVELS = 4
 LEAST_START = 16  # from here on, log log log t is positive
 FLAT: Scale = (0,) * LEVELS
-LOGS: list[Scale] = [tuple(int(i == level) for i in range(LEVELS)) for level in range(LEVELS)]  # t, log t, ...
+LOGS: list[Scale] = [
+    tuple(int(i == level) for i in range(LEVELS)) for level in range(LEVELS)
+]  # t, log t, ...
 UNIT = Interval.of(1)
 _TERMS, _ORDER = 6, 4  # kept in a sum, and in a Taylor polynomial
 
@@ -46,6 +48,10 @@ def starting_at(start: Real) -> Iterator[None]:
         yield
     finally:
         _start.reset(token)
+
+
+def start() -> Real:
+    return _start.get()[0]
 
 
 def defined(x: Interval) -> Interval:
@@ -127,7 +133,10 @@ def composed(function: Program, x: Sum) -> Sum:
         at_centre = coefficients(function, centre.ball(), (), _ORDER)
         over = at_centre and coefficients(function, (values | centre).ball(), (), _ORDER + 1)
         if at_centre and over:
-            polynomial = [defined(function.run(INTERVALS, (centre,))), *map(around, (*at_centre[1:], over[-1]))]
+            polynomial = [
+                defined(function.run(INTERVALS, (centre,))),
+                *map(around, (*at_centre[1:], over[-1])),
+            ]
             total: Sum = {}
             for c in reversed(polynomial):
                 total = _gathered([*times(total, small).items(), (FLAT, c)])

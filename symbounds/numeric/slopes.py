@@ -2,8 +2,8 @@
 
 Beside the range of f we keep that of f' and, where f keeps one sign, that of f'/f. The last is the
 derivative of log |f|: it adds over products, and over a sum it is a weighted mean. So a bound like
-(2em/d)^d exp(-eps^2 m/8) costs the same for every d. Derivatives are taken in log |x|, in which
-the powers of x have constant slopes all the way to infinity. A jump counts as an infinite slope.
+(2em/d)^d exp(-eps^2 m/8) costs the same for every d. Derivatives are taken in x or in log |x|,
+where the powers of x have constant slopes all the way to infinity. A jump counts as an infinite slope.
 """
 
 from __future__ import annotations
@@ -11,19 +11,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial, reduce
 
-from flint import arb
+from flint import arb, ctx
 
-from symbounds.core.deadline import tick
 from symbounds.core.formula import Operator
 from symbounds.core.functions import FUNCTIONS
 from symbounds.numeric import balls
 from symbounds.numeric.interval import EVERYWHERE, INTERVALS, LINE, UNKNOWN, Interval, apply, around, decide
-from symbounds.numeric.precision import INF, Real, as_rational, is_whole
-from symbounds.numeric.program import FIELD, Arithmetic, Program, from_table
+from symbounds.numeric.precision import INF, Real, is_whole, precision, short_range
+from symbounds.numeric.program import FIELD, Arithmetic, Program, from_table, term_by_term
 from symbounds.numeric.sums import EXACT
 
 _0, _1, _2 = map(Interval.of, (0, 1, 2))
 _RISING = Interval(_0.low, INF)
+_FAR = 2**128  # a sum or integral out to here is not worth computing for its range
 _TERMS = 20_000  # the longest sum that is followed term by term
 
 
@@ -103,10 +103,11 @@ def constant(value: Interval) -> Slope:
     return Slope(value, _0)
 
 
-def variable(x: Interval, nonzero: bool) -> Slope:
+def variable(x: Interval, nonzero: bool, logarithmic: bool) -> Slope:
     """The unknown itself, on an interval that does not cross 0."""
     side = 1 if x.high > 0 else -1
-    return _signed(x, abs(x), Interval.of(side), side if nonzero else 0)
+    rate, growth = (abs(x), Interval.of(side)) if logarithmic else (_1, x.reciprocal())
+    return _signed(x, rate, growth, side if nonzero else 0)
 
 
 def _power(x: Slope, y: Slope) -> Slope:
@@ -155,7 +156,9 @@ def _binomial(n: Slope, k: Slope) -> Slope:
         spread = _1 | (_1 - (j - _1) / n.value).reciprocal() if j.low > 0 else _1
         return Slope(value, growth=_times(n.growth, j * spread), sign=1)
     quotient = _factorial(n) / (_factorial(k) * _factorial(n - k))
-    return Slope(value, growth=quotient.growth, sign=1) if quotient.value.defined == EVERYWHERE else Slope(value)
+    return (
+        Slope(value, growth=quotient.growth, sign=1) if quotient.value.defined == EVERYWHERE else Slope(value)
+    )
 
 
 def _either(value: Interval, x: Slope, y: Slope) -> Slope:
@@ -210,30 +213,46 @@ def _big(kind: str, body: Program, low: Slope, high: Slope, *outer: Slope) -> Sl
     first, last = _point(low.value), _point(high.value)
     if low.is_constant and high.is_constant and not moves:
         return constant(around(EXACT["big"](kind, body, first, last, *parameters)))
-    fixed = all(end.is_constant and end.value.is_point and is_whole(end.value.low) for end in (low, high))
-    if kind != "integral" and fixed and last - first < _TERMS:
-        total = constant(_1 if kind == "product" else _0)
-        for count, index in enumerate(range(int(as_rational(first)), int(as_rational(last)) + 1)):
-            tick()
-            term = body.run(SLOPES, (constant(Interval.of(index)), *outer))
-            total = term if not count else total * term if kind == "product" else total + term
+    if (
+        kind != "integral"
+        and low.is_constant
+        and high.is_constant
+        and (limits := short_range(first, last, _TERMS))
+    ):
+        total: Slope = term_by_term(SLOPES, kind, body, outer, *limits)
         return total
-    inside = body.run(SLOPES, (constant(low.value | high.value), *outer))
-    length = high.value - low.value + (_0 if kind == "integral" else _1)
-    if kind == "product" or inside.value.defined != EVERYWHERE or not length.low >= 0:
+    return Slope(UNKNOWN) if kind == "product" else _accumulated(kind, body, low, high, outer)
+
+
+def _accumulated(kind: str, body: Program, low: Slope, high: Slope, outer: tuple[Slope, ...]) -> Slope:
+    """A sum or integral by Leibniz's rule. If only its limits move, it is monotone in each of them."""
+    span = low.value | high.value
+    positive = low.sign > 0 or (kind == "integral" and span.low >= 0)
+    inside = body.run(SLOPES, (Slope(span, _0, sign=int(positive)), *outer))
+    endless = low.value.high == -INF or high.value.low == INF
+    length = _1 + _RISING if endless else high.value - low.value + (_0 if kind == "integral" else _1)
+    if inside.value.defined != EVERYWHERE or not length.low >= 0:
         return Slope(UNKNOWN)
-    value = length * inside.value
-    edges = [body.run(SLOPES, (constant(end.value), *outer)).value if not end.is_constant else _0 for end in (low, high)]
-    rate = inside.rate * length + high.rate * edges[1] - low.rate * edges[0]
-    if moves:
-        return Slope(value.where(EVERYWHERE if length.high < INF else UNKNOWN.defined), rate)
-    least = around(EXACT["big"](kind, body, low.value.high, high.value.low, *parameters))
-    most = around(EXACT["big"](kind, body, low.value.low, high.value.high, *parameters))
-    if (low.value.low == -INF and low.is_constant) or (high.value.low == INF and high.is_constant):
+    value, rate = length * inside.value, inside.rate * length
+    for end, side in ((low, -_1), (high, _1)):
+        if not end.is_constant:
+            rate += side * end.rate * body.run(SLOPES, (Slope(end.value, _0, sign=end.sign), *outer)).value
+    least = most = UNKNOWN
+    if all(x.is_constant for x in outer):
+        least = _between(kind, body, low.value.high, high.value.low, outer)
+        most = _between(kind, body, low.value.low, high.value.high, outer)
+    if endless or (span.low == 0 and not low.sign and not abs(inside.value).high < INF):
         value = value.where(max(least.defined, most.defined))  # it converges if it does so anywhere
-    if inside.sign:
-        value &= Interval(least.low, most.high) if inside.sign > 0 else Interval(most.low, least.high)
+    if inside.value.low >= 0 or inside.value.high <= 0:
+        value &= Interval(least.low, most.high) if inside.value.low >= 0 else Interval(most.low, least.high)
     return Slope(value, rate, sign=inside.sign if length.low > 0 else 0)
+
+
+def _between(kind: str, body: Program, low: Real, high: Real, outer: tuple[Slope, ...]) -> Interval:
+    if any(_FAR < abs(end) < INF for end in (low, high)):
+        return UNKNOWN
+    with precision(64 + ctx.prec // 4):
+        return around(EXACT["big"](kind, body, low, high, *(_point(x.value) for x in outer)))
 
 
 SLOPES = Arithmetic(

@@ -19,7 +19,7 @@ from symbounds.numeric import balls, rationals
 from symbounds.numeric.analytic import COMPLEX, Complex
 from symbounds.numeric.interval import EVERYWHERE, INTERVALS, around
 from symbounds.numeric.precision import INF, NAN, Real, as_rational, is_finite, is_whole, precision, rational
-from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled
+from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled, term_by_term
 from symbounds.numeric.tails import tail
 from symbounds.numeric.taylor import coefficients
 
@@ -62,7 +62,10 @@ def diverges(body: Program, outer: Sequence[Real], end: Real, side: int) -> bool
 # Integrals
 
 
-def _quadrature(function: Callable[[Complex, bool], Complex], a: Real, b: Real) -> Real:
+def _quadrature(
+    function: Callable[[Complex, bool], Complex], a: Real, b: Real, beside: Real = 0, panels: int = 1
+) -> Real:
+    """An integral, to the working precision of itself or of a sum `beside` it."""
     late: list[OutOfTime] = []
 
     def integrand(z: Complex, analytic: bool) -> Complex:
@@ -74,8 +77,11 @@ def _quadrature(function: Callable[[Complex, bool], Complex], a: Real, b: Real) 
             return acb(0)
 
     rough = acb.integral(integrand, a, b, rel_tol=2.0**-12, abs_tol=2.0**-12, eval_limit=300).real
-    size = rough.abs_upper() if rough.is_finite() and not rough.is_zero() else arb(1)
-    result = acb.integral(integrand, a, b, abs_tol=size.min(1) * arb(2) ** -ctx.prec).real
+    size = (rough.abs_upper().min(1) if rough.is_finite() and not rough.is_zero() else arb(1)).max(
+        abs(beside)
+    )
+    budget = (60 + panels) * ctx.prec + ctx.prec**2 // 16
+    result = acb.integral(integrand, a, b, abs_tol=size * arb(2) ** -ctx.prec, eval_limit=budget).real
     if late:
         raise late[0]
     return result
@@ -88,10 +94,15 @@ def _integrand(body: Program, outer: Sequence[Real]) -> Callable[[Complex, bool]
     )
 
 
-def _logarithmic(body: Program, outer: Sequence[Real], origin: Real, side: int, a: Real, b: Real) -> Real:
+def _logarithmic(
+    body: Program, outer: Sequence[Real], origin: Real, side: int, a: Real, b: Real, beside: Real
+) -> Real:
     """The integral over the distances from a to b, on one side of `origin`."""
     f = _integrand(body, outer)
-    return _quadrature(lambda u, analytic: f(origin + side * u.exp(), analytic) * u.exp(), a.log(), b.log())
+    panels = int(float((b / a).log()))
+    return _quadrature(
+        lambda u, analytic: f(origin + side * u.exp(), analytic) * u.exp(), a.log(), b.log(), beside, panels
+    )
 
 
 def _to_end(body: Program, outer: Sequence[Real], inner: Real, end: Real) -> Real:
@@ -104,12 +115,12 @@ def _to_end(body: Program, outer: Sequence[Real], inner: Real, end: Real) -> Rea
     while bits < _FARTHEST * ctx.prec and total.is_finite():
         if infinite:
             distance = fmpq(2) ** bits
-            total += _logarithmic(body, outer, inner - side, side, done, arb(distance))
+            total += _logarithmic(body, outer, inner - side, side, done, arb(distance), total)
             rest = _cut_off(body, outer, inner + side * (distance - 1), end)
         else:
             distance = as_rational(abs(arb(end - inner)).mid()) / 2**bits
-            with_cancellation = partial(_logarithmic, body, outer, end, -side, arb(distance), done)
-            total += with_cancellation() if end == 0 else _with_more_bits(bits, with_cancellation)
+            with precision(ctx.prec + (0 if end == 0 else bits)):  # for the cancellation in x - end
+                total += _logarithmic(body, outer, end, -side, arb(distance), done, total)
             rest = _cut_off(body, outer, end - side * distance, end)
         if _negligible(rest, total):
             return total + rest
@@ -117,11 +128,6 @@ def _to_end(body: Program, outer: Sequence[Real], inner: Real, end: Real) -> Rea
             break
         done, bits = arb(distance), 2 * bits
     return total + rest
-
-
-def _with_more_bits(bits: int, compute: Callable[[], Real]) -> Real:
-    with precision(ctx.prec + bits):
-        return compute()
 
 
 def _integral(body: Program, outer: Sequence[Real], low: Real, high: Real) -> Real:
@@ -134,58 +140,63 @@ def _integral(body: Program, outer: Sequence[Real], low: Real, high: Real) -> Re
         middle = (low + high) / 2
     else:
         middle = low + 1 if is_finite(low) else high - 1 if is_finite(high) else fmpq(0)
-    return _to_end(body, outer, middle, low) + _to_end(body, outer, middle, high)
+    first = _to_end(body, outer, middle, low)
+    return first + _to_end(body, outer, middle, high) if first.is_finite() else NAN
 
 
 # Sums
 
 
-def _term_by_term(arithmetic: Arithmetic, kind: str, body: Program, outer: Sequence[Real], a: int, b: int) -> Real:
-    number, combine = arithmetic["number"], arithmetic["mul" if kind == "product" else "add"]
-    total = number(fmpq(int(kind == "product")))
-    for index in range(a, b + 1):
-        tick()
-        total = combine(total, body.run(arithmetic, (number(fmpq(index)), *outer)))
-    return total
+def _remainder(body: Program, outer: Sequence[Real], a: int, b: int, n: int) -> Real:
+    """What the Euler-Maclaurin formula leaves out, after the derivatives below an even order n.
 
-
-def _euler_maclaurin(body: Program, outer: Sequence[Real], a: int, b: int) -> Real:
-    """The sum from a to b, for a >= 2 * precision.
-
-    After the derivatives below an even order n, the remainder is at most 4/(2 pi)^n times the
-    integral of |f^(n)|. And |f^(n)(x)| <= n! M/r^n, where |f| <= M within r = x/4 of x.
+    It is at most 4/(2 pi)^n times the integral of |f^(n)|. And |f^(n)(x)| <= n! M/r^n, where
+    |f| <= M within r of x. Each panel is r long, with r the largest of a few fractions of x that works.
     """
+    f, total, x = _integrand(body, outer), arb(0), arb(a)
+    while not x >= b:
+        tick()
+        for r in (x / 4, x / 16, x / 64):
+            if (size := abs(f(acb(x + r * arb(0.5, 1.5), r * arb(0, 1)), True))).is_finite():
+                break
+        else:
+            return NAN
+        total, x = total + size / r ** (n - 1), (x + r).lower()
+    return _error(4 * total * arb.fac_ui(n) / (2 * arb.pi()) ** n)
+
+
+def _euler_maclaurin(body: Program, outer: Sequence[Real], a: int, b: int, before: Real) -> Real:
+    """The sum from a > 0 to b, if its remainder is small beside its end terms or the sum `before` it."""
     n = 2 * (ctx.prec // 6 + 1)
     at_a, at_b = (coefficients(body, arb(end), outer, n) for end in (a, b))
     if not (at_a and at_b):
         return NAN
-    f, remainder, x = _integrand(body, outer), arb(0), arb(a)
-    while not x >= b and remainder.is_finite():
-        tick()
-        remainder += abs(f(acb(x * arb(1.125, 0.375), x * arb(0, 0.25)), True)) * (4 / x) ** (n - 1)
-        x = (x * 1.25).lower()
-    if not remainder.is_finite():
+    remainder = _remainder(body, outer, a, b, n)
+    if not remainder.rad() <= (abs(before) + abs(at_a[0]) + abs(at_b[0])).upper() * arb(2) ** (16 - ctx.prec):
         return NAN
     corrections = sum(arb.bernoulli(k) / k * (at_b[k - 1] - at_a[k - 1]) for k in range(2, n + 1, 2))
-    total = _logarithmic(body, outer, 0, 1, arb(a), arb(b)) + (at_a[0] + at_b[0]) / 2 + corrections
-    return total + _error(4 * remainder * arb.fac_ui(n) / (2 * arb.pi()) ** n)
+    return (
+        _logarithmic(body, outer, 0, 1, arb(a), arb(b), before)
+        + (at_a[0] + at_b[0]) / 2
+        + corrections
+        + remainder
+    )
 
 
 def _long_sum(body: Program, outer: Sequence[Real], a: int, b: int | None) -> Real:
-    """The sum from a to b, or to infinity."""
-    add_up = partial(_term_by_term, BALLS, "sum", body, outer)
+    """The sum from a to b, or to infinity, in ever longer stretches until the rest is negligible."""
+    add_up = partial(term_by_term, BALLS, "sum", body, outer)
     reached = max(a + 16, 2 * ctx.prec)
     if reached - a > _LONGEST or (b is not None and reached >= b):
         return NAN
     total, rest = add_up(a, reached), _cut_off(body, outer, fmpq(reached), INF)
     while total.is_finite() and reached != b and not _negligible(rest, total):
-        if reached.bit_length() > _FARTHEST * ctx.prec or (b is None and reached > 2**200 and rest.is_nan()):
+        if reached.bit_length() > _FARTHEST * ctx.prec or (b is None and reached > 2**100 and rest.is_nan()):
             break
-        goal = reached**2 if b is None else min(reached**2, b) if rest.is_finite() else b
-        stretch = _euler_maclaurin(body, outer, reached + 1, goal)
-        if not stretch.rad() < arb(2) ** (-ctx.prec // 2) * total.abs_upper().max(stretch.abs_lower()):
+        goal = min(reached**2, b or reached**2)
+        if not (stretch := _euler_maclaurin(body, outer, reached + 1, goal, total)).is_finite():
             goal = min(2 * reached, goal)
-            if goal - a > (_LONGEST if rest.is_finite() else SHORT):
+            if goal - a > _LONGEST // 8:
                 break
             stretch = add_up(reached + 1, goal)
         total, reached, rest = total + stretch, goal, _cut_off(body, outer, fmpq(goal), INF)
@@ -209,16 +220,20 @@ def _big(arithmetic: Arithmetic, kind: str, body: Program, low: Real, high: Real
     if not ((is_finite(low) or abs(low) == INF) and (is_finite(high) or abs(high) == INF)):
         return NAN
     if kind == "integral":
-        return _integral(body, outer, low, high)
-    if not all(end == infinite or (type(end) is fmpq and is_whole(end)) for end, infinite in ((low, -INF), (high, INF))):
+        nested = any(step.kind == "big" and step.details[0] == kind for step in body.steps)
+        return NAN if nested else _integral(body, outer, low, high)
+    if not all(
+        end == infinite or (type(end) is fmpq and is_whole(end))
+        for end, infinite in ((low, -INF), (high, INF))
+    ):
         return NAN
     a, b = (int(end) if type(end) is fmpq else None for end in (low, high))
     if a is not None and b is not None and b - a < SHORT:
-        return _term_by_term(arithmetic, kind, body, outer, a, b)
+        return term_by_term(arithmetic, kind, body, outer, a, b)
     outer = tuple(map(arb, outer))
     total = _long(kind, body, outer, a, b)
     if a is not None and b is not None and b - a < _LONGEST and total.rel_accuracy_bits() < ctx.prec // 2:
-        return _term_by_term(BALLS, kind, body, outer, a, b)
+        return term_by_term(BALLS, kind, body, outer, a, b)
     return total
 
 

@@ -16,12 +16,11 @@ from typing import NoReturn
 
 from flint import arb
 
-from symbounds.core.deadline import tick
 from symbounds.core.formula import Name, Number, Operator, Power, call
 from symbounds.numeric import balls, scales
-from symbounds.numeric.interval import Interval, apply, around
-from symbounds.numeric.precision import INF, Real, as_fraction, as_rational
-from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled, completed
+from symbounds.numeric.interval import INTERVALS, Interval, apply, around
+from symbounds.numeric.precision import INF, Real, as_fraction, as_rational, rational, short_range
+from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled, completed, term_by_term
 from symbounds.numeric.scales import FLAT, LOGS, UNIT, Sum, Unresolved, defined, negative, plus, times
 
 _X = Name("x")
@@ -196,7 +195,12 @@ def _erfc(x: Expansion) -> Expansion:
 def _binomial(n: Expansion, k: Expansion) -> Expansion:
     """For whole k and n >= k, Weierstrass's inequality gives n^k/k! * (1 - theta k(k-1)/(2n))."""
     factorial, count = TAILS["factorial"], k.constant()
-    if count is None or count.denominator > 1 or count < 0 or not (n.grows() and n.values().low >= int(count)):
+    if (
+        count is None
+        or count.denominator > 1
+        or count < 0
+        or not (n.grows() and n.values().low >= int(count))
+    ):
         whole: Expansion = factorial(n) / (factorial(k) * factorial(n - k))
         return whole
     shortfall = _flat(Interval.of(0, count * (count - 1) / 2)) / n
@@ -205,16 +209,35 @@ def _binomial(n: Expansion, k: Expansion) -> Expansion:
 
 def _big(kind: str, body: Program, low: Expansion, high: Expansion, *outer: Expansion) -> Expansion:
     first, last = low.constant(), high.constant()
-    if kind == "integral" or first is None or last is None:
+    if first is None or (kind == "integral" and last is not None):
         raise Unresolved
-    if first.denominator > 1 or last.denominator > 1 or last - first > _TERMS:
-        raise Unresolved
-    total = _number(int(kind == "product"))
-    for index in range(int(last), int(first) - 1, -1):
-        tick()
-        term = body.run(TAILS, (_number(index), *outer))
-        total = total * term if kind == "product" else total + term
+    if last is None:
+        return _refuse() if kind == "product" else _accumulated(body, first, high, outer)
+    limits = short_range(rational(first), rational(last), _TERMS) or _refuse()
+    total: Expansion = term_by_term(TAILS, kind, body, outer, *limits)
     return total
+
+
+def _accumulated(body: Program, first: Fraction, high: Expansion, outer: tuple[Expansion, ...]) -> Expansion:
+    """A bound on a sum or integral up to a growing limit h, which says how fast it grows at most.
+
+    Up to the start, each doubling of the index adds at most its length times the range of the body.
+    From there on the body is c t^a with a > -1, which adds at most c (h + 1)^(a + 1)/(a + 1).
+    """
+    if not (high.grows() and high.values().low >= rational(first) >= 0) or scales.start() > 2**200:
+        raise Unresolved
+    ranges = [x.values() for x in outer]
+    head, index = Interval.of(0), first
+    while not rational(index) > scales.start():
+        block = Interval.of(index, 2 * index + 1)
+        head += _SOME * Interval.of(index + 2) * defined(body.run(INTERVALS, (block, *ranges)))
+        index = 2 * index + 1
+    t = Expansion({LOGS[0]: UNIT}, {})
+    term = body.run(TAILS, (t, *map(_flat, ranges)))
+    a = max(max(term._plain(), default=FLAT)[0], -1) + Fraction(1, 16)
+    return _flat(head) + _flat(_SOME * (term * t**-a).values() / Interval.of(a + 1)) * (
+        high + _number(1)
+    ) ** (a + 1)
 
 
 TAILS: Arithmetic = completed(

@@ -11,12 +11,11 @@ from typing import Any, NoReturn, TypeAlias
 
 from flint import arb, arb_series, ctx
 
-from symbounds.core.deadline import tick
 from symbounds.core.formula import Formula, Name, Operator
 from symbounds.numeric import balls
 from symbounds.numeric.interval import EVERYWHERE, Interval, around, image
-from symbounds.numeric.precision import Real, is_whole, precision
-from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled, completed
+from symbounds.numeric.precision import Real, is_whole, precision, short_range
+from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled, completed, term_by_term
 
 Series: TypeAlias = Any
 _TERMS = 2000  # the longest sum that is differentiated term by term
@@ -74,16 +73,24 @@ def _ceiling(x: Series) -> Series:
     return _constant(x[0].ceil()) if len(x) <= 1 or not x[0].contains_integer() else _refuse()
 
 
-def _big(kind: str, body: Program, low: Series, high: Series, *outer: Series) -> Series:
-    fixed = all(len(end) <= 1 and is_whole(end[0]) and abs(end[0]) < 2**62 for end in (low, high))
-    if kind == "integral" or not (fixed and high[0] - low[0] < _TERMS):
-        _refuse()
-    total = _constant(int(kind == "product"))
-    for index in range(int(low[0].unique_fmpz()), int(high[0].unique_fmpz()) + 1):
-        tick()
-        term = body.run(TAYLOR, (_constant(index), *outer))
-        total = total * term if kind == "product" else total + term
+def _integral(body: Program, low: Series, high: Series, outer: tuple[Series, ...]) -> Series:
+    """Its value, plus what each moving limit sweeps."""
+    from symbounds.numeric.sums import BALLS  # which needs Taylor coefficients in its turn
+
+    total = _constant(BALLS["big"]("integral", body, low[0].mid(), high[0].mid(), *(x[0] for x in outer)))
+    for end, side in ((low, -1), (high, 1)):
+        if len(end) > 1 or not end[0].is_exact():
+            edge = body.run(TAYLOR, (end, *outer))
+            total += side * ((edge * end.derivative()).integral() + edge[0] * arb(0, end[0].rad()))
     return total
+
+
+def _big(kind: str, body: Program, low: Series, high: Series, *outer: Series) -> Series:
+    if kind == "integral" and all(len(x) <= 1 for x in outer):
+        return _integral(body, low, high, outer)
+    if kind == "integral" or len(low) > 1 or len(high) > 1:
+        _refuse()
+    return term_by_term(TAYLOR, kind, body, outer, *(short_range(low[0], high[0], _TERMS) or _refuse()))
 
 
 TAYLOR: Arithmetic = completed(
@@ -128,7 +135,7 @@ def coefficients(program: Program, x: Real, others: Sequence[Real], count: int) 
         ctx.cap = outer
     series = registers[program.result]
     found = [series[k] for k in range(count)]
-    finite = all(map(arb.is_finite, found)) and all(register[0].is_finite() for register in registers)
+    finite = all(map(arb.is_finite, found)) and all(not register[0].is_nan() for register in registers)
     return found if finite and series.prec >= count else None
 
 

@@ -5,6 +5,7 @@ far end of the range, shows that the inequality holds there, and walks in to the
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal
 
 from flint import arb
@@ -38,7 +39,9 @@ class Crossing:
     holds_after: bool
 
 
-def _search(relation: Relation, unknown: Name, values: Values, span: Range, whole: bool, digits: int) -> Search:
+def _search(
+    relation: Relation, unknown: Name, values: Values, span: Range, whole: bool, digits: int
+) -> Search:
     if relation.op in ("==", "!="):
         raise BadInput(f"{text(relation)} has no threshold. Write it as an inequality, with <= or >=.")
     larger = relation if relation.op in (">", ">=") else relation.mirrored()
@@ -57,7 +60,9 @@ def nowhere_defined(curve: Curve, subject: Formula | Relation) -> Undefined:
     try:
         certified.sign(curve.gap.formula, {**curve.values, curve.unknown: curve.formula_of(x)})
     except Undefined as error:
-        return Undefined(f"{text(subject)} is undefined for every {text(curve.unknown)} in its range: {error}")
+        return Undefined(
+            f"{text(subject)} is undefined for every {text(curve.unknown)} in its range: {error}"
+        )
     return Undefined(f"{text(subject)} is undefined for every {text(curve.unknown)} in its range.")
 
 
@@ -87,11 +92,15 @@ def threshold(
         if (x := next((end for end in ends if end is not None), None)) is None:
             raise _fails(relation, curve, failure, direction) if failure else nowhere_defined(curve, relation)
         if is_infinite(x):
-            raise NoThreshold(f"{text(relation)} holds for every {text(unknown)}. Give {text(unknown)} a range.")
+            raise NoThreshold(
+                f"{text(relation)} holds for every {text(unknown)}. Give {text(unknown)} a range."
+            )
         if failure is None:
             return Threshold(number(curve, x, digits), curve.formula_of(x), None, None)
         failing = (failure.low, failure.high)[::inward][0]
-        again = [p for p in curve.probed() if search.truth(p) and (p < failing if inward < 0 else p > failing)]
+        again = [
+            p for p in curve.probed() if search.truth(p) and (p < failing if inward < 0 else p > failing)
+        ]
         earlier = curve.formula_of(min(again, key=lambda p: inward * p)) if again else None
         return Threshold(number(curve, x, digits), curve.formula_of(x), curve.formula_of(failing), earlier)
 
@@ -99,7 +108,11 @@ def threshold(
 def _fails(relation: Relation, curve: Curve, failure: Stretch, direction: str) -> NoThreshold:
     x, end = text(curve.unknown), failure.high if direction == ">=" else failure.low
     size, extreme = ("large", "largest") if direction == ">=" else ("small", "smallest")
-    where = f"for all {size} {x}" if is_infinite(end) else f"at the {extreme} values of {x}, near {curve.describe(end)}"
+    where = (
+        f"for all {size} {x}"
+        if is_infinite(end)
+        else f"at the {extreme} values of {x}, near {curve.describe(end)}"
+    )
     at = ", ".join(f"{text(name)} = {text(value)}" for name, value in curve.values.items())
     return NoThreshold(
         f"{text(relation)} fails {where}{f' when {at}' if at else ''}, so it has no threshold."
@@ -123,7 +136,7 @@ def crossings(
         found = [(s, x) for s, x in found if whole or not _is_touch(curve, s)] or found
         changes = [
             Crossing(number(curve, x, digits), stretch.holds)
-            for (before, _), (stretch, x) in zip(found, found[1:], strict=False)
+            for (before, _), (stretch, x) in pairwise(found)
             if stretch.holds != before.holds
         ]
         return found[0][0].holds, changes

@@ -26,7 +26,7 @@ from symbounds.core.formula import (
     formula,
 )
 from symbounds.core.functions import FUNCTIONS
-text = repr
+from symbounds.notation.text import text
 from symbounds.numeric import balls
 from symbounds.numeric.precision import INF, Real, as_fraction, is_finite, simple_rational_in
 from symbounds.numeric.program import Program, compiled
@@ -41,7 +41,7 @@ def value_of(x: Formula) -> Real:
 
 
 def simplified(x: Formula) -> Formula:
-    """The normal form of a constant formula that is defined, or the formula if it has none."""
+    """The normal form of a formula, equal to it wherever it is defined; or the formula, if it has none."""
     from symbounds.algebra.factor import vanishes
     from symbounds.algebra.normal import normalize
     from symbounds.algebra.readable import readable
@@ -85,18 +85,18 @@ def _undefined(x: Formula, cause: str) -> Undefined:
     return Undefined(f"{text(x)} is undefined: {cause}.")
 
 
-def _check_power(x: Power) -> None:
+def _check_power(x: Power, written: Formula) -> None:
     base, exponent = value_of(x.base), value_of(x.exponent)
     if base == 0 and exponent < 0:
-        raise _undefined(x, "it divides by zero")
+        raise _undefined(written, "it divides by zero")
     if base < 0 and (exponent.q != 1 if type(exponent) is not arb else not exponent.contains_integer()):
-        raise _undefined(x, "a negative number has no real root, and only whole powers")
+        raise _undefined(written, "a negative number has no real root, and only whole powers")
 
 
-def _check_call(x: Call) -> None:
+def _check_call(x: Call, written: Formula) -> None:
     for need in FUNCTIONS[x.function].domain(*x.args):
         if _holds(need) is False:
-            raise _undefined(x, f"it needs {text(need)}, which is false")
+            raise _undefined(written, f"it needs {text(need)}, which is false")
 
 
 def terms_of(x: Big, most: int) -> Formula | None:
@@ -131,6 +131,7 @@ def _settled_big(x: Big) -> Formula:
 def settled(x: Formula) -> Formula:
     """An equal constant formula, with the ties that show at the current precision made exact."""
     tick()
+    written = x
     match x:
         case Choice(condition, then, otherwise):
             verdict = _holds(condition.map(settled))
@@ -142,9 +143,9 @@ def settled(x: Formula) -> Formula:
         case _:
             x = x.map(settled)
     if isinstance(x, Power):
-        _check_power(x)
+        _check_power(x, written)
     elif isinstance(x, Call):
-        _check_call(x)
+        _check_call(x, written)
     return x if x == INFINITY else _recognised(x)
 
 
