@@ -37,6 +37,7 @@ RELATIONS = _table(r"\le <= \ge >= < < > > = == \ne !=")
 ORDERS = _table(r"\lesssim O \gtrsim Omega \asymp Theta")
 BRACKETS = _table(r"( ) [ ] { } \{ \} \lvert \rvert \lVert \rVert \lfloor \rfloor \lceil \rceil")
 BRACKETS |= _table(r"\langle \rangle \cases \endcases")
+CLOSERS = set(BRACKETS.values())
 
 # Each word for a function, and its name in the table of functions or in the grammar.
 FUNCTION_WORDS = {name: name for name in FUNCTIONS if name.isalpha()} | _table("""

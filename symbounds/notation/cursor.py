@@ -5,13 +5,12 @@ from typing import NamedTuple, NoReturn, TypeVar
 
 from symbounds.core import limits
 from symbounds.core.errors import TooLarge
-from symbounds.notation.alphabet import BRACKETS, SIGNS
+from symbounds.notation.alphabet import BRACKETS, CLOSERS, SIGNS
 from symbounds.notation.source import Token, Unreadable, too_deep
 from symbounds.notation.tokens import Notation
 
 T = TypeVar("T")
 END = ""
-CLOSERS = set(BRACKETS.values())
 
 
 class Doubt(NamedTuple):

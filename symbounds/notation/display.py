@@ -1,4 +1,4 @@
-"""How a result shows itself: in the terminal, in a notebook, in LaTeX and as JSON. All are views of its rows."""
+"""How a result shows its rows: in the terminal, in a notebook, in LaTeX and as JSON."""
 
 import re
 from abc import ABC, abstractmethod
@@ -84,7 +84,7 @@ def _in_math(words: Words) -> str:
 
 
 def _prose(prose: str) -> str:
-    r"""Text inside mathematics. MathJax reads no commands in \text, so special characters stand outside it."""
+    r"""Text inside mathematics. MathJax reads no commands in \text, so special signs stand outside it."""
     special = {"\\": r"\backslash ", "~": r"\sim ", "^": r"\hat{\ }"} | {c: "\\" + c for c in "#$%&_{}"}
     parts = []
     for run in filter(None, re.split(r"([^ -~]|[\\~^#$%&_{}<>|])", prose)):

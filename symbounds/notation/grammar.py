@@ -28,11 +28,11 @@ from symbounds.core.formula import (
     call,
     mul,
 )
-from symbounds.notation.alphabet import ORDERS, RELATIONS, WORD, letter_command
-from symbounds.notation.cursor import CLOSERS, END
+from symbounds.notation.alphabet import CLOSERS, ORDERS, RELATIONS, WORD, letter_command
+from symbounds.notation.cursor import END
 from symbounds.notation.operators import BIG, Operators, extend_sum
 from symbounds.notation.quantities import OPENS_NAME, Pieces, quantity
-from symbounds.notation.source import APART, Token, scan, too_deep
+from symbounds.notation.source import APART, FAR, Token, Unreadable, scan, too_deep
 from symbounds.notation.tokens import latex_tokens
 
 _OPENS_FACTOR = {"(", "[", "{", r"\{", r"\lvert", r"\lVert", r"\|", r"\lfloor", r"\lceil", r"\langle"}
@@ -45,6 +45,8 @@ _CONSTANTS = {"e": E, "pi": PI}
 def number(text: str) -> Formula:
     """A decimal, exactly. A huge power of ten stays a power."""
     digits, _, exponent = text.lower().partition("e")
+    if text.isdigit() and len(text) < 100:
+        return Number(Fraction(int(text)))
     if len(exponent) > 30:
         raise TooLarge("the exponent of a number has over 30 digits. Write it as a power of 10.")
     if abs(int(exponent or 0)) * 4 > limits.EXACT_BITS:
@@ -66,11 +68,14 @@ class Grammar(Operators):
 
     def formula(self) -> Formula:
         """A sum, or a lattice operation on sums, or the fraction or binomial of plain TeX."""
+        start = self.position
         left = self.sum()
         if self.next in (r"\vee", r"\wedge"):
             sign, args = self.next, [left]
             while self.accept(sign):
                 args.append(self.sum())
+            if self.find({"+", "-"}, start + (self.tokens[start].text == "-")) < self.position:
+                self.refuse("a sum beside ∨ or ∧ has two readings. Put in brackets.", self.tokens[start])
             left = call("max" if sign == r"\vee" else "min", *args)
         if self.accept(r"\over"):
             return divide(left, self.sum())
@@ -82,11 +87,11 @@ class Grammar(Operators):
         terms = [self.term()]
         while self.next in ("+", "-"):
             term = self.term()
-            if self.notation != "plain" and (longer := extend_sum(terms[-1], term)) is not None:
-                if self.doubt("is this term inside the sum before it?", usual=True):
-                    terms[-1] = longer
-                    continue
-            terms.append(term)
+            longer = extend_sum(terms[-1], term) if self.notation != "plain" else None
+            if longer and self.doubt("is this term inside the sum before it?", usual=True):
+                terms[-1] = longer
+            else:
+                terms.append(term)
         return add(*terms) if len(terms) > 1 else terms[0]
 
     def negated(self) -> bool:
@@ -130,7 +135,10 @@ class Grammar(Operators):
         while self.at_factor():
             if self.token.kind == "number" and self.bare_number():
                 self.refuse("a sign is missing before this number.")
+            opener = self.token
             factors.append(self.factor())
+            if opener.text == r"\frac" and all(isinstance(f, Number) for f in factors[-2:]):
+                self.refuse("this may be a mixed number. Put + or a product sign before it.", opener)
         return mul(*factors) if len(factors) > 1 else factors[0]
 
     def bare_number(self) -> bool:
@@ -142,6 +150,8 @@ class Grammar(Operators):
 
     def at_factor(self) -> bool:
         token = self.tokens[self.position]
+        if token.gap == FAR:
+            return False
         if token.kind:
             return token.kind != "prose"
         return token.text in _OPENS_FACTOR or (token.text == "|" and self._in_bars != self._depth)
@@ -193,6 +203,7 @@ class Grammar(Operators):
             return self.factor()
         if token.kind == "number" and len(token.text) > 1 and self.notation == "latex":
             self.refuse("TeX raises only the first digit. Put the exponent in braces.")
+        exponent: Formula
         if token.kind == "letter":
             self.advance()
             exponent = _CONSTANTS.get(token.text) or Name(token.text, (), token.spelling)
@@ -207,7 +218,7 @@ class Grammar(Operators):
             return mark == r"\top"
         vectors = ("u", "v", "w", "x", "y", "z", r"\mathbf", r"\nabla", "theta", r"\theta")
         operand = following.kind == "letter" or following.text in ("(", *OPENS_NAME)
-        if not operand or following.gap == APART:
+        if not operand or following.gap >= APART:
             return False
         usual = any(name.text.startswith(vectors) for name in base.names())
         return self.doubt("is T a power or a transpose?", usual)
@@ -248,6 +259,8 @@ class Grammar(Operators):
         if text == r"\langle":
             return quantity([text, *self.enclosed(self.contents), r"\rangle", *self.lowered()])
         if self.accept(r"\frac"):
+            if self.at_derivative():
+                self.refuse("a derivative is not read. Work it out, or give it a name.", token)
             return divide(self.group(), self.group())
         if self.accept(r"\binom"):
             return call("binomial", self.group(), self.group())
@@ -257,6 +270,18 @@ class Grammar(Operators):
             return INFINITY
         self.unexpected()
         return None
+
+    def at_derivative(self) -> bool:
+        """Whether the fraction at hand is dy/dx."""
+        if self.next != "{" or (d := self.ahead().text) not in ("d", r"\partial"):
+            return False
+        below = self.partner() + 1
+        end = (
+            self.name_end(below + 2)
+            if self.tokens[below].text == "{" and self.tokens[below + 1].text == d
+            else 0
+        )
+        return bool(end) and self.tokens[end].text in ("}", "^", d)
 
     def group(self) -> Formula:
         if self.next != "{":
@@ -276,9 +301,13 @@ class Grammar(Operators):
             radicand = _CONSTANTS.get(name.text, name)
         else:
             radicand = self.nested(self.primary)
-        if sign == r"\surd" and self.ahead(-1).kind and self.token.kind == "letter" and not self.token.gap:
-            if self.doubt("is this letter under the root? Write √(a b) or b √a.", usual=True, even=True):
-                radicand = radicand * self.factor()
+        runs_on = (
+            sign == r"\surd" and self.ahead(-1).kind and self.token.kind == "letter" and not self.token.gap
+        )
+        if runs_on and self.doubt(
+            "is this letter under the root? Write √(a b) or b √a.", usual=True, even=True
+        ):
+            radicand = radicand * self.factor()
         exponent = Number(1 / degree.value) if isinstance(degree, Number) and degree.value else ONE / degree
         return Power(radicand, exponent)
 
@@ -334,10 +363,14 @@ class Grammar(Operators):
     def quoted(self, token: Token) -> Name:
         """Backquotes hold one name or quantity, in LaTeX or as a word: `lr`, `f(x + 1)`."""
         text = token.text[1:-1]
-        if word := WORD.match(text):
+        if (word := WORD.match(text)) and len(word[0]) > 1:
             text = rf"\mathrm{{{word[0]}}}{text[word.end() :]}"
         inner = type(self)(latex_tokens(scan(text, token.at + 1)))
-        found = inner.whole(lambda: inner.name(applied=True) if word else inner.formula())
+        try:
+            found: Formula = inner.whole(lambda: inner.name(applied=True))
+        except Unreadable:
+            inner.position = 0
+            found = inner.whole(inner.formula)
         if not isinstance(found, Name):
             self.refuse("backquotes must hold one name or quantity.", token)
         return found

@@ -11,12 +11,13 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
 from symbounds.core.domain import Domain
 from symbounds.core.formula import (
     HALF,
     MINUS_ONE,
+    Add,
     Big,
     Call,
     Choice,
@@ -39,7 +40,7 @@ from symbounds.notation.alphabet import (
 )
 from symbounds.notation.layout import Binding, Layout, Set, is_logarithm
 from symbounds.notation.read import read_name
-from symbounds.notation.spelling import OPEN_ENDED, fill, head_of, pieces_of, reads_as
+from symbounds.notation.spelling import OPEN_ENDED, fill, head_of, pieces_of, reads_as, tight
 
 _TALL = re.compile(r"\\(frac|binom|sum|prod|int|begin|left)(?![a-z])")
 _FENCES = {
@@ -95,9 +96,9 @@ def escape(prose: str) -> str:
 def _escaped(c: str) -> str:
     if c in _ESCAPES or " " <= c <= "~":
         return _ESCAPES.get(c, c)
-    letter, *marks = unicodedata.normalize("NFD", c)
-    if letter.isascii() and len(marks) == 1 and marks[0] in _TEXT_ACCENTS:
-        return f"\\{_TEXT_ACCENTS[marks[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", c)
+    if parts[0].isascii() and parts[1:] in _TEXT_ACCENTS:
+        return f"\\{_TEXT_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return " " if c.isspace() else f"[U+{ord(c):04X}]"
 
 
@@ -180,7 +181,8 @@ def _measure(stack: list[str], scale: float, single: bool = False) -> float:
         elif token in ("^", "_"):
             total += _measure(stack, scale * 0.75, True)
         elif token in (r"\begin", r"\end"):
-            total += 0.8 + 0 * _measure(stack, scale, True)
+            _measure(stack, scale, True)  # the name of the environment does not print
+            total += 0.8
         elif token == r"\\":
             widest, total = max(widest, total), 0.0
         else:
@@ -191,7 +193,17 @@ def _measure(stack: list[str], scale: float, single: bool = False) -> float:
 
 
 class _Latex(Layout):
-    signs = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne", "e": "e", "pi": r"\pi"}
+    signs: ClassVar = {
+        "in Z": r"\in \mathbb{Z}",
+        "<=": r"\le",
+        "<": "<",
+        ">=": r"\ge",
+        ">": ">",
+        "==": "=",
+        "!=": r"\ne",
+        "e": "e",
+        "pi": r"\pi",
+    }
     signs |= {"oo": r"\infty", "O": "O", "Omega": r"\Omega", "Theta": r"\Theta"}
 
     def __init__(
@@ -217,7 +229,7 @@ class _Latex(Layout):
     def script(self, x: Formula) -> str:
         with self.lowered():
             text = self.show(x)
-        return text if len(text) == 1 else f"{{{re.sub(r' ([-+]) ', lambda m: m[1], text)}}}"
+        return text if len(text) == 1 else f"{{{tight(text)}}}"
 
     def bracket(self, text: str, left: str = "(", right: str = ")") -> str:
         if _TALL.search(text) and not self.low:
@@ -234,37 +246,31 @@ class _Latex(Layout):
 
     def name(self, x: Name) -> Set:
         if x in self.symbols:
-            own = self.symbols[x]
-            return Set(f"{{{own}}}" if "^" in own else own)
+            return Set(self.symbols[x])
         pieces = pieces_of(head_of(x), len(x.args))
         if pieces is None or x.text == "e":
             return Set(r"\mathit{e}" if x.text == "e" else rf"\text{{{escape(x.text)}}}")
-        head = Name(pieces[0].lstrip("\\").replace("epsilon", "eps"))
-        first = self.symbols.get(head) if pieces[1:2] == ("_",) else None
-        pieces = (f"{{{first}}}" if first else pieces[0], *pieces[1:])
-        pieces = tuple(", " if p == "," and x.text.endswith(")") else self.variants.get(p, p) for p in pieces)
+        letter = Name(pieces[0].lstrip("\\").replace("epsilon", "eps"))
+        if letter in self.symbols and pieces[1:2] == ("_",):
+            pieces = (f"{{{self.symbols[letter]}}}", *pieces[1:])
         open_ended = bool(OPEN_ENDED.match(x.text))
 
         def argument(n: int, alone: bool) -> str:
-            least = (
-                Binding.OPEN
-                if open_ended and x.text.endswith(f"}}#{n + 1}") and "top" not in x.text
-                else Binding.POWER
-            )
+            body = open_ended and x.text[0] != "#" and n == len(x.args) - 1
             with self.lowered():
-                return self.operand(x.args[n], Binding.SUM if alone else least)
+                return self.operand(
+                    x.args[n], Binding.SUM if alone else Binding.OPEN if body else Binding.POWER
+                )
 
-        text = re.sub(r"_\{([A-Za-z0-9])\}", r"_\1", fill(pieces, argument))
-        if text.endswith((")", "]")) and not (self.symbols or open_ended or reads_as(f"${text}$", x)):
-            text = re.sub(r"^(\\[A-Za-z]+(\{\w\})?|[A-Za-z])", r"\\mathop{\1}\\nolimits", text)
-        return Set(
-            text,
-            Binding.OPEN
-            if open_ended
-            else Binding.POWER
-            if x.text.endswith("'") or re.search(r"\^\{[^}]*\}$", x.text)
-            else Binding.CLOSED,
+        text = fill(tuple(self.variants.get(piece, piece) for piece in pieces), argument)
+        text = re.sub(r"_\{([A-Za-z0-9])\}(?![A-Za-z])", r"_\1", text).replace(
+            "\\mathbf{\\", "\\boldsymbol{\\"
         )
+        if text.endswith((")", "]")) and not (self.symbols or open_ended or reads_as(f"${text}$", x)):
+            text = re.sub(
+                r"^(\\[A-Za-z]+(\{\w+\})?|[A-Za-z])", r"\\mathop{\1{}}\\nolimits", text
+            )  # not a product
+        return Set(text, Binding.OPEN if open_ended else Binding.CLOSED)
 
     def juxtapose(self, texts: list[str]) -> str:
         joined = texts[0]
@@ -292,6 +298,8 @@ class _Latex(Layout):
         before, self.in_fraction = self.in_fraction, True
         top, bottom = self.factors(above).text, self.factors(below).text
         self.in_fraction = before
+        if top.startswith("d") and bottom.startswith("d "):  # not a derivative
+            bottom = r"d \cdot" + bottom[1:]
         return Set(rf"\frac{{{top}}}{{{bottom}}}", Binding.PRODUCT)
 
     def power(self, base: Formula, exponent: Formula, last: bool) -> Set:
@@ -299,10 +307,17 @@ class _Latex(Layout):
             return Set(rf"\sqrt{{{self.show(base)}}}", Binding.POWER)
         if base == E:
             return self.call("exp", (exponent,), last)
-        if isinstance(base, Call) and is_logarithm(base) and isinstance(exponent, Number):
-            if exponent.value.denominator == 1 and exponent.value > 0:
-                return self.logarithm(base.args, f"^{self.script(exponent)}", last)
-        return Set(f"{self.operand(base, Binding.CLOSED)}^{self.script(exponent)}", Binding.POWER)
+        whole = isinstance(exponent, Number) and exponent.value.denominator == 1 and exponent.value > 0
+        if whole and isinstance(base, Call) and is_logarithm(base):
+            return self.logarithm(base.args, f"^{self.script(exponent)}", last)
+        lowered, raised = self.operand(base, Binding.CLOSED), self.script(exponent)
+        if isinstance(base, Name) and re.fullmatch(
+            r"\{(\\pi|\\mathrm\{\w+\})\}", raised
+        ):  # a power, not a label
+            lowered = self.bracket(lowered)
+        elif isinstance(base, Name) and re.search(r"['^][^)|\]]*$|\)\}$", lowered):
+            lowered = f"{{{lowered}}}"
+        return Set(f"{lowered}^{raised}", Binding.POWER)
 
     def logarithm(self, args: tuple[Formula, ...], power: str, last: bool) -> Set:
         x, *base = args
@@ -310,18 +325,14 @@ class _Latex(Layout):
         with self.lowered(_size(x) <= 6):
             inside = self.set(x)
         simple = isinstance(x, Name | Number) and inside.binding == Binding.CLOSED
-        if last and (simple or (isinstance(x, Call) and is_logarithm(x))):
+        if last and (simple or (isinstance(x, Call) and x.function in ("log", "log_base", "binomial"))):
             return Set(f"{head} {inside.text}", Binding.POWER)
         return Set(head + self.bracket(inside.text), Binding.POWER)
 
     def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Set:
         if function in ("log", "log_base"):
             return self.logarithm(args, "", last)
-        if (
-            function == "exp"
-            and _size(args[0]) <= 6
-            and not any(isinstance(p, Call | Big | Choice) for p in args[0].walk())
-        ):
+        if function == "exp" and _size(args[0]) <= 7:
             return Set(f"e^{self.script(args[0])}", Binding.POWER)
         if function in _FENCES:
             return Set(self.bracket(self.show(args[0]), *_FENCES[function]))
@@ -356,7 +367,10 @@ class _Latex(Layout):
         return Set(rf"\begin{{cases}} {rows}{otherwise} & \text{{otherwise}} \end{{cases}}", Binding.OPEN)
 
 
+_BULK: dict[type, int] = {Add: 1, Call: 3, Big: 8, Choice: 8}
+
+
 def _size(*formulas: Formula) -> int:
-    """How many letters, numbers and functions are written."""
+    """How much is written, in letters."""
     parts = [part for x in formulas for part in x.walk()]
-    return sum(3 if isinstance(p, Call | Big) else not p.parts and p != MINUS_ONE for p in parts)
+    return sum(_BULK.get(type(p), not p.parts and p != MINUS_ONE) for p in parts)

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.formula import (
@@ -30,6 +30,7 @@ from symbounds.core.formula import (
     Relation,
     mul,
 )
+from symbounds.notation.spelling import standard
 
 
 class Binding(IntEnum):
@@ -121,7 +122,7 @@ def is_logarithm(x: Formula) -> bool:
 
 
 class Layout(ABC):
-    signs: dict[str, str]  # for each relation and each constant
+    signs: ClassVar[dict[str, str]]  # for each relation and each constant
 
     def show(self, x: Formula | Relation | Order) -> str:
         if isinstance(x, Relation):
@@ -142,7 +143,7 @@ class Layout(ABC):
             case Constant(name):
                 return Set(self.signs[name])
             case Name():
-                return self.name(x)
+                return self.name(standard(x))
             case Add(terms):
                 return self.sum(terms)
             case Power(base, exponent) if _reciprocal_of(x) is None:
@@ -241,11 +242,15 @@ class Layout(ABC):
         ranges, others = _ranges(domain)
         groups: dict[tuple[object, ...], list[Name]] = {}
         for name, ends in ranges.items():
-            groups.setdefault((name in domain.integers, *ends), []).append(name)
+            apart = name if all(ends) and any(end and end[1].names() for end in ends) else None
+            groups.setdefault((name in domain.integers, apart, *ends), []).append(name)
         clauses: list[tuple[str, ...]] = []
         for names in groups.values():
             bounded = self.between(self.listed(tuple(names)), *ranges[names[0]])
-            clauses.append(("whole " if names[0] in domain.integers else "", bounded))
+            if any(ranges[names[0]]):
+                clauses.append(("whole " if names[0] in domain.integers else "", bounded))
+            else:
+                clauses.append(("", f"{bounded} {self.signs['in Z']}"))
         clauses += [("", self.show(relation)) for relation in others]
         return clauses + [self.universal(statement) for statement in domain.universals]
 
@@ -256,7 +261,9 @@ class Layout(ABC):
         return f"{subject} {self.signs[end[0]]} {self.show(end[1])}" if end else subject
 
     def universal(self, x: ForAll) -> tuple[str, ...]:
-        ends = self.between(self.show(x.index), x.low and (">=", x.low), x.high and ("<=", x.high))
+        ends = self.between(
+            self.show(x.index), (">=", x.low) if x.low else None, ("<=", x.high) if x.high else None
+        )
         return "", self.show(x.relation), " for all ", ends
 
 
@@ -268,11 +275,13 @@ def _ranges(domain: Domain) -> tuple[dict[Name, list[Bound]], list[Relation]]:
     ranges: dict[Name, list[Bound]] = {}
     others = []
     for relation in domain.relations:
-        solved = relation if isinstance(relation.left, Name) else relation.mirrored()
+        solved = relation if relation.left.names() else relation.mirrored()
         side = int(solved.op[0] == "<")
-        if not isinstance(solved.left, Name) or solved.op in ("==", "!="):
-            others.append(relation if relation.left.names() else solved)
-        elif ranges.setdefault(solved.left, [None, None])[side]:
+        if (
+            not isinstance(solved.left, Name)
+            or solved.op in ("==", "!=")
+            or ranges.setdefault(solved.left, [None, None])[side]
+        ):
             others.append(solved)
         else:
             ranges[solved.left][side] = solved.op, solved.right

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from symbounds.core import limits
 from symbounds.core.errors import BadInput, TooLarge
-from symbounds.notation.source import Token, Unreadable, scan, take, take_argument, take_until
+from symbounds.notation.source import SPACED, Token, Unreadable, scan, take, take_argument, take_until
 
 _STANDARD = r"""
 \newcommand\label[1]{} \newcommand\tag[1]{} \newcommand\phantom[1]{} \newcommand\vphantom[1]{}
@@ -111,9 +111,13 @@ def _substitute(macro: Macro, call: Token, stack: list[Token], most: int) -> lis
     body: list[Token] = []
     for token in macro.body:
         if token.text in arguments:
-            body += arguments[token.text]
+            body += [
+                t if n else t._replace(gap=SPACED * t.text.isalpha())
+                for n, t in enumerate(arguments[token.text])
+            ]
         else:
-            body.append(Token(token.text, call.at, token.gap if body else 1, token.kind))
+            gap = token.gap if body else max(call.gap, token.text.isalpha())
+            body.append(Token(token.text, call.at, gap, token.kind))
         if len(body) > most:
             break
     return body
@@ -151,7 +155,7 @@ def _holes(tokens: list[Token]) -> list[Token]:
     for token in tokens:
         if joined and joined[-1].text == "#":
             joined[-1] = joined[-1]._replace(text="#" + token.text)
-        elif token.text != "%":
+        else:
             joined.append(token)
     return joined
 

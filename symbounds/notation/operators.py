@@ -56,7 +56,7 @@ _DERIVED: dict[tuple[str, int], Callable[..., Formula]] = {
     ("sech", 1): lambda x: 1 / call("cosh", x),
     ("LambertW", 1): lambda x: call("W0", x),
 }
-BRANCHES = {ZERO: "W0", MINUS_ONE: "W-1"}
+BRANCHES: dict[Formula, str] = {ZERO: "W0", MINUS_ONE: "W-1"}
 
 
 def extend_sum(before: Formula, term: Formula) -> Formula | None:
@@ -81,9 +81,9 @@ class Operators(Quantities):
             return self.enclosed(self.cases)
         if token.text in BIG:
             return self.nested(lambda: self.big(BIG[token.text]))
-        if token.text in EXTREMA and self.notation != "plain":
-            if following.text == "_" or (token.kind == "letter" and following.text != END):
-                return self.nested(self.extremum)
+        ranging = following.text == "_" or (token.kind == "letter" and following.text != END)
+        if token.text in EXTREMA and ranging:
+            return self.nested(self.extremum)
         if token.kind == "function":
             return self.nested(self.function)
         if self.order_symbol():
@@ -94,10 +94,10 @@ class Operators(Quantities):
             return None
         if token.text in ("Sigma", "Pi") and following.text == "_" and self.ahead(4).text == "=":
             return self.nested(lambda: self.big("sum" if token.text == "Sigma" else "product"))
-        if token.text in ("Gamma", "zeta") and following.text == "(" and following.gap < self.apart:
-            if self.tokens[self.find({","}, self.position + 2)].text != ",":
-                self.advance()
-                return call(token.text.lower(), self.enclosed(self.formula))
+        called = following.text == "(" and following.gap < self.apart
+        if token.text in ("Gamma", "zeta") and called and not self.listing(self.position + 1):
+            self.advance()
+            return call(token.text.lower(), self.enclosed(self.formula))
         return self.lambert() if token.text == "W" and following.text == "_" else None
 
     @property
@@ -161,9 +161,12 @@ class Operators(Quantities):
         return call(name, *args)
 
     def arguments(self, function: Token) -> list[Formula]:
-        if self.next == "{" and self.ahead().text in ("(", "[", r"\{"):
-            if self.find((), self.position + 2) + 1 == self.partner():
+        if self.next == "{":
+            stop = self.partner()
+            if self.ahead().text in ("(", "[", r"\{") and self.find((), self.position + 2) + 1 == stop:
                 return self.enclosed(lambda: self.arguments(function))
+            if self.tokens[stop + 1].text == "^" and not self.at_scripted_name():
+                self.refuse("braces print nothing, so the power has two readings. Use ( ).")
         if self.next in ("(", "[", r"\{") or (self.next == "{" and not self.at_scripted_name()):
             return self.enclosed(self.listed)
         return [self.bare_argument(function)]

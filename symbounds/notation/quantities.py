@@ -11,10 +11,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Mul, Name, Relation
+from symbounds.core.formula import PI, Formula, Mul, Name, Relation
 from symbounds.notation.alphabet import (
     ACCENTS,
     BRACKETS,
+    CLOSERS,
     FONTS,
     GREEK,
     QUANTITY_WORDS,
@@ -24,7 +25,7 @@ from symbounds.notation.alphabet import (
     glue,
     letter_command,
 )
-from symbounds.notation.cursor import CLOSERS, END, Cursor
+from symbounds.notation.cursor import END, Cursor
 from symbounds.notation.source import APART, Unreadable
 
 Pieces = list[str | Formula]  # the text of a quantity, with formulas where its holes will be
@@ -35,6 +36,7 @@ _SAME_HEAD |= {r"\mathrm{Prob}": PROBABILITY, r"\mathrm{var}": VARIANCE, r"\math
 _SAME_HEAD |= {r"\mathbb{1}": INDICATOR, r"\mathbb{I}": INDICATOR, r"\mathrm{Tr}": r"\mathrm{tr}"}
 _USUAL_BRACKETS = {EXPECTATION: "[", PROBABILITY: "(", VARIANCE: "(", INDICATOR: r"\{"}
 _USUALLY_FUNCTIONS = {"f", "g", "F", "E", r"\phi", r"\psi", r"\Phi", r"\Psi", r"\Pi"}
+_PREFIXES = {letter_command(word) for word in ("det", "dim", "deg", "tr", "rank", "diam", "vol", "Vol")}
 _MARKS = {"*", "+", "-", r"\dagger", r"\circ", r"\perp", r"\sharp"}
 _SEPARATORS = {",", ";", ":", r"\mid", r"\sim", r"\in", r"\notin", r"\subseteq", r"\subset", *RELATIONS}
 _KEPT = {*SIGNS, *BRACKETS, *CLOSERS, *"+-*/=<>,;:|!^_'.", r"\frac", r"\sqrt", r"\binom", r"\#", r"\%"}
@@ -98,14 +100,23 @@ class Quantities(Cursor, ABC):
     def mark_at(self, position: int) -> bool:
         """Whether a superscript is part of a name, as in x^*, x^{(t)} and x^{\\text{old}}."""
         first, second, third = (self.ahead(position - self.position + n) for n in range(3))
-        if first.text != "{":
-            return first.text in ("*", r"\prime", r"\dagger") or (
-                self.notation == "latex" and (first.text == "+" or _is_word(first.kind, first.text))
+        braced, base = first.text == "{", self.tokens[position - 2].text
+        mark = second if braced else first
+        if braced and mark.text == "(":
+            return self.ahead(self.find((), position + 2) + 1 - self.position).text == "}" and base != "e"
+        if mark.text == r"\prime" or (braced and third.text != "}"):
+            return mark.text == r"\prime"
+        if not mark.kind:
+            return (
+                mark.text in _MARKS
+                and (braced or mark.text != "-")
+                and (self.notation, mark.text) != ("plain", "+")
             )
-        if second.text == "(":
-            return self.ahead(self.find((), position + 2) + 1 - self.position).text == "}"
-        word = self.notation != "plain" and _is_word(second.kind, second.text)
-        return second.text == r"\prime" or (third.text == "}" and (second.text in _MARKS or word))
+        if mark.text == "pi":  # a policy, as in V^\pi
+            return base.isupper() and self.notation != "plain"
+        word = len(mark.text) > 1 and mark.text not in GREEK and mark.text not in QUANTITY_WORDS
+        label = mark.kind == "letter" or (braced and mark.kind == "function")
+        return word and label and base != "e" and self.notation == "latex"
 
     # A name: its letter, its scripts, and what it is applied to
 
@@ -133,6 +144,8 @@ class Quantities(Cursor, ABC):
         while True:
             if self.accept("'"):
                 above.append("'")
+            elif self.next == "*" and self.is_star():
+                above += ["^{", self.advance().text, "}"]
             elif self.next == "_" and not below:
                 self.advance()
                 below = self.subscript()
@@ -141,6 +154,14 @@ class Quantities(Cursor, ABC):
                 above += self.mark()
             else:
                 return head, below, above
+
+    def is_star(self) -> bool:
+        """Whether the * at hand has nothing to multiply, as in x* - y."""
+        following = self.ahead()
+        ends = following.text in (END, ",", *CLOSERS, *RELATIONS) or (
+            following.text in "+-" and following.gap > 0
+        )
+        return ends and not self.token.gap and self.notation == "unicode"
 
     def letter(self) -> tuple[Pieces, Pieces, Pieces]:
         if self.next == "{":
@@ -192,9 +213,10 @@ class Quantities(Cursor, ABC):
                 self.refuse("TeX lowers only the first digit. Put the subscript in braces.")
             return [self.until(self.position + 1, self.formula)]
         elif self.at_name():
-            return [quantity(self.nested(self.letter)[0], token.spelling)]
+            name = quantity(self.nested(self.letter)[0], token.spelling)
+            return [PI if name.text == "pi" else name]
         else:
-            return self.until(self.position + (self.next != END), self.signs) or self.unexpected()
+            return self.until(self.position + (self.next != END), self.contents)
         if word.isalpha() and (len(word) <= 2 or set(word) <= set("ijklt")):
             return [Name(letter) for letter in word]
         return [rf"\mathrm{{{word.replace('_', 'U')}}}"]
@@ -226,13 +248,17 @@ class Quantities(Cursor, ABC):
         if self.next == "^" and self.notation != "plain":
             after = self.find((), start + 2) + 1 if self.ahead().text == "{" else start + 2
             inverse = [token.text for token in self.tokens[start + 2 : after - 1]] == ["-", "1"]
-            if self.ahead(after - start).text in ("(", "[") and (inverse or surely or self.lone(after)):
+            if self.ahead(after - start).text in ("(", "[") and (
+                inverse or surely or self.lone(after) or self.listing(after)
+            ):
                 self.advance()
                 power = ["^{", *self.subscript(), "}"]
         if self.next == "{" and self.ahead().text in ("(", "[") and key in _USUAL_BRACKETS:
             return self.enclosed(lambda: self.application(head, name, surely))
         if key in _USUAL_BRACKETS:
             return power + self.operand(_USUAL_BRACKETS[key], key)
+        if key in _PREFIXES and self.at_name():
+            return ["(", self.nested(self.factor), ")"]
         if self.next in ("(", "[") and (surely or self.is_applied(key, name)):
             if not power and len(name) == 1:
                 self.functions |= {key}
@@ -264,12 +290,22 @@ class Quantities(Cursor, ABC):
             return self.name_end(end + 1) == self.find((), end + 1) == self.find((), opener + 1) - 1
         return end == self.find((), opener + 1)
 
+    def listing(self, opener: int) -> bool:
+        """Whether a bracket holds what no factor can: a list, a relation, or a dividing bar."""
+        stop = self.find((), opener + 1)
+        if self.find({"if"}, opener + 1) < stop:
+            return False
+        inside = "".join(token.text.replace(r"\|", "‖") for token in self.tokens[opener:stop])
+        divided = (
+            inside.count("|") % 2 or inside.count("‖") % 2 or inside.count("|") == 2 * inside.count("||") == 2
+        )
+        return bool(divided) or self.find(_SEPARATORS, opener + 1) < stop
+
     def is_applied(self, head: str, name: Pieces) -> bool:
         """Whether f(...) is a function's value and not a product."""
         start, stop = self.position, self.partner()
         word = head.removeprefix(r"\mathrm{").removesuffix("}")
-        bars = [token.text for token in self.tokens[start:stop] if token.text in ("|", r"\|")]
-        listed = self.find(_SEPARATORS, start + 1) < stop or bars.count("|") % 2 or bars.count(r"\|") % 2
+        listed = self.listing(start)
         if self.notation == "plain":
             if WORD.fullmatch(word) and len(word) > 1 and word not in QUANTITY_WORDS:
                 if self.token.gap and not listed and not self.lone(start):
@@ -332,6 +368,9 @@ class Quantities(Cursor, ABC):
                 pieces.append(self.name(applied=False))
             elif token.text in ("_", "^"):
                 pieces += [self.advance().text + "{", *self.subscript(), "}"]
+            elif token.text == "|" == self.ahead().text:
+                self.position += 2
+                pieces.append(r"\|")
             elif token.kind == "function":
                 pieces.append(rf"\operatorname{{{self.advance().text}}}")
             elif (token.kind == "prose" and re.fullmatch(r"[A-Za-z .,-]+", token.text)) or (
@@ -354,10 +393,6 @@ class Quantities(Cursor, ABC):
         if self.accept("_"):
             below = ["_{", *self.subscript(), "}"]
         return quantity([r"\|", *inside, r"\|", *below])
-
-
-def _is_word(kind: str, text: str) -> bool:
-    return kind == "letter" and len(text) > 1 and text not in GREEK
 
 
 def _may_not_commute(formula: Formula) -> bool:

@@ -54,6 +54,7 @@ def _parsed(text: str, macros: str | Macros, latex: bool) -> Any:
 def read_formula(x: object, macros: str | Macros = "") -> Formula:
     if isinstance(x, Formula):
         return x
+    found: object
     if isinstance(x, str):
         found = _read(x, Parser.formula_or_claims, macros)
     else:
@@ -162,7 +163,8 @@ def _read(text: str, rule: Callable[[Parser], T], macros: str | Macros, latex: b
         if notation == "plain":
             tokens = plain_tokens(text)
         else:
-            tokens = latex_tokens(macro_table(macros).expand(scan(text)), pasted=notation == "unicode")
+            pasted = notation == "unicode"
+            tokens = latex_tokens(macro_table(macros).expand(scan(text, pasted=pasted)), pasted)
         parser = Parser(tokens, notation)
         return parser.whole(lambda: rule(parser))
     except Unreadable as error:
@@ -181,20 +183,20 @@ def _number(x: Any) -> Formula:
     """A float means the decimal that it prints as; an mpmath number means its exact binary value."""
     if isinstance(x, numbers.Rational) and not isinstance(x, bool):
         return Number(Fraction(int(x.numerator), int(x.denominator)))
-    if hasattr(x, "_mpf_") and not hasattr(x, "man_exp"):
+    if hasattr(x, "_mpf_") and hasattr(x, "name"):  # one of mpmath's constants
         return read_formula({"pi": "pi", "e = exp(1)": "e"}.get(x.name) or +x)
-    if isinstance(x, bool) or not isinstance(x, numbers.Real | Decimal) or x != x:
-        raise BadInput(f"a formula or a real number is needed, not {_brief(x)}.")
-    if x < 0:
-        return -_number(-x if not hasattr(x, "man_exp") else x.context.fneg(x, exact=True))
-    if x == float("inf"):
-        return INFINITY
-    if not hasattr(x, "man_exp"):
-        return number(str(x))
-    mantissa, exponent = map(int, x.man_exp)
+    if isinstance(x, bool) or not isinstance(x, numbers.Real | Decimal) or str(x).lower().endswith("nan"):
+        raise BadInput(f"a formula or a finite real number is needed, not {_brief(x)}.")
+    if abs(x) == float("inf"):
+        return -INFINITY if x < 0 else INFINITY
+    return _binary(*x._mpf_[:3]) if hasattr(x, "_mpf_") else number(str(x))
+
+
+def _binary(negative: int, mantissa: int, exponent: int) -> Formula:
+    signed = int(-mantissa if negative else mantissa)
     if abs(exponent) > limits.EXACT_BITS:
-        return mantissa * Number(Fraction(2)) ** exponent
-    return Number(mantissa * Fraction(2) ** exponent, decimal=True)
+        return signed * Number(Fraction(2)) ** int(exponent)
+    return Number(signed * Fraction(2) ** int(exponent), decimal=True)
 
 
 def _refuse_truth_value(x: object) -> None:

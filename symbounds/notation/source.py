@@ -6,7 +6,8 @@ from typing import NamedTuple
 from symbounds.core import limits
 from symbounds.core.errors import BadInput, TooLarge
 
-TOUCHING, SPACED, APART = 0, 1, 2  # what stands before a token: nothing, a blank, a space such as \,
+# What stands before a token: nothing, a blank, a space that shows such as \, or a wide one such as \quad.
+TOUCHING, SPACED, APART, FAR = range(4)
 
 
 class Token(NamedTuple):
@@ -37,13 +38,14 @@ def too_deep() -> TooLarge:
     return TooLarge(f"the formula is nested more than {limits.NESTING} deep. Give names to its parts.")
 
 
-_TEX = re.compile(r"(\s+)|(?<![0-9])%[^\n]*|(\\[A-Za-z]+|\\.|`[^`]*`|.)", re.DOTALL)
+_TEX = re.compile(r"(\s+)|%(?:(?<![0-9]%)|(?![$.]*\Z))[^\n]*|(\\[A-Za-z]+|\\.|`[^`\n]*`|.)", re.DOTALL)
+_PASTED = re.compile(r"([^\S\n]+)|(`[^`\n]*`|.)", re.DOTALL)
 
 
-def scan(text: str, offset: int = 0) -> list[Token]:
-    """The commands and characters of LaTeX, without its comments. A % that touches a digit is kept."""
+def scan(text: str, offset: int = 0, pasted: bool = False) -> list[Token]:
+    """The commands and characters of LaTeX, without its comments, which pasted text does not have."""
     tokens, gap = [], TOUCHING
-    for match in _TEX.finditer(text):
+    for match in (_PASTED if pasted else _TEX).finditer(text):
         if match.lastindex == 2:
             tokens.append(Token(match[2], offset + match.start(), gap))
         gap = SPACED if match.lastindex == 1 else TOUCHING

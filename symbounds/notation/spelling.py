@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 
 from symbounds.core.errors import SymboundsError
@@ -9,6 +10,7 @@ from symbounds.core.formula import Formula, Name, Number
 from symbounds.notation.alphabet import (
     ACCENTS,
     BRACKETS,
+    CLOSERS,
     FONTS,
     GREEK,
     SIGNS,
@@ -18,7 +20,7 @@ from symbounds.notation.alphabet import (
     letter_command,
 )
 from symbounds.notation.characters import in_font
-from symbounds.notation.read import read_formula
+from symbounds.notation.read import read_formula, read_name
 
 _COMMANDS = {*SIGNS, *ACCENTS, *FONTS, *BRACKETS, *BRACKETS.values(), *map(letter_command, GREEK)}
 _COMMANDS |= {rf"\{word}" for word in ("mathrm", "operatorname", "text", "frac", "sqrt", "binom", "#", "%")}
@@ -83,40 +85,45 @@ def pieces_of(text: str, holes: int) -> tuple[str, ...] | None:
     return None if depth or re.search(r"[_^](?!\{)", text) else pieces
 
 
+_OPENING = {"(", "[", "{", r"\{", r"\langle"}
+_SPACED = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim"}
+_DIVIDING = {"|", r"\|", ",", ";", ":", *_SPACED}
+
+
 def fill(pieces: tuple[str, ...], show: Callable[[int, bool], str]) -> str:
     """Put arguments into holes. `show` is told whether one stands by itself, and so needs no brackets."""
-    opening = {
-        "(",
-        "[",
-        "{",
-        r"\{",
-        r"\langle",
-        "|",
-        r"\|",
-        ",",
-        ";",
-        ":",
-        "=",
-        "<",
-        ">",
-        r"\le",
-        r"\ge",
-        r"\ne",
-    }
-    closing = (opening - set(BRACKETS)) | set(BRACKETS.values()) | {r"\in", r"\sim"}
-    filled = []
+    filled, depth = [], 0
     for before, piece, after in zip(("", *pieces), pieces, (*pieces[1:], ""), strict=False):
+        depth += (piece == "{") - (piece == "}")
         if piece[0] == "#":
-            piece = show(int(piece[1:]) - 1, before in opening | {r"\in", r"\sim"} and after in closing)
-        filled.append(piece)
+            piece = show(int(piece[1:]) - 1, before in _OPENING | _DIVIDING and after in CLOSERS | _DIVIDING)
+            piece = tight(piece) if depth else piece
+        elif not depth:
+            piece = f" {piece} " if piece in _SPACED else piece + " " * (piece in ",;:")
+        filled.append(piece + " " * (piece == "}" and not depth and after[:1] == "#"))
     return glue(filled)
+
+
+def tight(text: str) -> str:
+    """As in a script, with no space round + and -."""
+    return re.sub(r" ([-+]) ", r"\1", text)
+
+
+def standard(name: Name) -> Name:
+    """A name that was built from an identifier such as L1 or x_0, as the reader would have made it."""
+    if not name.args and re.fullmatch(r"[A-Za-z]+(?:[0-9]+|_[A-Za-z0-9]+)", name.text):
+        with suppress(SymboundsError):
+            return read_name(name.text)
+    return name
 
 
 def to_unicode(latex: str) -> str:
     """A name's LaTeX as characters, as far as Unicode has them."""
     characters = SIGNS | {letter_command(word): c for word, c in GREEK.items()} | {r"\{": "{", r"\}": "}"}
     text = re.sub(r"\\(?:mathrm|operatorname|text)\{([^{}]*)\}", r"\1", latex)
-    text = re.sub(r"(\\[A-Za-z]+|\\.) ?", lambda m: characters.get(m[1], m[0]), text)
+    text = re.sub(r"\\(max|min|sup|inf|lim)", r"\1", text)
+    text = re.sub(r"(\\[A-Za-z]+|\\.)(?: (?=[A-Za-z]))?", lambda m: characters.get(m[1], m[0]), text)
+    text = re.sub(r" ([≤≥≠∈∼])(?! )", r" \1 ", text)
     text = re.sub(r"(\\math\w+)\{([A-Za-z])\}", lambda m: in_font(m[1], m[2]) or m[0], text)
     text = re.sub(r"(\\\w+)\{(.)\}", lambda m: m[2] + ACCENTS[m[1]] if m[1] in ACCENTS else m[0], text)
     text = re.sub(r"_\{(-?[0-9]+)\}", lambda m: "".join(SUBSCRIPTS[c] for c in m[1]), text)

@@ -11,10 +11,13 @@ from symbounds.core.formula import INFINITY, ONE, ZERO, Formula, Name, Number, O
 from symbounds.notation.alphabet import ORDERS, RELATIONS
 from symbounds.notation.cursor import END
 from symbounds.notation.grammar import Grammar
-from symbounds.notation.source import Token, Unreadable
+from symbounds.notation.source import FAR, Token, Unreadable
 
 T = TypeVar("T")
-_ORDER_SIGNS = {"O": ("=", r"\le", "<", r"\in", "in"), "Omega": ("=", r"\ge", ">", r"\in", "in")}
+_ORDER_SIGNS: dict[str, tuple[str, ...]] = {
+    "O": ("=", r"\le", "<", r"\in", "in"),
+    "Omega": ("=", r"\ge", ">", r"\in", "in"),
+}
 _ORDER_SIGNS["Theta"] = ("=", r"\in", "in")
 _SEPARATORS = (";", r"\\", "and")
 _QUANTIFIERS = ("for", "forall", r"\forall")
@@ -35,9 +38,14 @@ class Parser(Grammar):
     def claims(self) -> list[Claim]:
         """Chains of relations, one after another."""
         found = self.links()
-        while self.accept(",", *_SEPARATORS):
-            self.accept("and")
+        while self.separated():
             found += self.links()
+        return found
+
+    def separated(self) -> bool:
+        """Pass what parts one statement from the next: a comma, "and", a new row or a wide space."""
+        found = self.accept(",", *_SEPARATORS) or (self.token.gap == FAR and self.next != END)
+        self.accept("and")
         return found
 
     def links(self) -> list[Claim]:
@@ -71,8 +79,8 @@ class Parser(Grammar):
 
     def values(self) -> list[tuple[Name, Formula]]:
         """d = 10, eps = 0.1"""
-        found = []
-        while not found or self.accept(",", *_SEPARATORS):
+        found: list[tuple[Name, Formula]] = []
+        while not found or self.separated():
             token, name = self.token, self.formula()
             if not isinstance(name, Name):
                 self.refuse("a value can be given only to a name, as in d=10.", token)
@@ -98,9 +106,8 @@ class Parser(Grammar):
         domain = Domain()
         while True:
             domain &= self.quantified() if self.next in _QUANTIFIERS else self.assumption()
-            if not self.accept(",", *_SEPARATORS):
+            if not self.separated():
                 return domain
-            self.accept("and")
 
     def quantified(self) -> Domain:
         """for all t: g_t <= G"""
@@ -153,7 +160,7 @@ class Parser(Grammar):
 
     def continued(self, names: list[Formula], lower: list[Formula], op: Operator) -> list[Formula]:
         """After 0 < a, the commas may go on to list more names, or may start another assumption."""
-        if isinstance(lower[0], Name) or not isinstance(names[0], Name) or op in ("==", "!="):
+        if lower[0].names() or not isinstance(names[0], Name) or op[0] != "<":
             return names
         start, more = self.position, list(names)
         while self.next == "," and (end := self.name_end(self.position + 1)):
@@ -188,8 +195,8 @@ class Parser(Grammar):
         )
         if name not in _SETS:
             self.refuse("the sets that are read are Z, N, R, intervals, [n] and {1, ..., n}.", start)
-        whole, op, low = _SETS[name]
-        bounds = [Relation(x, op, ONE if low else ZERO) for x in subjects] if op else []
+        whole, op, least = _SETS[name]
+        bounds = [Relation(x, op, ONE if least else ZERO) for x in subjects] if op else []
         return (self.integers(subjects) if whole else Domain()).where(*bounds)
 
     def interval(self, subjects: list[Formula]) -> Domain:

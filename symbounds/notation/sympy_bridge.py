@@ -14,6 +14,7 @@ from typing import Any, cast
 
 import sympy
 from sympy.core.function import AppliedUndef
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symbounds.core import limits
 from symbounds.core.domain import Domain
@@ -87,22 +88,10 @@ class _Builder:
                 return _CONSTANTS[name]
             case Name():
                 return self.name(x)
-            case Big(kind, body, index, low, high):
-                ends = self.build(index), self.build(low), self.build(high)
-                self.bound.append(index)
-                inside = self.build(body)
-                self.bound.pop()
-                return (
-                    sympy.Expr.__new__(_BIG[kind], inside, sympy.Tuple(*ends))
-                    if inside.has(sympy.Piecewise)
-                    else _BIG[kind](inside, ends)
-                )
+            case Big():
+                return self.big(x)
             case Choice():
-                pieces = []
-                while isinstance(x, Choice):
-                    pieces.append((self.build(x.then), self.relation(x.condition)))
-                    x = x.otherwise
-                return sympy.Piecewise(*pieces, (self.build(x), True), evaluate=False)
+                return self.piecewise(x)
         before = self.rigid
         args = [self.build(part) for part in x.parts]
         if x == -INFINITY:
@@ -111,14 +100,35 @@ class _Builder:
         if self.rigid > before or _is_unsafe(x, args):
             self.rigid += 1
             return head(*args, evaluate=False)
-        if isinstance(x, Call) and x.function in _COMPARING and not all(a.is_Rational for a in args):
-            if x.function in ("max", "min") or args[0].is_number:
-                return head(*args, evaluate=False)
+        if isinstance(x, Call) and x.function in _COMPARING and not _compares_exactly(args):
+            return head(*args, evaluate=False)
         built = head(*args)
         needed = _own_needs(head, tuple(args)).union(*map(_needs, args))
         if _UNREAL in (kept := _needs(built)):
             self.rigid += 1
         return built if needed <= kept and _UNREAL not in kept else head(*args, evaluate=False)
+
+    def big(self, x: Big) -> Any:
+        before = self.rigid
+        ends = sympy.Tuple(*map(self.build, (x.index, x.low, x.high)))
+        self.rigid = before
+        self.bound.append(x.index)
+        body = self.build(x.body)
+        self.bound.pop()
+        if self.rigid == before:
+            return _BIG[x.kind](body, ends)
+        built = sympy.Expr.__new__(_BIG[x.kind], body, ends)
+        built.is_commutative = True
+        return built
+
+    def piecewise(self, x: Formula) -> Any:
+        pieces = []
+        while isinstance(x, Choice):
+            pieces.append((self.build(x.then), self.relation(x.condition)))
+            x = x.otherwise
+        pieces.append((self.build(x), sympy.true))
+        self.rigid += 1  # SymPy would decide its conditions, by floating point
+        return sympy.Expr.__new__(sympy.Piecewise, *(sympy.Basic.__new__(ExprCondPair, *p) for p in pieces))
 
     def name(self, x: Name) -> Any:
         indexed = any(index in arg.variables() for arg in x.args for index in self.bound)
@@ -140,6 +150,12 @@ def _head(x: Formula, args: list[Any]) -> tuple[Any, list[Any]]:
         case Call("W0" | "W-1" as branch):
             return sympy.LambertW, args if branch == "W0" else [*args, sympy.S.NegativeOne]
     return _CLASSES[cast(Call, x).function], args
+
+
+def _compares_exactly(args: list[Any]) -> bool:
+    """SymPy orders irrational numbers by floating point, and takes the modulus of a power as complex."""
+    polynomial = len(args) == 1 and not args[0].is_number and not args[0].has(sympy.Pow, sympy.Function)
+    return polynomial or all(a.is_Rational for a in args)
 
 
 def _is_unsafe(x: Formula, args: list[Any]) -> bool:
@@ -263,8 +279,7 @@ def _formula(x: Any, depth: int) -> Formula:
     if x.is_Rational:
         return Number(Fraction(int(x.p), int(x.q)))
     if x.is_Float:
-        digits = repr(float(x)) if x._prec == 53 and x == float(x) else str(x)
-        return -number(digits[1:]) if digits[0] == "-" else number(digits)
+        return number(repr(float(x)) if x._prec == 53 and x == float(x) else str(x))
     if x.is_Atom and (known := {sympy.E: E, sympy.pi: PI, sympy.oo: INFINITY, -sympy.oo: -INFINITY}.get(x)):
         return known
     if x.is_Add:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from typing import ClassVar
 
 from symbounds.core.domain import Domain
 from symbounds.core.formula import HALF, Big, Formula, Name, Number, Order, Relation
@@ -47,7 +48,9 @@ def _written(x: Printable, layout: "_Plain") -> str:
 
 
 class _Plain(Layout):
-    signs = {op: op for op in ("<=", "<", ">=", ">", "==", "!=", "e", "pi", "oo", "O", "Omega", "Theta")}
+    signs: ClassVar = {
+        op: op for op in ("<=", "<", ">=", ">", "==", "!=", "e", "pi", "oo", "O", "Omega", "Theta", "in Z")
+    }
 
     def line(self, x: Formula | Relation | Order | Domain) -> str:
         return ", ".join(map("".join, self.clauses(x))) if isinstance(x, Domain) else self.show(x)
@@ -63,7 +66,7 @@ class _Plain(Layout):
         pieces = pieces_of(head_of(x), len(x.args))
         if pieces is None:
             return x.text
-        pieces = tuple(", " if piece == "," else piece for piece in pieces)
+
         return fill(pieces, lambda n, alone: self.operand(x.args[n], Binding.SUM if alone else Binding.POWER))
 
     def quantity(self, x: Name, attempt: str) -> Set:
@@ -99,7 +102,7 @@ class _Plain(Layout):
 
 class _Unicode(_Plain):
     signs = _Plain.signs | {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "pi": "π", "oo": "∞"}
-    signs |= {"Omega": "Ω", "Theta": "Θ"}
+    signs |= {"Omega": "Ω", "Theta": "Θ", "in Z": "∈ ℤ"}
     in_ascii = False  # with no Unicode in it, a line is read as plain text, where ab is one name
 
     def line(self, x: Formula | Relation | Order | Domain) -> str:
@@ -120,7 +123,7 @@ class _Unicode(_Plain):
         return self.quantity(x, attempt)
 
     def reads_back(self, attempt: str, x: Name) -> bool:
-        return reads_as(attempt if self.in_ascii else attempt + "\u200b", x)
+        return "\\" not in attempt and reads_as(attempt if self.in_ascii else attempt + "\u200b", x)
 
     def juxtapose(self, texts: list[str]) -> str:
         joined = texts[0]
@@ -157,16 +160,19 @@ class _Unicode(_Plain):
             return Set("√" + (inside.text if bare else self.bracket(inside.text)), Binding.POWER)
         lowered = self.operand(base, Binding.CLOSED)
         if isinstance(exponent, Number) and exponent.value.denominator == 1 and abs(exponent.value) < 10**6:
-            return Set(lowered + _raised(str(exponent.value)), Binding.POWER)
+            power = _raised(str(exponent.value))
+            squared_log = lowered.startswith("ln(") and exponent.value > 0
+            return Set(f"ln{power}{lowered[2:]}" if squared_log else lowered + power, Binding.POWER)
         raised = self.show(exponent)
-        bare = re.fullmatch(r"[0-9.]+|[^\WT]", raised)
-        return Set(f"{lowered}^{raised if bare else self.bracket(raised)}", Binding.POWER)
+        single = re.fullmatch(r"[0-9.]+|[^\Wπ]", raised) and (
+            raised != "T" or not isinstance(base, Name) or base.text not in "uvwxyz"
+        )
+        return Set(f"{lowered}^{raised if single else self.bracket(raised)}", Binding.POWER)
 
     def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Set:
         inside = self.listed(args)
         if function in ("abs", "floor", "ceiling") and "|" not in inside:
-            left, right = {"abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}[function]
-            return Set(left + inside + right)
+            return Set({"abs": "|{}|", "floor": "⌊{}⌋", "ceiling": "⌈{}⌉"}[function].format(inside))
         if function == "factorial":
             return Set(self.operand(args[0], Binding.CLOSED) + "!", Binding.POWER)
         if function == "log_base" and (base := self.show(args[1])).isdecimal():

@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 
 from symbounds.notation.alphabet import (
     BRACKETS,
+    CLOSERS,
     FUNCTION_WORDS,
     GREEK,
     KEYWORDS,
@@ -23,7 +24,7 @@ from symbounds.notation.alphabet import (
     WORD,
 )
 from symbounds.notation.characters import as_latex
-from symbounds.notation.source import APART, Token, Unreadable, spelled, take, take_argument, take_until
+from symbounds.notation.source import APART, FAR, Token, Unreadable, spelled, take, take_argument, take_until
 
 Notation: TypeAlias = Literal["plain", "latex", "unicode"]
 
@@ -72,7 +73,8 @@ _SAME = {
     """.strip().splitlines())
     for variant in variants
 }  # fmt: skip
-_SPACES = {r"\,", r"\;", r"\:", r"\>", "\\ ", "\\\n", "~", r"\quad", r"\qquad", r"\enspace", r"\thinspace"}
+_SPACES = dict.fromkeys((r"\,", r"\;", r"\:", r"\>", "\\ ", "\\\n", "~", r"\enspace", r"\thinspace"), APART)
+_SPACES |= dict.fromkeys((r"\quad", r"\qquad", "&", "\n"), FAR)
 _SILENT = set(
     r"""$ \[ \] \( \) \! \/ \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits
     \nonumber \notag \xspace \relax \protect \allowbreak \nobreak \qedhere \qed \hfill \strut \mathstrut
@@ -113,10 +115,10 @@ def plain_tokens(text: str) -> list[Token]:
     tokens: list[Token] = []
     for match in _PLAIN.finditer(text.rstrip()):
         kind = match.lastgroup or ""
-        word, at, gap = match[kind], match.start(kind), int(bool(match[1]))
+        word, at, gap = match[kind], match.start(kind), FAR if "\n" in match[1] else int(bool(match[1]))
         if kind == "sign" or word in _SAME:
             word = {"{": r"\{", "}": r"\}"}.get(word) or _SAME.get(word, word)
-            tokens.append(Token(r"\\" if "\n" in match[1] and word == ";" else word, at, gap))
+            tokens.append(Token(word, at, gap))
         elif kind == "letter":
             tokens += _identifier(
                 word, at, gap, called=text[match.end() : match.end() + 9].lstrip()[:1] == "("
@@ -184,8 +186,8 @@ class _Sorter:
                 self.letters(token)
             elif text in "0123456789.":
                 self.number(token)
-            elif text in _SPACES or (text == "&" and not self.cases):
-                self.gap = APART
+            elif text in _SPACES and not (text == "&" and self.cases):
+                self.gap = max(self.gap, _SPACES[text])
             elif text[0] == "\\":
                 self.command(token, _SAME.get(text, text))
             elif text[0] == "`" and len(text) > 1:
@@ -206,19 +208,12 @@ class _Sorter:
         text, following = token.text, self.stack[-1] if self.stack else token
         if self.stack and not following.gap and text + following.text in _SAME:
             text += self.stack.pop().text if text != "!" or token.gap else ""
-        if text == "}" and self.sorted and self.sorted[-1].text == "{" and not self.is_argument():
+        if text == "}" and self.sorted and self.sorted[-1].text == "{":  # an empty group, or an empty script
             self.sorted.pop()
+            if self.sorted and self.sorted[-1].text in ("^", "_"):
+                self.sorted.pop()
         else:
             self.emit(_SAME.get(text, text), token)
-
-    def is_argument(self) -> bool:
-        """Whether the empty group just read is owed to a command. An empty script goes, with its sign."""
-        before = self.sorted[-2].text if len(self.sorted) > 1 else ""
-        if before in ("^", "_"):
-            del self.sorted[-2]
-        return before in (r"\frac", r"\binom", r"\sqrt", "}") and not (
-            self.stack and self.stack[-1].text in _JOINING
-        )
 
     def number(self, first: Token) -> None:
         run = [first.text]
@@ -257,12 +252,13 @@ class _Sorter:
         if scripted or len(run) == 1:
             self.emit(SAME_LETTER.get(text, text), first, "letter")
             return
-        if text == "log" and self.pasted and self.stack and self.stack[-1][::2] == ("2", 0):
-            text += self.stack.pop().text if len(self.stack) > 1 and self.stack[-2].text == "(" else ""
+        if text == "log" and [t.text for t in self.stack[-2:]] == ["(", "2"] and not self.stack[-1].gap:
+            text += self.stack.pop().text if self.pasted else ""
         following = self.stack[-1].text if self.stack else "+"
-        applied = following not in _JOINING and following not in BRACKETS.values()
+        applied = following not in _JOINING and following not in CLOSERS
         start = 0
-        for word in words(text, self.pasted, applied):
+        named = text in QUANTITY_WORDS and following in ("(", "[")
+        for word in [text] if named else words(text, self.pasted, applied):
             self.word(word, run[start])
             start += len(word)
 
@@ -306,7 +302,7 @@ class _Sorter:
         elif text == r"\not" and stack and stack[-1].text in ("=", r"\in"):
             self.emit(r"\ne" if stack.pop().text == "=" else r"\notin", token)
         elif text == r"\\":
-            if len(stack) > 1 and stack[-1][::2] == ("[", 0) and stack[-2].text in "-.0123456789":
+            if len(stack) > 1 and stack[-1].text == "[" and stack[-2].text in "-.0123456789":
                 take_until(stack, "]", token)
             self.emit(text, token)
         elif text not in _SILENT:
@@ -318,8 +314,6 @@ class _Sorter:
         text = self.stack[-1].text
         if sided := _SIDED.get((_SIZES[size.text], _SAME.get(text, text))):
             self.emit(sided, self.stack.pop())
-        elif not self.gap or self.gap < APART:
-            self.stack[-1] = self.stack[-1]._replace(gap=0)
 
     def upright(self, command: Token, inside: list[Token]) -> None:
         """Upright type holds a name, a few words that the grammar knows, or a remark."""
@@ -327,15 +321,19 @@ class _Sorter:
         joined = (
             re.sub(r"[- ]|\\_", "", text) if command.text == r"\operatorname" or " " not in text else text
         )
-        scripted = any(token.text in ("_", "^") for token in self.sorted[-2:])
-        remark = self.gap == APART and not scripted and command.text.startswith((r"\text", r"\mbox"))
+        last = [token.text for token in self.sorted[-2:]]
+        scripted = last[-1:] in (["_"], ["^"]) or last in (["_", "{"], ["^", "{"])
+        spaced = self.gap == FAR or (bool(inside) and inside[0].gap and text.islower())
+        remark = spaced and not scripted and command.text.startswith((r"\text", r"\mbox"))
         if text and set(text.rstrip(".,").split()) <= KEYWORDS and not scripted:
             for word in text.rstrip(".,").split():
                 self.emit(word, command)
         elif text == "e" and command.text == r"\mathit":
             self.emit("`e`", command, "quoted")
-        elif scripted and WORD.fullmatch(joined := re.sub(r"[ .]", "", joined)):
-            self.emit(SAME_LETTER.get(joined, joined), command, "letter")
+        elif (
+            scripted and WORD.fullmatch(label := re.sub(r"[ .]", "", joined)) and label not in FUNCTION_WORDS
+        ):
+            self.emit(SAME_LETTER.get(label, label), command, "letter")
         elif WORD.fullmatch(joined) and not (remark and self.sorted and self.ends_row()):
             self.word(joined, command)
         elif command.text.startswith((r"\math", r"\operatorname")) or not re.search("[A-Za-z]|[(]", text):
@@ -369,24 +367,32 @@ _VARIANTS = {"epsilon", "varepsilon", "phi", "varphi"}
 def _tidy(tokens: list[Token]) -> list[Token]:
     """Drop the punctuation and remarks that end each row, and the row breaks inside a chain or a side."""
     kept: list[Token] = []
+    cases = depth = 0
     for token in [*tokens, Token(r"\\", tokens[-1].at if tokens else 0)]:
-        if token.text in (r"\\", r"\endcases"):
+        text, last = token.text, kept[-1].text if kept else ""
+        cases += (text == r"\cases") - (text == r"\endcases")
+        depth += (text in BRACKETS) - (text in CLOSERS)
+        if text in (r"\\", r"\endcases"):
             while kept and (kept[-1].text in (".", ",", ";", r"\\") or _is_remark(kept[-1])):
                 kept.pop()
-            if token.text == r"\\" and (not kept or kept[-1].text in _JOINING):
+            if text == r"\\" and (not kept or kept[-1].text in _JOINING):
                 continue
-        elif (token.text in _JOINING and kept and kept[-1].text == r"\\" and not _in_cases(kept)) or (
-            token.text == "=" and kept and kept[-1].text == ":"
-        ):
+        elif (text in _JOINING and last == r"\\" and not cases) or (text == "=" and last == ":"):
             kept.pop()
+        elif last == "," and _are_thousands([*kept[-2:], token], listing=depth != 0):
+            kept[-2:] = [kept[-2]._replace(text=kept[-2].text + text)]
+            continue
         kept.append(token)
     return kept[:-1] if kept and kept[-1].text == r"\\" else kept
 
 
-def _in_cases(tokens: list[Token]) -> bool:
-    return next((t.text == "&" for t in reversed(tokens[-200:]) if t.text in ("&", r"\endcases")), False)
+def _are_thousands(tokens: list[Token], listing: bool) -> bool:
+    """Whether 10,000 is one number. Where a list could stand, 1,500 is two."""
+    match = re.fullmatch(r"[1-9][0-9]*,([0-9])[0-9]{2}", spelled(tokens))
+    return match is not None and (match[1] == "0" or not listing)
 
 
 def _is_remark(token: Token) -> bool:
-    """Whether prose gives a reason. One that states a condition is part of the claim, and is kept."""
-    return token.kind == "prose" and not _CONDITION.match(token.text)
+    """Whether prose gives a reason. If it may be a condition or a factor it is kept, and so refused."""
+    aside = token.gap == FAR or re.match(r"[(\[]|(by|since|because|using|from)\b", token.text)
+    return token.kind == "prose" and bool(aside) and not _CONDITION.match(token.text)
