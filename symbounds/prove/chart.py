@@ -125,7 +125,7 @@ class Axis:
         for side, limits in ((1, self.lows), (-1, self.highs)):
             for program, closed in limits:
                 mark = Mark(x := program.run(BALLS, values), program.formula, closed)
-                if not x.is_finite() and not x * side == -INF:
+                if not (x.is_finite() or x * side == -INF):
                     return []
                 if self.whole and x.is_finite():
                     inward = (x * side).lower().ceil() if closed else (x * side).upper().floor() + 1

@@ -39,6 +39,8 @@ from symbounds.prove.prover import knowledge, prove
 Logs: TypeAlias = Any  # a NumPy array with a row for each path and a column for each probe
 Choices: TypeAlias = tuple[int, ...]  # for each variable, the first of its forms to try
 
+_FAINT = 0.03  # a rise that is worth examining, though too slight to give up on a bound for
+
 
 class Path(NamedTuple):
     """Every variable, as a formula in the whole number t."""
@@ -157,7 +159,7 @@ class Paths:
 
     def escape(self, f: Formula, g: Formula, traces: Sequence[Trace]) -> Path | None:
         """A path along which |f|/g is shown to tend to infinity."""
-        rising = [trace for trace, up in zip(traces, rises(self.logs(f / g, traces)), strict=True) if up]
+        rising = [trace for trace, up in zip(traces, rises(self.logs(f / g, traces), _FAINT), strict=True) if up]
         for trace in rising[:6]:
             for choices in dict.fromkeys([self._simplest(f / g, trace.choices), trace.choices]):
                 if (path := self._path(choices)) and is_unbounded(f, g, path, self.domain):
@@ -168,7 +170,7 @@ class Paths:
         for i in range(len(choices)):
             simpler = (self.trace((*choices[:i], k, *choices[i + 1 :])) for k in range(choices[i]))
             for trace in {x.choices: x for x in simpler if x and x.choices[i] < choices[i]}.values():
-                if rises(self.logs(ratio, [trace]))[0]:
+                if rises(self.logs(ratio, [trace]), _FAINT)[0]:
                     choices = trace.choices
                     break
         return choices
@@ -186,11 +188,11 @@ class Paths:
         return Path(self.t, values)
 
 
-def rises(logs: Logs) -> Any:
-    """For each path, whether these logarithms seem to grow without bound."""
+def rises(logs: Logs, by: float = 0.15) -> Any:
+    """For each path, whether these logarithms seem to grow without bound, at least `by` in a step."""
     with np.errstate(invalid="ignore"):
         first, second = logs[..., 2] - logs[..., 1], logs[..., 3] - logs[..., 2]
-        return (second > 0.02) & (second > 0.65 * first)
+        return (first > by) & (second > by) & (second > 0.65 * first)
 
 
 def is_unbounded(f: Formula, g: Formula, path: Path, domain: Domain) -> bool:
