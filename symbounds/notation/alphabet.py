@@ -39,6 +39,56 @@ BRACKETS = _table(r"( ) [ ] { } \{ \} \lvert \rvert \lVert \rVert \lfloor \rfloo
 BRACKETS |= _table(r"\langle \rangle \cases \endcases")
 CLOSERS = set(BRACKETS.values())
 
+JOINING = {*RELATIONS, *ORDERS, "+", "-", "/", "*", r"\cdot", r"\times", r"\approx", r"\sim", r"\ll", r"\gg"}
+
+# Each line has the usual spelling of a sign, then its others.
+SAME_SIGN = {
+    variant: usual
+    for usual, *variants in map(str.split, r"""
+        \le \leq \leqslant \leqq <=
+        \ge \geq \geqslant \geqq >=
+        \ne \neq !=
+        = == := =: \coloneqq \eqqcolon \triangleq \equiv \doteq \coloneq
+        < \lt
+        > \gt
+        \lesssim \lessapprox <~
+        \gtrsim \gtrapprox >~
+        ^ **
+        * \ast \star
+        / \div \slash
+        \to \rightarrow \longrightarrow \downarrow \searrow \uparrow \nearrow ->
+        \implies \Rightarrow \Longrightarrow =>
+        \iff \Leftrightarrow \Longleftrightarrow
+        | \vert
+        \| \Vert \parallel
+        \{ \lbrace
+        \} \rbrace
+        [ \lbrack
+        ] \rbrack
+        { \bgroup
+        } \egroup
+        : \colon
+        \% %
+        \vee \lor
+        \wedge \land
+        \top \intercal
+        \dots \ldots \cdots \dotsc \dotsb ...
+        \emptyset \varnothing
+        \frac \dfrac \tfrac \cfrac \nicefrac \sfrac
+        \binom \dbinom \tbinom
+        \hat \widehat
+        \tilde \widetilde
+        \bar \overline
+        \mathcal \mathscr
+        \mathbf \boldsymbol \bm \pmb \textbf
+        \mathbb \mathbbm \mathds \Bbb
+        \infty oo inf infinity Infinity
+        \\ \cr \newline
+    """.strip().splitlines())
+    for variant in variants
+}  # fmt: skip
+
+
 # Each word for a function, and its name in the table of functions or in the grammar.
 FUNCTION_WORDS = {name: name for name in FUNCTIONS if name.isalpha()} | _table("""
     ln log Log log Exp exp lg log2 log2 log2 log10 log10 log1p log1p expm1 expm1 Max max Min min Abs abs

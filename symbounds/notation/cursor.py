@@ -30,6 +30,7 @@ class Cursor:
         self.notation, self.otherwise = notation, otherwise
         self.position = 0
         self.doubts: dict[Doubt, None] = {}
+        self.in_bars = False  # whether a bare | would close an absolute value
         self._depth = 0
         self._budget = 2000 + 20 * len(tokens)
 
@@ -70,6 +71,8 @@ class Cursor:
             self.refuse("something is missing here.")
         if self.token.kind == "prose":
             self.refuse("words are not read as mathematics. State conditions as assumptions.")
+        if text in (r"\forall", "for"):
+            self.refuse("a quantifier is not part of a claim. State the range as an assumption.")
         if text in CLOSERS:
             self.refuse("this bracket closes nothing, or nothing stands before it.")
         if text == r"\dots":
@@ -103,15 +106,15 @@ class Cursor:
 
     def until(self, stop: int, read: Callable[[], T]) -> T:
         """Read exactly the tokens before position `stop`."""
-        hidden = self.tokens[stop]
-        self.tokens[stop] = Token(END, hidden.at)
+        hidden, in_bars = self.tokens[stop], self.in_bars
+        self.tokens[stop], self.in_bars = Token(END, hidden.at), False
         try:
             result = read()
             if self.position != stop:
                 self.unexpected()
             return result
         finally:
-            self.tokens[stop] = hidden
+            self.tokens[stop], self.in_bars = hidden, in_bars
 
     def whole(self, read: Callable[[], T]) -> T:
         """Read all that is left."""

@@ -30,8 +30,9 @@ from symbounds.core.formula import (
 )
 from symbounds.notation.alphabet import CLOSERS, ORDERS, RELATIONS, WORD, letter_command
 from symbounds.notation.cursor import END
+from symbounds.notation.names import OPENS_NAME
 from symbounds.notation.operators import BIG, Operators, extend_sum
-from symbounds.notation.quantities import OPENS_NAME, Pieces, quantity
+from symbounds.notation.quantities import Pieces, quantity
 from symbounds.notation.source import APART, FAR, Token, Unreadable, scan, too_deep
 from symbounds.notation.tokens import latex_tokens
 
@@ -64,8 +65,6 @@ def divide(top: Formula, bottom: Formula) -> Formula:
 
 
 class Grammar(Operators):
-    _in_bars = -1  # the depth at which a bare | would close an absolute value
-
     def formula(self) -> Formula:
         """A sum, or a lattice operation on sums, or the fraction or binomial of plain TeX."""
         start = self.position
@@ -86,8 +85,8 @@ class Grammar(Operators):
     def sum(self) -> Formula:
         terms = [self.term()]
         while self.next in ("+", "-"):
-            term = self.term()
-            longer = extend_sum(terms[-1], term) if self.notation != "plain" else None
+            unclosed, term = self.position == self.sum_end, self.term()
+            longer = extend_sum(terms[-1], term) if unclosed else None
             if longer and self.doubt("is this term inside the sum before it?", usual=True):
                 terms[-1] = longer
             else:
@@ -154,7 +153,7 @@ class Grammar(Operators):
             return False
         if token.kind:
             return token.kind != "prose"
-        return token.text in _OPENS_FACTOR or (token.text == "|" and self._in_bars != self._depth)
+        return token.text in _OPENS_FACTOR or (token.text == "|" and not self.in_bars)
 
     def factor(self) -> Formula:
         return self.postfix(self.primary())
@@ -350,12 +349,9 @@ class Grammar(Operators):
         return call("abs", inside)
 
     def between_bars(self) -> Formula:
-        opener, outer = self.advance(), self._in_bars
-        self._in_bars = self._depth
-        try:
-            inside = self.formula()
-        finally:
-            self._in_bars = outer
+        opener, outer, self.in_bars = self.advance(), self.in_bars, True
+        inside = self.formula()
+        self.in_bars = outer
         if not self.accept("|"):
             self.refuse("this bar is never closed.", opener)
         return inside

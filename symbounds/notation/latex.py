@@ -6,11 +6,10 @@ logarithm, inside another fraction, and in running text. Brackets grow only roun
 
 from __future__ import annotations
 
-import itertools
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any, ClassVar
 
 from symbounds.core.domain import Domain
@@ -30,15 +29,12 @@ from symbounds.core.formula import (
 )
 from symbounds.core.steps import Chain, Piece, Step, Words
 from symbounds.notation.alphabet import (
-    GREEK,
-    SIGNS,
-    SUBSCRIPTS,
-    SUPERSCRIPTS,
     TEX_FUNCTIONS,
     glue,
-    letter_command,
 )
 from symbounds.notation.layout import Binding, Layout, Set, is_logarithm
+from symbounds.notation.measure import measure
+from symbounds.notation.prose import escape as escape
 from symbounds.notation.read import read_name
 from symbounds.notation.spelling import OPEN_ENDED, fill, head_of, pieces_of, reads_as, tight
 
@@ -59,47 +55,6 @@ _FUNCTIONS |= {
     "erfinv": r"\operatorname{erf}^{-1}",
     "erfcinv": r"\operatorname{erfc}^{-1}",
 }
-
-_IN_MATH = {c: letter_command(word) for word, c in GREEK.items()} | {
-    c: command for command, c in SIGNS.items()
-}
-_IN_MATH |= {"√": r"\surd", "−": "-", "ϵ": r"\epsilon", "ϕ": r"\phi", "′": "'", "<": "<", ">": ">", "|": "|"}
-_IN_MATH |= {small: f"{{}}^{{{c}}}" for c, small in SUPERSCRIPTS.items()} | {"½": r"\frac12", "µ": r"\mu"}
-_IN_MATH |= {small: f"{{}}_{{{c}}}" for c, small in SUBSCRIPTS.items()}
-_IN_MATH |= {c: rf"\mathbb{{{unicodedata.normalize('NFKD', c)}}}" for c in "ℕℤℝℚℙ𝔼"}
-_ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {c: f"${math}$" for c, math in _IN_MATH.items()}
-_ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\xa0": "~"}
-_ESCAPES |= {"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "\n": "\n", "\t": " "}
-_ESCAPES |= {
-    "ß": r"\ss{}",
-    "ø": r"\o{}",
-    "Ø": r"\O{}",
-    "ł": r"\l{}",
-    "Ł": r"\L{}",
-    "æ": r"\ae{}",
-    "§": r"\S{}",
-}
-_TEXT_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
-
-
-def escape(prose: str) -> str:
-    """Text that prints as itself. A character that pdflatex lacks prints as its code point."""
-    return "".join(map(_escaped, unicodedata.normalize("NFC", prose)))
-
-
-def _escaped(c: str) -> str:
-    if c in _ESCAPES or " " <= c <= "~":
-        return _ESCAPES.get(c, c)
-    parts = unicodedata.normalize("NFD", c)
-    if parts[0].isascii() and parts[1:] in _TEXT_ACCENTS:
-        return f"\\{_TEXT_ACCENTS[parts[1:]]}{{{parts[0]}}}"
-    return " " if c.isspace() else f"[U+{ord(c):04X}]"
 
 
 def latex(
@@ -151,45 +106,7 @@ def width(
     x: Formula | Relation | Order | str, symbols: Mapping[Any, str] | None = None, inline: bool = False
 ) -> float:
     """An estimate of the printed width in em, of a formula or of LaTeX that `latex` wrote."""
-    source = x if isinstance(x, str) else latex(x, symbols, inline)
-    return _measure(re.findall(r"\\[A-Za-z]+|\\.|\S", source)[::-1], 1.0)
-
-
-_WIDTHS = dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne"), 1.33) | dict.fromkeys("+-", 1.2)
-_WIDTHS |= dict.fromkeys("()[]!.'il", 0.36) | dict.fromkeys(
-    (r"\left", r"\right", r"\,", r"\lvert", r"\rvert"), 0.25
-)
-_WIDTHS |= dict.fromkeys((r"\sum", r"\prod", r"\int", r"\quad", r"\times", r"\sqrt"), 1.0) | {
-    "m": 0.88,
-    r"\!": -0.17,
-}
-_WIDTHS |= dict.fromkeys(
-    (r"\mathrm", r"\operatorname", r"\text", r"\mathcal", r"\mathbb", r"\hat", r"\bar"), 0.0
-)
-_WIDTHS |= {"\\" + name: 0.45 * len(name) + 0.15 for name in TEX_FUNCTIONS}
-
-
-def _measure(stack: list[str], scale: float, single: bool = False) -> float:
-    """Of tokens up to the end of their group, or of a single one. Rows count as their widest."""
-    widest = total = 0.0
-    while stack and (token := stack.pop()) != "}":
-        if token == "{":
-            total += _measure(stack, scale)
-        elif token in (r"\frac", r"\binom"):
-            total += max(_measure(stack, scale, True), _measure(stack, scale, True))
-            total += 0.25 if token == r"\frac" else 1.5
-        elif token in ("^", "_"):
-            total += _measure(stack, scale * 0.75, True)
-        elif token in (r"\begin", r"\end"):
-            _measure(stack, scale, True)  # the name of the environment does not print
-            total += 0.8
-        elif token == r"\\":
-            widest, total = max(widest, total), 0.0
-        else:
-            total += scale * _WIDTHS.get(token, 0.78 if token.isupper() else 0.52)
-        if single:
-            break
-    return max(widest, total)
+    return measure(x if isinstance(x, str) else latex(x, symbols, inline))
 
 
 class _Latex(Layout):
@@ -273,21 +190,7 @@ class _Latex(Layout):
         return Set(text, Binding.OPEN if open_ended else Binding.CLOSED)
 
     def juxtapose(self, texts: list[str]) -> str:
-        joined = texts[0]
-        for before, after in itertools.pairwise(texts):
-            bracketed = after.startswith(("(", r"\left("))
-            if (
-                after[0].isdigit()
-                or (before[0].isdigit() and re.match(r"\\frac\{[0-9]", after))
-                or (bracketed and re.search(r"(?<![A-Za-z])[Oo]$|\\(Omega|Theta)$", before))
-            ):
-                joined += r" \cdot "
-            elif before.endswith("^T") or (bracketed and not re.fullmatch(r"[0-9.]+|.*\)|\\frac.*", before)):
-                joined += r"\,"
-            elif not before.replace(".", "").isdigit() or after[0] == "e":
-                joined += " "
-            joined += after
-        return joined
+        return texts[0] + "".join(_between(before, after) + after for before, after in pairwise(texts))
 
     def slashed(self, above: list[Formula], below: list[Formula]) -> bool:
         return self.low or (self.in_fraction and _size(*above, *below) <= 7)
@@ -298,7 +201,7 @@ class _Latex(Layout):
         before, self.in_fraction = self.in_fraction, True
         top, bottom = self.factors(above).text, self.factors(below).text
         self.in_fraction = before
-        if top.startswith("d") and bottom.startswith("d "):  # not a derivative
+        if top.startswith("d") and re.match(r"d (?!\\cdot)", bottom):  # not a derivative
             bottom = r"d \cdot" + bottom[1:]
         return Set(rf"\frac{{{top}}}{{{bottom}}}", Binding.PRODUCT)
 
@@ -365,6 +268,18 @@ class _Latex(Layout):
     def cases(self, cases: list[tuple[str, str]], otherwise: str) -> Set:
         rows = "".join(rf"{then} & \text{{if }} {condition} \\ " for then, condition in cases)
         return Set(rf"\begin{{cases}} {rows}{otherwise} & \text{{otherwise}} \end{{cases}}", Binding.OPEN)
+
+
+def _between(before: str, after: str) -> str:
+    """What parts two factors: a dot or a thin space wherever they could be taken for something else."""
+    bracketed = after.startswith(("(", r"\left("))
+    if after[0].isdigit() or (before[0].isdigit() and re.match(r"\\frac\{[0-9]", after)):
+        return r" \cdot "
+    if bracketed and (re.fullmatch(r"[Oo]|\\Omega|\\Theta", before) or re.match(r"\(\\?[\w{}]+\)", after)):
+        return r" \cdot "
+    if before.endswith("^T") or (bracketed and not re.fullmatch(r"[0-9.]+|.*\)|\\frac.*", before)):
+        return r"\,"
+    return "" if before.replace(".", "").isdigit() else " "
 
 
 _BULK: dict[type, int] = {Add: 1, Call: 3, Big: 8, Choice: 8}

@@ -105,6 +105,7 @@ def fraction_of(x: Formula) -> tuple[list[Formula], list[Formula], list[Formula]
             above.append(factor)
             continue
         written = len(above)
+    below.sort(key=lambda factor: not isinstance(factor, Number))
     bulky = (
         n for n in range(written, len(above)) if any(isinstance(p, Add | Call | Big) for p in _top(above[n]))
     )

@@ -28,12 +28,13 @@ from symbounds.core.formula import (
 from symbounds.core.functions import FUNCTIONS
 from symbounds.notation.alphabet import RELATIONS
 from symbounds.notation.cursor import END
-from symbounds.notation.quantities import Pieces, Quantities, quantity
+from symbounds.notation.names import Names
+from symbounds.notation.quantities import Pieces, quantity
 from symbounds.notation.source import APART, Token, Unreadable, too_deep
 
 Kind = Literal["sum", "product", "integral"]
 BIG: dict[str, Kind] = {r"\sum": "sum", r"\prod": "product", r"\int": "integral"}
-EXTREMA = {"max", "min", "sup", "inf", "lim", "limsup", "liminf"}
+EXTREMA = {"max", "min", "sup", "inf", "lim", "limsup", "liminf", "arg", "argmin", "argmax"}
 _ORDERS = {"O", "o", "Omega", "Theta"}
 _INVERSES = {name[1:] for name in FUNCTIONS if name.startswith("a") and name[1:] in FUNCTIONS}
 
@@ -67,7 +68,9 @@ def extend_sum(before: Formula, term: Formula) -> Formula | None:
     return mul(*outside, Big("sum", last.body + term, last.index, last.low, last.high))
 
 
-class Operators(Quantities):
+class Operators(Names):
+    sum_end = -1  # where the last sum with no closing bracket ended
+
     @abstractmethod
     def postfix(self, base: Formula) -> Formula: ...
 
@@ -118,7 +121,7 @@ class Operators(Quantities):
         self.position += 2
         below = self.subscript()
         if len(below) == 1 and below[0] in BRANCHES and self.next == "(" and self.token.gap < self.apart:
-            return call(BRANCHES[cast(Formula, below[0])], self.enclosed(self.formula))
+            return call(BRANCHES[below[0]], self.enclosed(self.formula))
         self.position = start
         return None
 
@@ -223,7 +226,8 @@ class Operators(Quantities):
         except Unreadable:
             self.position = start
             return quantity([rf"\{kind[:4]}", *self.scripts(), self.term()])
-        return Big(kind, self.term(), index, low, high)
+        body, self.sum_end = self.term(), self.position
+        return Big(kind, body, index, low, high)
 
     def limits(self) -> tuple[Name, Formula, Formula]:
         high = self.exponent() if self.accept("^") else None
@@ -289,7 +293,10 @@ class Operators(Quantities):
         raise too_deep()
 
     def extremum(self) -> Name:
-        return quantity(["\\" + self.advance().text, *self.scripts(), self.term()])
+        word = self.advance().text
+        if word == "arg" and self.next in ("min", "max"):
+            word += self.advance().text
+        return quantity(["\\" + word.replace("argm", r"arg\m"), *self.scripts(), self.term()])
 
     # Cases
 
@@ -302,10 +309,9 @@ class Operators(Quantities):
         return links or self.refuse("a relation such as <= is needed here.")
 
     def conditions(self) -> list[Relation]:
-        if self.next == "(" and self.find(RELATIONS, self.position + 1) < self.partner():
-            found = self.enclosed(self.conditions)
-        else:
-            found = self.chain()
+        inner = self.tokens[self.find({"if", *RELATIONS}, self.position + 1)].text
+        bracketed = self.next == "(" and inner in RELATIONS
+        found = self.enclosed(self.conditions) if bracketed else self.chain()
         return found + self.nested(self.conditions) if self.accept("and", "&") else found
 
     def conditional(self) -> Formula:

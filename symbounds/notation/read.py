@@ -20,7 +20,8 @@ from symbounds.notation.quantities import implied_ranges as implied_ranges
 from symbounds.notation.quantities import require_distinct
 from symbounds.notation.source import Unreadable, scan, too_deep
 from symbounds.notation.statements import Parser
-from symbounds.notation.tokens import Notation, latex_tokens, notation_of, plain_tokens
+from symbounds.notation.tokens import Notation, latex_tokens, notation_of
+from symbounds.notation.typed import plain_tokens
 
 T = TypeVar("T")
 

@@ -24,13 +24,13 @@ from symbounds.notation.read import read_formula, read_name
 
 _COMMANDS = {*SIGNS, *ACCENTS, *FONTS, *BRACKETS, *BRACKETS.values(), *map(letter_command, GREEK)}
 _COMMANDS |= {rf"\{word}" for word in ("mathrm", "operatorname", "text", "frac", "sqrt", "binom", "#", "%")}
-_COMMANDS |= {rf"\{word}" for word in ("max", "min", "sup", "inf", "lim", "limsup", "liminf", "sharp")}
+_COMMANDS |= {rf"\{word}" for word in ("max", "min", "sup", "inf", "lim", "limsup", "liminf", "arg", "sharp")}
 _COMMANDS -= {r"\cases", r"\endcases"}
 _PIECE = re.compile(r"#[0-9]+|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _SUBSCRIPTED = re.compile(
     r"(?:([A-Za-z])|\\([A-Za-z]+)|\\mathrm\{(\w+)\})_\{(?:(?:#[0-9])+|\\mathrm\{(\w+)\})\}"
 )
-OPEN_ENDED = re.compile(r"\\(sum|prod|max|min|sup|inf|lim|limsup|liminf)(?![a-z])|#1\^\{\\top")
+OPEN_ENDED = re.compile(r"\\(sum|prod|arg|max|min|sup|inf|lim|limsup|liminf)(?![a-z])|#1\^\{\\top")
 
 
 def head_of(name: Name) -> str:
@@ -121,8 +121,8 @@ def to_unicode(latex: str) -> str:
     """A name's LaTeX as characters, as far as Unicode has them."""
     characters = SIGNS | {letter_command(word): c for word, c in GREEK.items()} | {r"\{": "{", r"\}": "}"}
     text = re.sub(r"\\(?:mathrm|operatorname|text)\{([^{}]*)\}", r"\1", latex)
-    text = re.sub(r"\\(max|min|sup|inf|lim)", r"\1", text)
-    text = re.sub(r"(\\[A-Za-z]+|\\.)(?: (?=[A-Za-z]))?", lambda m: characters.get(m[1], m[0]), text)
+    text = re.sub(r"\\(arg|max|min|sup|inf|lim)(?!ty)", r"\1", text.replace(r"\arg", "arg "))
+    text = re.sub(r"(\\[A-Za-z]+|\\.)(?: (?=\w))?", lambda m: characters.get(m[1], m[0]), text)
     text = re.sub(r" ([≤≥≠∈∼])(?! )", r" \1 ", text)
     text = re.sub(r"(\\math\w+)\{([A-Za-z])\}", lambda m: in_font(m[1], m[2]) or m[0], text)
     text = re.sub(r"(\\\w+)\{(.)\}", lambda m: m[2] + ACCENTS[m[1]] if m[1] in ACCENTS else m[0], text)

@@ -102,7 +102,10 @@ class _Builder:
             return head(*args, evaluate=False)
         if isinstance(x, Call) and x.function in _COMPARING and not _compares_exactly(args):
             return head(*args, evaluate=False)
-        built = head(*args)
+        try:
+            built = head(*args)
+        except (TypeError, ValueError):  # SymPy could not decide a sign that it wanted
+            return head(*args, evaluate=False)
         needed = _own_needs(head, tuple(args)).union(*map(_needs, args))
         if _UNREAL in (kept := _needs(built)):
             self.rigid += 1

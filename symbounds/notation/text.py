@@ -14,6 +14,7 @@ from symbounds.notation.spelling import OPEN_ENDED, fill, head_of, identifier, p
 from symbounds.notation.tokens import words
 
 Printable = Piece | Words | Step | Chain
+_LETTER = re.compile(r"[^\W\d_][⁰¹²³⁴-⁹₀-₉]*")
 
 
 def text(x: Printable) -> str:
@@ -136,19 +137,13 @@ class _Unicode(_Plain):
         return joined
 
     def touches(self, joined: str, before: str, after: str) -> bool:
-        """Whether two factors can go with no space: 2em, ε²m, 2(x + 1)."""
+        """Whether two factors can go with no space: 2em, ε²m, 2(x + 1), G√T."""
         number = re.fullmatch(r"[0-9.]+", before)
-        letter = r"[^\W\d_][⁰¹²³⁴-⁹₀-₉]*"
-        if after[0] in "(√":
-            return (
-                bool(number)
-                or (after[0] == "(" and before[-1] == ")" and "^" not in before)
-                or (after[0] == "√" and bool(re.fullmatch(letter, before)))
-            )
-        if not re.fullmatch(letter, after) or not (number or re.fullmatch(letter, before)):
+        if after[0] == "(":
+            return bool(number) or (before[-1] == ")" and "^" not in before)
+        if not (number or _LETTER.fullmatch(before)) or not (after[0] == "√" or _LETTER.fullmatch(after)):
             return False
-        run = re.search("[A-Za-z]*$", joined + after[0])
-        letters = run[0] if run else ""
+        letters = re.split("[^A-Za-z]", joined[-20:] + after[0])[-1]
         return len(letters) < 2 or (not self.in_ascii and len(words(letters, pasted=True)) == len(letters))
 
     def power(self, base: Formula, exponent: Formula, last: bool) -> Set:

@@ -1,4 +1,4 @@
-r"""From text to the tokens of the grammar: numbers, letters, functions and signs.
+r"""From LaTeX and pasted Unicode to the tokens of the grammar: numbers, letters, functions and signs.
 
 Plain text, LaTeX and pasted Unicode all arrive at one vocabulary. What only adjusts the look of a
 formula (\left, \displaystyle, &, a remark at the end of a row) is dropped here, and each sign gets
@@ -10,69 +10,24 @@ import re
 from typing import Literal, TypeAlias
 
 from symbounds.notation.alphabet import (
-    BRACKETS,
     CLOSERS,
     FUNCTION_WORDS,
     GREEK,
+    JOINING,
     KEYWORDS,
-    ORDERS,
     QUANTITY_WORDS,
-    RELATIONS,
     SAME_LETTER,
+    SAME_SIGN,
     TEX_FUNCTIONS,
     TEX_OPERATORS,
     WORD,
 )
 from symbounds.notation.characters import as_latex
+from symbounds.notation.rows import tidy
 from symbounds.notation.source import APART, FAR, Token, Unreadable, spelled, take, take_argument, take_until
 
 Notation: TypeAlias = Literal["plain", "latex", "unicode"]
 
-_SAME = {
-    variant: usual
-    for usual, *variants in map(str.split, r"""
-        \le \leq \leqslant \leqq <=
-        \ge \geq \geqslant \geqq >=
-        \ne \neq !=
-        = == := =: \coloneqq \eqqcolon \triangleq \equiv \doteq \coloneq
-        < \lt
-        > \gt
-        \lesssim \lessapprox <~
-        \gtrsim \gtrapprox >~
-        ^ **
-        * \ast \star
-        / \div \slash
-        \to \rightarrow \longrightarrow \downarrow \searrow \uparrow \nearrow ->
-        \implies \Rightarrow \Longrightarrow =>
-        \iff \Leftrightarrow \Longleftrightarrow
-        | \vert
-        \| \Vert \parallel
-        \{ \lbrace
-        \} \rbrace
-        [ \lbrack
-        ] \rbrack
-        { \bgroup
-        } \egroup
-        : \colon
-        \% %
-        \vee \lor
-        \wedge \land
-        \top \intercal
-        \dots \ldots \cdots \dotsc \dotsb ...
-        \emptyset \varnothing
-        \frac \dfrac \tfrac \cfrac \nicefrac \sfrac
-        \binom \dbinom \tbinom
-        \hat \widehat
-        \tilde \widetilde
-        \bar \overline
-        \mathcal \mathscr
-        \mathbf \boldsymbol \bm \pmb \textbf
-        \mathbb \mathbbm \mathds \Bbb
-        \infty oo inf infinity Infinity
-        \\ \cr \newline
-    """.strip().splitlines())
-    for variant in variants
-}  # fmt: skip
 _SPACES = dict.fromkeys((r"\,", r"\;", r"\:", r"\>", "\\ ", "\\\n", "~", r"\enspace", r"\thinspace"), APART)
 _SPACES |= dict.fromkeys((r"\quad", r"\qquad", "&", "\n"), FAR)
 _SILENT = set(
@@ -89,19 +44,9 @@ _UPRIGHT |= {r"\mbox", r"\hbox", r"\mathrm", r"\mathsf", r"\mathit", r"\mathtt",
 _SWITCHES = {r"\rm": r"\mathrm", r"\it": r"\mathit", r"\sf": r"\mathsf", r"\cal": r"\mathcal", r"\bf": r"\bm"}
 _DISPLAYS = {"equation", "align", "aligned", "eqnarray", "gather", "gathered", "multline", "multlined"}
 _DISPLAYS |= {"split", "displaymath", "math", "flalign", "alignat", "alignedat", "subequations", "dmath"}
-_JOINING = {*RELATIONS, *ORDERS, "+", "-", "/", "*", r"\cdot", r"\times", r"\approx", r"\sim", r"\ll", r"\gg"}
-_CONDITION = re.compile(
-    r"\W*(for|if|when|whenever|where|with|provided|assuming|as|unless|w\.?h?\.?p)\b", re.I
-)
 _RUN_IN = re.compile(r"(sqrt|log|exp|max|min|ln$)")
-_PLAIN = re.compile(
-    r"""(\s*)(?:(?P<number>(?:[0-9]+(?:_[0-9]{3})*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |(?P<letter>[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)|(?P<quoted>`[^`]*`)
-    |(?P<sign>\*\*|[<>=!:]=|->|=>|[<>]~|\.\.\.?|\S))""",
-    re.VERBOSE,
-)
+_VARIANTS = {"epsilon", "varepsilon", "phi", "varphi"}
 _NUMBER = re.compile(r"(?:[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+)(e[-+]?[0-9]+)?")
-_DECORATIONS = {"hat": r"\hat", "bar": r"\bar", "tilde": r"\tilde"}
 
 
 def notation_of(text: str) -> Notation:
@@ -109,45 +54,6 @@ def notation_of(text: str) -> Notation:
     if "\\" in outside or "$" in outside:
         return "latex"
     return "plain" if "".join(outside.split()).isascii() else "unicode"
-
-
-def plain_tokens(text: str) -> list[Token]:
-    tokens: list[Token] = []
-    for match in _PLAIN.finditer(text.rstrip()):
-        kind = match.lastgroup or ""
-        word, at, gap = match[kind], match.start(kind), FAR if "\n" in match[1] else int(bool(match[1]))
-        if kind == "sign" or word in _SAME:
-            word = {"{": r"\{", "}": r"\}"}.get(word) or _SAME.get(word, word)
-            tokens.append(Token(word, at, gap))
-        elif kind == "letter":
-            tokens += _identifier(
-                word, at, gap, called=text[match.end() : match.end() + 9].lstrip()[:1] == "("
-            )
-        else:
-            tokens.append(Token(word.replace("_", "") if kind == "number" else word, at, gap, kind))
-    return _tidy(tokens)
-
-
-def _identifier(word: str, at: int, gap: int, called: bool) -> list[Token]:
-    """A word of plain text. c1 and c_1 are both c with a subscript, and p_hat has an accent."""
-    head, _, tail = word.partition("_")
-    if head in FUNCTION_WORDS and (called or head in TEX_FUNCTIONS):
-        first = Token(FUNCTION_WORDS[head], at, gap, "function")
-    elif word in KEYWORDS:
-        return [Token(word, at, gap)]
-    else:
-        stem = head.rstrip("0123456789")
-        if not tail and (len(stem) == 1 or stem in GREEK or stem in SAME_LETTER):
-            head, tail = stem, head[len(stem) :]
-        first = Token(SAME_LETTER.get(head, head), at, gap, "letter", word)
-    if not tail:
-        return [first]
-    if tail in _DECORATIONS:
-        return [Token(_DECORATIONS[tail], at, gap), first]
-    if tail == "star":
-        return [first, Token("^", at), Token("*", at)]
-    kind = "number" if tail.isdigit() and (tail == "0" or tail[0] != "0") else "letter"
-    return [first, Token("_", at), Token(SAME_LETTER.get(tail, tail), at, 0, kind)]
 
 
 def words(run: str, pasted: bool, applied: bool = True) -> list[str]:
@@ -168,7 +74,7 @@ def latex_tokens(expanded: list[Token], pasted: bool = False) -> list[Token]:
     """Sort the tokens of LaTeX whose macros are already expanded."""
     if not all(token.text.isascii() for token in expanded):
         expanded = as_latex(expanded)
-    return _tidy(_Sorter(expanded, pasted).run())
+    return tidy(_Sorter(expanded, pasted).run())
 
 
 class _Sorter:
@@ -189,7 +95,7 @@ class _Sorter:
             elif text in _SPACES and not (text == "&" and self.cases):
                 self.gap = max(self.gap, _SPACES[text])
             elif text[0] == "\\":
-                self.command(token, _SAME.get(text, text))
+                self.command(token, SAME_SIGN.get(text, text))
             elif text[0] == "`" and len(text) > 1:
                 self.emit(text, token, "quoted")
             elif text != "$":
@@ -206,14 +112,14 @@ class _Sorter:
 
     def sign(self, token: Token) -> None:
         text, following = token.text, self.stack[-1] if self.stack else token
-        if self.stack and not following.gap and text + following.text in _SAME:
+        if self.stack and not following.gap and text + following.text in SAME_SIGN:
             text += self.stack.pop().text if text != "!" or token.gap else ""
         if text == "}" and self.sorted and self.sorted[-1].text == "{":  # an empty group, or an empty script
             self.sorted.pop()
             if self.sorted and self.sorted[-1].text in ("^", "_"):
                 self.sorted.pop()
         else:
-            self.emit(_SAME.get(text, text), token)
+            self.emit(SAME_SIGN.get(text, text), token)
 
     def number(self, first: Token) -> None:
         run = [first.text]
@@ -237,7 +143,7 @@ class _Sorter:
         else:
             found = match[0]
         del self.stack[len(self.stack) - len(found.replace(r"\,", ",")) + 1 :]
-        self.emit(re.sub(r"\{,\}|\\,", "", _SAME.get(found, found)), first, "number" if match else "")
+        self.emit(re.sub(r"\{,\}|\\,", "", SAME_SIGN.get(found, found)), first, "number" if match else "")
 
     def letters(self, first: Token) -> None:
         run = [first]
@@ -255,7 +161,7 @@ class _Sorter:
         if text == "log" and [t.text for t in self.stack[-2:]] == ["(", "2"] and not self.stack[-1].gap:
             text += self.stack.pop().text if self.pasted else ""
         following = self.stack[-1].text if self.stack else "+"
-        applied = following not in _JOINING and following not in CLOSERS
+        applied = following not in JOINING and following not in CLOSERS
         start = 0
         named = text in QUANTITY_WORDS and following in ("(", "[")
         for word in [text] if named else words(text, self.pasted, applied):
@@ -266,7 +172,7 @@ class _Sorter:
         if word in FUNCTION_WORDS and word not in GREEK:
             self.emit(FUNCTION_WORDS[word], place, "function", word)
         elif word in KEYWORDS or word == "oo":
-            self.emit(_SAME.get(word, word), place)
+            self.emit(SAME_SIGN.get(word, word), place)
         else:
             self.emit(SAME_LETTER.get(word, word), place, "letter")
 
@@ -288,7 +194,7 @@ class _Sorter:
             self.push(token, _SWITCHES[text], "{", take_until(stack, "}", token), "}", "}")
         elif text in (r"\stackrel", r"\overset", r"\underset"):
             note, main = take_argument(stack, token), take_argument(stack, token)
-            limit = text == r"\underset" and _SAME.get(spelled(main), spelled(main)) not in _JOINING
+            limit = text == r"\underset" and SAME_SIGN.get(spelled(main), spelled(main)) not in JOINING
             self.push(token, main, *(("_", "{", note, "}") if limit else ()))
         elif text in (r"\underbrace", r"\overbrace"):
             inside = take_argument(stack, token)
@@ -312,7 +218,7 @@ class _Sorter:
         if not self.stack or take(self.stack, "."):
             return
         text = self.stack[-1].text
-        if sided := _SIDED.get((_SIZES[size.text], _SAME.get(text, text))):
+        if sided := _SIDED.get((_SIZES[size.text], SAME_SIGN.get(text, text))):
             self.emit(sided, self.stack.pop())
 
     def upright(self, command: Token, inside: list[Token]) -> None:
@@ -348,7 +254,7 @@ class _Sorter:
 
     def ends_row(self) -> bool:
         following = self.stack[-1].text if self.stack else r"\\"
-        return following in (r"\\", r"\end") and self.sorted[-1].text not in _JOINING
+        return following in (r"\\", r"\end") and self.sorted[-1].text not in JOINING
 
     def environment(self, command: Token, name: str) -> None:
         opens = command.text == r"\begin"
@@ -359,40 +265,3 @@ class _Sorter:
             raise Unreadable(f"the environment {name} does not hold a scalar formula.", command.at)
         elif opens and name.endswith("at"):
             take_argument(self.stack, command)
-
-
-_VARIANTS = {"epsilon", "varepsilon", "phi", "varphi"}
-
-
-def _tidy(tokens: list[Token]) -> list[Token]:
-    """Drop the punctuation and remarks that end each row, and the row breaks inside a chain or a side."""
-    kept: list[Token] = []
-    cases = depth = 0
-    for token in [*tokens, Token(r"\\", tokens[-1].at if tokens else 0)]:
-        text, last = token.text, kept[-1].text if kept else ""
-        cases += (text == r"\cases") - (text == r"\endcases")
-        depth += (text in BRACKETS) - (text in CLOSERS)
-        if text in (r"\\", r"\endcases"):
-            while kept and (kept[-1].text in (".", ",", ";", r"\\") or _is_remark(kept[-1])):
-                kept.pop()
-            if text == r"\\" and (not kept or kept[-1].text in _JOINING):
-                continue
-        elif (text in _JOINING and last == r"\\" and not cases) or (text == "=" and last == ":"):
-            kept.pop()
-        elif last == "," and _are_thousands([*kept[-2:], token], listing=depth != 0):
-            kept[-2:] = [kept[-2]._replace(text=kept[-2].text + text)]
-            continue
-        kept.append(token)
-    return kept[:-1] if kept and kept[-1].text == r"\\" else kept
-
-
-def _are_thousands(tokens: list[Token], listing: bool) -> bool:
-    """Whether 10,000 is one number. Where a list could stand, 1,500 is two."""
-    match = re.fullmatch(r"[1-9][0-9]*,([0-9])[0-9]{2}", spelled(tokens))
-    return match is not None and (match[1] == "0" or not listing)
-
-
-def _is_remark(token: Token) -> bool:
-    """Whether prose gives a reason. If it may be a condition or a factor it is kept, and so refused."""
-    aside = token.gap == FAR or re.match(r"[(\[]|(by|since|because|using|from)\b", token.text)
-    return token.kind == "prose" and bool(aside) and not _CONDITION.match(token.text)
