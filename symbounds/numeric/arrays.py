@@ -8,8 +8,12 @@ Steps that involve no array are done once, in Arb. Then, in order of cost:
 3. The points where that estimate is too large are evaluated one by one, with certified digits.
 """
 
+import os
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from fractions import Fraction
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -30,7 +34,8 @@ from symbounds.numeric.sums import BALLS
 TOLERANCE = 1e-11  # the relative error that floats may have, at worst
 _ROUNDING, _TINY = 2.0**-53, 5e-324
 _LARGEST_EXPONENT = 750.0  # beyond it, exp is 0 or infinite
-_BLOCK = 16384
+_BLOCK = 32768
+_THREADS = min(4, os.cpu_count() or 1)
 _ONE = Interval.of(1)
 
 _SCALARS = Arithmetic(
@@ -74,17 +79,18 @@ class _Plan:
 # 1. An error bound in advance
 
 
-def _is_safe(plan: _Plan, arrays: list[Array]) -> bool:
+def _is_safe(plan: _Plan, arrays: list[Array], boxes: list[Interval]) -> bool:
     """Whether first-order error analysis keeps the bare program within the tolerance on these arrays."""
     if plan.program.result not in plan.steps:
         return False
     if not all(step.kind in _BARE and len(step.operands) <= 2 for step in plan.steps.values()):
         return False
-    boxes = [Interval.of(float(x.min()), float(x.max())) for x in arrays]
     ranges = boxes + [around(x) for x in plan.balls[plan.inputs :]]
     errors = [
         _ROUNDING if i < plan.inputs or x.rel_accuracy_bits() > 60 else inf for i, x in enumerate(plan.balls)
     ]
+    for i, (x, box) in enumerate(zip(arrays, boxes, strict=True)):
+        errors[i] = 0.0 if x.dtype.kind in "iu" and _most(box) < 2**53 else _ROUNDING
     for register, step in plan.steps.items():
         ranges[register] = operation_of(step, _RANGES)(*(ranges[i] for i in step.operands))
         errors[register] = _ROUNDING + _carried(plan, step, register, ranges, errors)
@@ -110,14 +116,14 @@ def _carried(plan: _Plan, step: Step, register: int, ranges: list[Interval], err
         case "exp":
             return _error_of_exponent(plan, step.operands[0], ranges, errors)
         case "log":
-            return inherited[0] * _most(z.reciprocal())
+            return inherited[0] and inherited[0] * _most(z.reciprocal())
         case "log1p":
             return inherited[0] * max(1.0, _most((x + _ONE).reciprocal()))
         case "expm1":
             return inherited[0] * (1 + _most(x) if x.high > 0 else 1)
         case "power":
             return inherited[0] * abs(float(step.details[0]))
-    return sum(inherited) if abs(z).low > 0 else inf  # else it might underflow unseen
+    return sum(inherited)
 
 
 def _error_of_exponent(plan: _Plan, register: int, ranges: list[Interval], errors: list[float]) -> float:
@@ -125,10 +131,16 @@ def _error_of_exponent(plan: _Plan, register: int, ranges: list[Interval], error
 
     def absolute(i: int, size: float) -> float:
         size, step = min(size, _most(ranges[i])), plan.steps.get(i)
-        if step is None or step.kind not in ("add", "sub"):
-            return size * errors[i]
-        a, b = step.operands
-        return size * _ROUNDING + absolute(a, size + _most(ranges[b])) + absolute(b, size + _most(ranges[a]))
+        kind, (a, b) = (step.kind, (step.operands[0], step.operands[-1])) if step else ("", (i, i))
+        if kind in ("add", "sub"):
+            return (
+                size * _ROUNDING + absolute(a, size + _most(ranges[b])) + absolute(b, size + _most(ranges[a]))
+            )
+        if kind == "mul" and errors[i] == inf:
+            return (
+                size * _ROUNDING + _most(ranges[a]) * absolute(b, inf) + _most(ranges[b]) * absolute(a, inf)
+            )
+        return size * _ROUNDING + errors[a] if kind == "log" else size * errors[i]
 
     return absolute(register, _LARGEST_EXPONENT)
 
@@ -139,13 +151,35 @@ def _blocks(size: int) -> Iterator[slice]:
         yield slice(start, start + _BLOCK)
 
 
+def _aligned(size: int) -> Array:
+    """An empty array that starts on a cache line, which halves the time of a vector store."""
+    spare = np.empty(size + 8)
+    return spare[-spare.ctypes.data % 64 // 8 :][:size]
+
+
+def _in_parallel(run: Callable[[list[Array], Array], None], arrays: list[Array], result: Array) -> None:
+    """NumPy lets other threads run while it computes, so each core takes a share of a long array."""
+    if result.size < 16 * _BLOCK:
+        return run(arrays, result)
+    share = -(-result.size // (_THREADS * _BLOCK)) * _BLOCK
+    with ThreadPoolExecutor(_THREADS) as pool:
+        parts = (slice(start, start + share) for start in range(0, result.size, share))
+        jobs = [
+            pool.submit(copy_context().run, run, [x[part] for x in arrays], result[part]) for part in parts
+        ]
+    for job in jobs:
+        job.result()
+    return None
+
+
+@np.errstate(all="ignore")
 def _run_bare(plan: _Plan, arrays: list[Array], result: Array) -> None:
     last_use = {i: register for register, step in plan.steps.items() for i in step.operands}
     buffers: dict[int, Array] = {}
     code: list[tuple[Callable[..., Array], tuple[int, ...], tuple[float, ...], int]] = []
     for register, step in plan.steps.items():
         spent = [i for i in step.operands if i in buffers and last_use[i] == register]
-        buffers[register] = buffers[spent[0]] if spent else np.empty(min(_BLOCK, result.size))
+        buffers[register] = buffers[spent[0]] if spent else _aligned(min(_BLOCK, result.size))
         details = tuple(map(float, step.details))
         shortcut = {(0.5,): np.sqrt, (2.0,): np.square, (-1.0,): np.reciprocal}.get(details)
         code.append((shortcut or _BARE[step.kind], step.operands, () if shortcut else details, register))
@@ -201,41 +235,49 @@ def _run_with_errors(plan: _Plan, arrays: list[Array]) -> Array:
     return np.where(trusted, z, np.nan)
 
 
+@np.errstate(all="ignore")
+def _run_watched(plans: list[_Plan], arrays: list[Array], result: Array) -> None:
+    for block in _blocks(result.size):
+        result[block] = _run_with_errors(plans[0], [x[block] for x in arrays])
+        if len(plans) > 1 and (again := np.isnan(result[block])).any():
+            result[block][again] = _run_with_errors(plans[1], [x[block][again] for x in arrays])
+
+
 # 3. Point by point
 
 
-def _as_numbers(name: Name, values: Any) -> Array:
+def _as_numbers(name: Name, values: Any) -> tuple[Array, Interval]:
+    """The array, and its range."""
     try:
         array = np.asarray(values)
     except ValueError:
         array = np.asarray(None)
-    if array.dtype.kind not in "iuf" or (array.size and not np.isfinite([array.min(), array.max()]).all()):
-        raise BadInput(f"the array for {text(name)} must hold finite integers or floats, and nothing else.")
-    return array
+    if array.dtype.kind in "iuf":
+        low, high = (float(array.min()), float(array.max())) if array.size else (1.0, 1.0)
+        if -inf < low <= high < inf:
+            return array, Interval.of(low, high)
+    raise BadInput(f"the array for {text(name)} must hold finite integers or floats, and nothing else.")
 
 
 def evaluate_arrays(formula: Formula, scalars: Values, given: Mapping[Name, Any]) -> Array:
-    arrays = [_as_numbers(name, values) for name, values in given.items()]
+    arrays, boxes = map(list, zip(*(_as_numbers(name, x) for name, x in given.items()), strict=True))
     try:
         shape = np.broadcast_shapes(*(x.shape for x in arrays))
     except ValueError:
         shapes = ", ".join(f"{text(name)} {x.shape}" for name, x in zip(given, arrays, strict=True))
         raise BadInput(f"the arrays' shapes do not fit together: {shapes}. Give them one shape.") from None
     arrays = [np.broadcast_to(x, shape).reshape(-1) for x in arrays]
-    result = np.empty(arrays[0].size)
+    result = _aligned(arrays[0].size)
     with precision(192), np.errstate(all="ignore"):
         balls = [ball(x, {}, 192) for x in scalars.values()]
         plans = [_Plan(p, balls) for p in programs(formula, (*given, *scalars), frozenset(given))]
-        safe = next((plan for plan in plans if result.size and _is_safe(plan, arrays)), None)
-    with np.errstate(all="ignore"):
-        if safe:
-            _run_bare(safe, arrays, result)
-            return result.reshape(shape)
-        for block in _blocks(result.size):
-            result[block] = _run_with_errors(plans[0], [x[block] for x in arrays])
-            if len(plans) > 1 and (again := np.isnan(result[block])).any():
-                result[block][again] = _run_with_errors(plans[1], [x[block][again] for x in arrays])
+        safe = next((plan for plan in plans if _is_safe(plan, arrays, boxes)), None)
+    if safe:
+        _in_parallel(partial(_run_bare, safe), arrays, result)
+        return result.reshape(shape)
+    _in_parallel(partial(_run_watched, plans), arrays, result)
     for i in np.flatnonzero(np.isnan(result)):
-        point = {name: Number(Fraction(str(x[i]))) for name, x in zip(given, arrays, strict=True)}
+        tick()
+        point = {name: Number(Fraction(repr(x[i].item()))) for name, x in zip(given, arrays, strict=True)}
         result[i] = float(ball(formula, {**scalars, **point}, 53))
     return result.reshape(shape)

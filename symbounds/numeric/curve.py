@@ -76,6 +76,7 @@ class Curve:
         )
         self.analytic = not (self.jumps or functions & {"max", "min", "abs"})
         self.costly = any(isinstance(part, Big) for part in parts)
+        self._long = any(isinstance(part, Big) and unknown in part.body.variables() for part in parts)
         heights = [rational(part.value).height_bits() for part in parts if isinstance(part, Number)]
         self.guard = 64 + min(2 * max(heights, default=0), 4000)
         self.low, self.high = self._end(span.low, 1, span.low_open), self._end(span.high, -1, span.high_open)
@@ -197,7 +198,7 @@ class Curve:
         with self.working(a, b):
             nonzero = all(end != 0 or self.is_open(end) for end in (a, b))
             shape = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=True))
-            if shape.rises or shape.falls or self.costly:
+            if shape.rises or shape.falls or self._long:
                 return shape
             linear = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=False))
             return linear if linear.rises or linear.falls else shape

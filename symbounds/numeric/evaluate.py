@@ -20,19 +20,32 @@ from symbounds.core.formula import Formula, Name
 from symbounds.notation.read import read_formula, read_name, read_values
 from symbounds.notation.text import text
 from symbounds.numeric.certified import ball
-from symbounds.numeric.precision import NAN, Real, bits_for, precision, rounded_mpf
+from symbounds.numeric.precision import NAN, Real, bits_for, precision
 from symbounds.numeric.program import Program
+from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.sums import BALLS
 
-_DECIMAL = re.compile(r"-?[0-9]{1,99}(\.[0-9]{1,99})?(e[-+]?[0-9]{1,3})?").fullmatch
-_GUARD_BITS = 40
+_DECIMAL = re.compile(r"(-?[0-9]{1,99})(?:\.([0-9]{1,99}))?(?:e([-+]?[0-9]{1,3}))?").fullmatch
+_TEN = fmpq(10)
+_GUARD_BITS = 32
+_QUICK_BITS = 10_000  # below this, one run needs no time limit
+
+
+@lru_cache(maxsize=256)
+def _decimal(x: float | str) -> Real:
+    """The rational that a plain decimal spells, or nan. Most calls repeat their parameters."""
+    if not (found := _DECIMAL(str(x))):
+        return NAN
+    whole, fraction, exponent = found.groups("")
+    return int(whole + fraction) * _TEN ** (int(exponent or 0) - len(fraction))
+
 
 # The ball of each kind of value that needs no reading.
 _BALL_OF: dict[type, Callable[[Any], Real]] = {
     int: arb,
-    float: lambda x: arb(x) if x.is_integer() and abs(x) < 2**53 else arb(repr(x)) if x - x == 0 else NAN,
+    float: lambda x: arb(_decimal(x)),
+    str: lambda x: arb(_decimal(x)),
     Fraction: lambda x: arb(fmpq(x.numerator, x.denominator)),
-    str: lambda x: arb(x) if _DECIMAL(x) else NAN,
     mpmath.mpf: lambda x: arb(x) if x._mpf_[1] else NAN if x else arb(0),
 }
 
@@ -57,7 +70,7 @@ def _prepared(source: Hashable, keys: tuple[Hashable, ...]) -> tuple[Program, bo
 
 def evaluate(
     formula: Any,
-    values: Mapping[Any, Any] | None = None,
+    values: Mapping[Any, Any] | str | None = None,
     digits: int | None = None,
     timeout: float | None = DEFAULT_TIMEOUT,
 ) -> Any:
@@ -66,7 +79,7 @@ def evaluate(
     Values are exact: the float 0.05 is 1/20. If some are NumPy arrays, the result is an array of
     floats, right to ten digits or more whatever overflows or cancels on the way.
     """
-    values = {} if values is None else values
+    values = read_values(values) if isinstance(values, str) else {} if values is None else values
     try:
         program, short = _prepared(formula, tuple(values.keys()))
     except (TypeError, AttributeError):
@@ -74,7 +87,7 @@ def evaluate(
         raise BadInput(f'values must map names to numbers, as in {{"m": 100}}, not {values!r}.') from None
     digits = mpmath.mp.dps if digits is None else digits
     bits = bits_for(digits)
-    if short and timeout is DEFAULT_TIMEOUT:
+    if short and bits < _QUICK_BITS and (timeout is None or (type(timeout) in (int, float) and timeout > 0)):
         with precision(bits + _GUARD_BITS):
             inputs = [_BALL_OF[type(x)](x) if type(x) in _BALL_OF else NAN for x in values.values()]
             if all(map(arb.is_finite, inputs)):

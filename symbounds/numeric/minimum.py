@@ -25,10 +25,10 @@ from symbounds.numeric.precision import (
     bits_for,
     precision,
     rising,
-    rounded_mpf,
     simple_rational_in,
 )
 from symbounds.numeric.roots import bracket
+from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range, resolution
 from symbounds.numeric.threshold import nowhere_defined, number
 from symbounds.numeric.ties import derivative
@@ -72,6 +72,7 @@ class _Search:
                 self._propose(x := curve.cut(a, b))
                 self.pieces += [(a, x), (x, b)]
         alive = [c for c in self.candidates if not (c.low is c.high and any(c.low is x for x in self.beaten))]
+        alive = [c for c in alive if not (c.low is c.high and curve.probe(c.low).measure > self.best)]
         valued = [(c, self._values(c)) for c in alive]
         for inner, end in self.slides:
             self._follow(inner, end, [values for _, values in valued])

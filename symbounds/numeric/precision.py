@@ -114,12 +114,3 @@ def simple_rational_in(x: Real) -> Real | None:
         return fmpq(0) if x.contains(0) else None
     simplest = simplest_between(low, high)
     return simplest if (high - low) * simplest.q**2 * 2**12 < 1 else None
-
-
-def rounded_mpf(x: Real, digits: int) -> Any:
-    """A narrow ball as an mpmath number, rounded as mpmath would round it at that many digits."""
-    import mpmath
-
-    mantissa, exponent = x.mid().man_exp()
-    bits = int((digits + 1) * 3.3219280948873626 + 0.5)
-    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"))

@@ -16,8 +16,9 @@ from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.numeric.certified import Values
 from symbounds.numeric.curve import Curve
-from symbounds.numeric.precision import Real, bits_for, precision, rounded_mpf
+from symbounds.numeric.precision import Real, bits_for, precision
 from symbounds.numeric.roots import Search, Stretch
+from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range, is_infinite
 
 
