@@ -84,7 +84,7 @@ class Diagnosis:
         if claim.op not in ("<", "<=") or not is_plain(claim, self.domain) or not self._is_positive():
             return None
         paths = Paths((claim.left, claim.right), self.domain)
-        return paths.escape(claim.left, claim.right, paths.cloud)
+        return paths.escape(claim.left, claim.right)
 
     def findings(self) -> Iterator[Words]:
         """What is worth telling, as far as time allows."""

@@ -36,7 +36,7 @@ from symbounds.core.formula import (
     unequal,
 )
 from symbounds.core.functions import FUNCTIONS
-from symbounds.notation.names import implied_ranges
+from symbounds.notation.quantities import implied_ranges
 from symbounds.notation.text import text
 from symbounds.prove.chart import solved_for
 from symbounds.prove.isolate import isolate

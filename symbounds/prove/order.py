@@ -19,7 +19,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.formula import Formula, Number, Order, Relation, call, unequal
 from symbounds.core.steps import say
 from symbounds.prove.dominance import Dominance
-from symbounds.prove.paths import Paths, rises
+from symbounds.prove.paths import Path, Paths, rises
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import QUICK, Stone, plausible, prove, sign
 from symbounds.prove.refute import Point, refute
@@ -46,33 +46,50 @@ def decide_order(claim: Order, domain: Domain, effort: int) -> Verdict:
 
 
 def _compare(f: Formula, g: Formula, domain: Domain, effort: int) -> Verdict:
-    claim, paths, plain = Order(f, "O", g), Paths((f, g), domain), is_plain(f <= g, domain)
+    claim = Order(f, "O", g)
     if sign(g, domain) != POSITIVE and (point := _too_small(f, g, domain)) is not None:
-        words = say("At {}, {} is not positive, and no multiple of it bounds {}.", listed(point), g, f)
-        advice = say(
-            "One constant must serve on the whole domain. If a limit is meant, state a range in `assume`."
-        )
+        words = say("At {}, {} is not positive, and no multiple of it will do.", listed(point), g)
+        advice = say("One constant must serve on the whole domain. For a limit, state a range in `assume`.")
         return Verdict("refuted", claim, domain, point=point, escape=point, remarks=(words, advice))
-    path = paths.escape(f, g, paths.cloud) if plain else None
-    if path is None:
-        signs, largest = sign(f, domain), _largest(paths, f / g)
-        size = f if within(signs, NONNEGATIVE) else -f if within(signs, NONPOSITIVE) else call("abs", f)
-        for constant, via, steps in _proposals(size, g, paths, largest, effort):
-            bound = (f if size is f else call("abs", f)) <= Number(constant, decimal=True) * g
-            if proof := _proved(bound, domain, via, steps):
-                words = say("In fact {}.", bound)
-                return Verdict("proved", claim, domain, proof, factor=Number(constant), remarks=(words,))
-        path = paths.escape(f, g, paths.traces(1200)) if plain and effort > QUICK else None
-    if path is None:
-        if largest is None:
-            words = say("Sampling suggests that the ratio is unbounded, but no path was confirmed.")
-        else:
-            words = say(
-                "No constant was proved. The largest ratio that sampling saw was {}.", f"{largest:.3g}"
-            )
-        return Verdict("unknown", claim, domain, remarks=(words,))
-    words = say("Along {}, the ratio {} is unbounded as {} → ∞.", listed(path.values), f / g, path.t)
-    return Verdict("refuted", claim, domain, escape=path.values, remarks=(words,))
+    paths = Paths((f, g), domain)
+    for found in filter(None, _attempts(f, g, paths, effort)):
+        if isinstance(found, Path):
+            words = say("Along {}, the ratio is unbounded as {} → ∞.", listed(found.values), found.t)
+            return Verdict("refuted", claim, domain, escape=found.values, remarks=(words,))
+        constant, proof = found
+        words = say("In fact {}.", proof.statements[0].claim)
+        return Verdict("proved", claim, domain, proof, factor=Number(constant), remarks=(words,))
+    if (largest := _largest(paths, f / g)) is None:
+        words = say("Sampling suggests that the ratio is unbounded, but no path was confirmed.")
+    else:
+        words = say("No constant was proved. The largest ratio that sampling saw was {}.", f"{largest:.3g}")
+    return Verdict("unknown", claim, domain, remarks=(words,))
+
+
+def _attempts(
+    f: Formula, g: Formula, paths: Paths, effort: int
+) -> Iterator[Path | tuple[Fraction, Proof] | None]:
+    """Each way to a verdict in turn, the cheapest first."""
+    domain, plain = paths.domain, is_plain(f <= g, paths.domain)
+    yield paths.escape(f, g) if plain else None
+    signs, largest = sign(f, domain), _largest(paths, f / g)
+    size = f if within(signs, NONNEGATIVE) else call("abs", f)
+
+    def proved(constant: Fraction, steps: int, *via: Stone) -> tuple[Fraction, Proof] | None:
+        proof = _proved(size <= Number(constant, decimal=True) * g, domain, via, steps)
+        return proof and (constant, proof)
+
+    guess = Fraction((largest or 0) * (1 - 1e-9))
+    ladder = (rounded_up(guess * 2**k, digits=1 + (guess > 10)) for k in range(16) if guess)
+    tight = next((c for c in ladder if plausible(size <= c * g, domain)), None)
+    if tight is not None:
+        yield proved(tight, min(effort, QUICK))
+    unsigned = -f if within(signs, NONPOSITIVE) else size
+    if largest and (found := Dominance(paths, min(effort, 3 * QUICK)).dominate(unsigned, g)):
+        yield proved(found.constant, effort, *found.estimate.stones)
+    if effort > QUICK:
+        yield Paths((f, g), domain, wide=True).escape(f, g) if plain else None
+        yield from (proved(k * tight, effort // 4) for k in (2, 10) if tight is not None)
 
 
 def _proved(bound: Relation, domain: Domain, via: tuple[Stone, ...], effort: int) -> Proof | None:
@@ -94,21 +111,3 @@ def _largest(paths: Paths, ratio: Formula) -> float | None:
     logs = paths.logs(ratio, paths.cloud)
     largest = np.max(logs, initial=-200, where=np.isfinite(logs))
     return None if largest > 600 or rises(logs).any() else float(np.exp(largest)) if largest > -200 else 1.0
-
-
-def _proposals(
-    f: Formula, g: Formula, paths: Paths, largest: float | None, effort: int
-) -> Iterator[tuple[Fraction, tuple[Stone, ...], int]]:
-    """Constants to try, each with its stepping stones and the effort that it deserves."""
-    if largest is None:
-        return
-    guess = Fraction(largest * (1 - 1e-9))
-    ladder = (rounded_up(guess * 2**k, digits=1 + (guess > 10)) for k in range(16))
-    tight = next((c for c in ladder if plausible(f <= c * g, paths.domain)), None)
-    if tight is not None:
-        yield tight, (), min(effort, QUICK)
-    if found := Dominance(paths, min(effort, 3 * QUICK)).dominate(f, g):
-        yield found.constant, (*found.estimate.stones, f <= found.constant * g), effort
-    if tight is not None:
-        yield 2 * tight, (), effort // 4
-        yield 10 * tight, (), effort // 4

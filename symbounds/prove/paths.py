@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, product
+from itertools import chain, combinations, islice, product
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
@@ -29,7 +29,7 @@ from symbounds.asymptotics.germs import Germs
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, OutOfTime, Undecided
-from symbounds.core.formula import HALF, ONE, ZERO, Big, Formula, Name, Relation, call, exp, formula, log
+from symbounds.core.formula import HALF, ONE, ZERO, Add, Big, Formula, Name, Relation, call, exp, formula, log
 from symbounds.numeric.precision import Real, precision
 from symbounds.numeric.program import Program
 from symbounds.numeric.sums import BALLS
@@ -55,16 +55,22 @@ class Trace(NamedTuple):
 
 
 class Paths:
-    """Paths through a domain, for the variables of these formulas."""
+    """Paths through a domain, for the variables of these formulas.
 
-    def __init__(self, formulas: Sequence[Formula], domain: Domain) -> None:
+    A ratio of sums is often at its worst where two summands balance. `wide` adds those ridges.
+    """
+
+    def __init__(self, formulas: Sequence[Formula], domain: Domain, wide: bool = False) -> None:
         parts = [part for x in (*formulas, *(r.excess for r in domain.relations)) for part in x.walk()]
         names = domain.names().union(*(x.names() for x in formulas))
         taken = {x.text for x in (*names, *parts) if isinstance(x, Name)}
         self.t = Name(next((t for t in ("t", "s", "u", "j") if t not in taken), "t'"))
         self.domain, self.slow = domain, any(isinstance(part, Big) for part in parts)
         self.probes = [arb(10), *(arb(2) ** k for k in ((10, 20, 40) if self.slow else (16, 64, 256)))]
-        zeros = [zero for x in formulas for zero in creases(x) if len(zero.names()) > 1][:4]
+        sums = (x.terms for x in parts if isinstance(x, Add) and wide)
+        zeros = [*(a - b for terms in sums for a, b in combinations(terms, 2)), *chain(*map(creases, formulas))]
+        zeros = [zero for zero in zeros if len(zero.names()) > 1][: 16 if wide else 4]
+        self.count = (8 if self.slow else 160) * (5 if wide else 1)
         self.chart = Chart(domain, in_order(names, domain), 128 if self.slow else 1400, zeros)
         self.inputs = self.t, *self.chart.names
         self.forms = [self._forms(axis, self.inputs[: i + 1]) for i, axis in enumerate(self.chart.axes)]
@@ -73,7 +79,7 @@ class Paths:
     def _forms(self, axis: Axis, inputs: tuple[Name, ...]) -> list[Program]:
         """The simplest come first: those that stand still, then those that move."""
         t, marks = self.t, [mark for mark in dict.fromkeys(axis.marks) if mark != ZERO]
-        near = [x for m in marks for x in (m, 2 * m, m / 2, m + 1, m - 1)]
+        near = [*marks, *(x for m in marks for x in (2 * m, m / 2, m + 1, m - 1))]
         still = [ONE, HALF, formula(2), *near, ZERO, -ONE, formula(Fraction(1, 10))]
         rates = [t, 1 / t, t**2, t**-2, t**3, t**-3, t**5, t**-5, exp(t), exp(-t), 1 / log(t), log(t)]
         moving = [x for rate in rates[:4] for m in marks for x in (m * rate, m * (1 + rate), m * (1 - rate))]
@@ -126,21 +132,21 @@ class Paths:
         for count, ranges in ((1, plain), (2, plain), (1, options)):
             for moving in combinations(range(n), count):
                 yield from product(*(ranges[i] if i in moving else (0,) for i in range(n)))
-        for _ in range(3000):
-            yield tuple(random.choice(plain[i] if random.random() < 0.3 else options[i]) for i in range(n))
-
-    def traces(self, count: int) -> list[Trace]:
-        found: dict[Choices, Trace] = {}
-        for choices, _ in zip(self._choices(), range(6 * count), strict=False):
-            if trace := self.trace(choices):
-                found[trace.choices] = trace
-            if len(found) == (count // 20 if self.slow else count):
-                break
-        return list(found.values())
+        tied = [[k for k, x in enumerate(forms) if x.formula.names() - {self.t}] for forms in self.forms]
+        while True:
+            kinds = (random.choice((plain[i], options[i], tied[i][:12] or plain[i])) for i in range(n))
+            yield tuple(map(random.choice, kinds))
 
     @cached_property
     def cloud(self) -> list[Trace]:
-        return self.traces(160)
+        """A fixed set of distinct paths, the simplest first."""
+        found: dict[Choices, Trace] = {}
+        for choices in islice(self._choices(), 4 * self.count):
+            if trace := self.trace(choices):
+                found[trace.choices] = trace
+            if len(found) == self.count:
+                break
+        return list(found.values())
 
     def logs(self, x: Formula, traces: Sequence[Trace]) -> Logs:
         """log |x| along the paths; nan where it is in doubt."""
@@ -157,8 +163,9 @@ class Paths:
         with precision(64):
             return np.array([list(map(log_size, row)) for row in values]).reshape(-1, len(self.probes))
 
-    def escape(self, f: Formula, g: Formula, traces: Sequence[Trace]) -> Path | None:
+    def escape(self, f: Formula, g: Formula) -> Path | None:
         """A path along which |f|/g is shown to tend to infinity."""
+        traces = self.cloud
         rising = [trace for trace, up in zip(traces, rises(self.logs(f / g, traces), _FAINT), strict=True) if up]
         for trace in rising[:6]:
             for choices in dict.fromkeys([self._simplest(f / g, trace.choices), trace.choices]):

@@ -35,7 +35,7 @@ from symbounds.core.formula import (
     formula,
     mul,
 )
-from symbounds.notation.names import EXPECTATION, PROBABILITY, VARIANCE, implied_ranges
+from symbounds.notation.quantities import EXPECTATION, PROBABILITY, VARIANCE, implied_ranges
 from symbounds.numeric import certified
 from symbounds.prove.prover import QUICK, prove
 
