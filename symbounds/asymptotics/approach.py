@@ -8,20 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
-from symbounds.algebra.normal import Normalizer, normalize, substitute
+from symbounds.algebra.factor import factor
+from symbounds.algebra.literal import literal
+from symbounds.algebra.normal import Normalizer, normalize
 from symbounds.algebra.readable import readable
-from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Knowledge, Signs, within
-from symbounds.algebra.term import Atom, Term, atom, total, variable
+from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Knowledge, within
+from symbounds.algebra.term import Atom, Term, atom, variable
+from symbounds.asymptotics.equation import Constraint
 from symbounds.asymptotics.germs import Germs
-from symbounds.asymptotics.scale import Leading, NoRate, Scale, iterated_log
+from symbounds.asymptotics.scale import Generator, Leading, NoRate, iterated_log
 from symbounds.core.errors import Undefined
-from symbounds.core.formula import INFINITY, Formula, Name, log
-
-Constraint = tuple[Term, Signs]
-
-_GAP, _LOG = Name("#gap"), Name("#log")  # 1/x and log x
+from symbounds.core.formula import INFINITY, ZERO, Formula, Name
 
 
 @dataclass(frozen=True)
@@ -39,24 +37,20 @@ class Approach:
 
     @property
     def x(self) -> Atom:
-        """It takes the variable's own atom."""
         return variable(self.name.text)
 
     @property
     def is_finite(self) -> bool:
         return self.point not in (INFINITY, -INFINITY)
 
-    @cached_property
-    def values(self) -> dict[Atom, Term]:
+    @property
+    def value(self) -> Term:
         """The variable in terms of x."""
         x = self.x.term
-        return {self.x: normalize(self.point) + x**-1 * self.side if self.is_finite else x * -self.side}
-
-    def term(self, formula: Formula, known: Knowledge) -> Term:
-        return Normalizer(known, self.values).term(formula)
+        return normalize(self.point) + x**-1 * self.side if self.is_finite else x * -self.side
 
     def demands(self, constraints: Iterable[Constraint], oracle: Knowledge) -> list[Constraint] | None:
-        """What the parameters must satisfy, for these terms in x to have their signs for all large x.
+        """What the parameters must satisfy for these terms to have their signs for all large x.
 
         If c s + r >= 0 with r = o(s), then c >= 0, and c > 0 if r alone would fail. None if nothing will do.
         """
@@ -74,32 +68,62 @@ class Approach:
                 return None
             except NoRate:
                 continue
-            if not (coefficient.variables | scale.variables) & germs.unknowns:
-                found.append(
-                    (coefficient, NULL if signs == NULL else NONNEGATIVE if rest & signs else POSITIVE)
-                )
+            if not coefficient.variables & germs.unknowns:
+                needed = NULL if signs == NULL else NONNEGATIVE if rest & signs else POSITIVE
+                found.append((coefficient, needed))
         return found
 
     def formula(self, lead: Leading, known: Knowledge) -> Formula:
         """A term of an expansion, in the variable that was asked about."""
-        x, gap = self.x.term, variable(_GAP.text).term
-        logarithm = variable(_LOG.text).term
-        for positive in (x, gap, logarithm - 3, x - 3):
-            known = known.assume(positive, POSITIVE)
-        if not self.is_finite:
-            germs = Germs(self.x, known)
-            return readable(lead.coefficient * germs.term(lead.scale)).substitute(
-                {self.name: -self.side * self.name}
-            )
-        back = {self.x: gap**-1, atom("log", x): logarithm}
-        logs = (
-            e * (-atom("log", gap).term if g == iterated_log(self.x, 0) else substitute(g.log, back, known))
-            for g, e in lead.scale.powers
-        )
-        shown = readable(lead.coefficient * Normalizer(known).exp(total(logs)))
-        distance = self.name - self.point if self.side == 1 else self.point - self.name
-        distance = self.side * self.name if not normalize(self.point) else distance
-        return shown.substitute({_GAP: distance, _LOG: log(1 / distance)})
+        return _Writer(self, known).written(lead)
 
-    def size(self, scale: Scale, known: Knowledge) -> Formula:
-        return self.formula(Leading(self.x.term**0, scale), known)
+
+class _Writer:
+    """What the normal form would take apart, such as log(1/eps) or n^(a-1), stands as a name meanwhile."""
+
+    def __init__(self, approach: Approach, known: Knowledge) -> None:
+        self.x, self.known, name = approach.x, known, approach.name
+        self.stands_for: dict[Name, Formula] = {}
+        if approach.is_finite:
+            gap = name - approach.point if approach.side == 1 else approach.point - name
+            gap = approach.side * name if approach.point == ZERO else gap
+            self.size, large = self._named(gap) ** -1, self._named(1 / gap)
+        else:
+            self.size = large = self._named(-approach.side * name)
+        self.log = atom("log", large).term
+        self.known = self.known.assume(large - 100, POSITIVE)
+
+    def _named(self, formula: Formula) -> Term:
+        """The names sort last, so that constants come first in a product."""
+        name = Name(f"~#{len(self.stands_for):02}")
+        self.stands_for[name] = formula.substitute(self.stands_for)
+        self.known = self.known.assume(term := variable(name.text).term, POSITIVE)
+        return term
+
+    def written(self, lead: Leading) -> Formula:
+        term = self._constant(lead.coefficient)
+        for g, e in sorted(lead.scale.powers, key=lambda pair: repr(pair[0].log)):
+            term *= self._power(g, e)
+        return readable(term).substitute(self.stands_for)
+
+    def _constant(self, c: Term) -> Term:
+        """A negative logarithm that stands as a factor is turned over: -log(delta) is log(1/delta)."""
+        logs = [f for whole in factor(c).factors for f in (whole, -whole) if f.atom and f.atom.head == "log"]
+        values = {
+            a: -atom("log", self._named(1 / readable(a.args[0]))).term
+            for f in logs
+            for a in f.atoms()
+            if self.known.sign(f) == NEGATIVE
+        }
+        kept = {a: a.term for a in c.atoms() if a.head == "exp"}
+        return Normalizer(self.known, kept | values).rebuild(c) if values else c
+
+    def _power(self, g: Generator, e: Term) -> Term:
+        back = Normalizer(self.known, {self.x: self.size, iterated_log(self.x, 0).log.atoms()[0]: self.log})
+        if g.depth is None:
+            return self._named(readable(back.exp(back.rebuild(g.log) * e)))
+        base = back.rebuild(iterated_log(self.x, g.depth - 1).log if g.depth else self.x.term)
+        if len(e) > 1:
+            ((whole, r),) = factor(base).factors.items()
+            return self._named(literal(whole) ** readable(e * r))
+        return back.power(base, e)

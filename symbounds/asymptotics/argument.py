@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from symbounds.core.formula import Add, Big, Call, Formula, Name, add
+from symbounds.core.formula import Add, Big, Call, Formula, Name, Relation, add, equal
 from symbounds.core.steps import Step, Words, say
 
 _MOST_SUMS = 4
@@ -32,7 +32,22 @@ def asymptotic(left: Formula, right: Formula) -> Words:
     return say("{} ∼ {}", left, right)
 
 
-def reasons(formula: Formula, name: Name, expand: Expander) -> Iterator[Step]:
+def on_solution(equation: Relation, y: Name, terms: list[Formula], h: Name | None) -> Iterator[Step]:
+    """The change of sign around these terms, with a small h; with no h, they are an exact solution."""
+    if h is None:
+        yield Step(say("{} solves {}.", equal(y, add(*terms)), equation))
+    else:
+        below, above = (equal(y, add(*terms[:-1], factor * terms[-1])) for factor in (1 - h, 1 + h))
+        yield Step(say("Balance the dominant terms of"), equation)
+        words = (
+            "This suggests {}. Indeed, for each small {} the difference of the two sides eventually has"
+            " opposite signs at {} and at {}, so they cross in between."
+        )
+        yield Step(say(words, asymptotic(y, add(*terms)), h > 0, below, above))
+    yield Step(say("No larger balance gives a solution."))
+
+
+def on_formula(formula: Formula, name: Name, expand: Expander) -> Iterator[Step]:
     """Sentences on the parts of the formula, inner ones first."""
     moving = [part for part in dict.fromkeys(formula.walk()) if name in part.variables()]
     functions = {part.function for part in moving if isinstance(part, Call)}

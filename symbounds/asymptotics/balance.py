@@ -47,9 +47,9 @@ class Balancer:
             return
         known = self.germs.everywhere.assume(self.y.term, POSITIVE)
         for turn in (1, -1):
-            germs, terms, y = Germs(self.y, known), [], {self.y: self.y.term**turn}
+            germs, terms, y = self.germs.given(known, self.y), [], {self.y: self.y.term**turn}
             with suppress(NoRate, Undefined):
-                seen = germs.elementary(substitute(f, y, known))
+                seen = germs.elementary(substitute(f, y, germs))
                 yield substitute(seen, y, known)
                 for c, s in islice(germs.leads(seen), 3):
                     terms.append(substitute(c * germs.term(s), y, known))

@@ -39,7 +39,8 @@ def expand(x: Atom, oracle: Knowledge, build: Builder, length: int = 1) -> Expan
     best: list[Leading] = []
     failure = NoRate("rounding, an oscillation or a remainder hides the leading term")
     for detail in DETAILS:
-        germs, found = Germs(x, oracle, detail), []
+        germs = Germs(x, oracle, detail)
+        found: list[Leading] = []
         try:
             term, limits = build(germs)
             for lead in islice(germs.leads(germs.elementary(term)), length):

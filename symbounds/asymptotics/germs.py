@@ -44,11 +44,20 @@ from symbounds.algebra.term import (
     atom,
     monomial,
     number,
-    total,
+    product,
     variable,
 )
 from symbounds.asymptotics import special
-from symbounds.asymptotics.scale import Depends, Generator, Leading, NoRate, Ordering, Scale, iterated_log
+from symbounds.asymptotics.scale import (
+    STRICT,
+    Depends,
+    Generator,
+    Leading,
+    NoRate,
+    Ordering,
+    Scale,
+    iterated_log,
+)
 from symbounds.asymptotics.series import Arithmetic, Series, single
 from symbounds.core.deadline import tick
 
@@ -77,12 +86,11 @@ class Germs:
         self._contenders: dict[Term, list[Leading]] = {}
         self._series: dict[tuple[Atom, Rational, Generator, int], Series] = {}
 
-    def in_variable(self, t: Atom) -> Germs:
-        """The germs in another variable, with the same parameters."""
-        return Germs(t, self.oracle, self.detail)
-
-    def given(self, oracle: Knowledge) -> Germs:
-        return Germs(self.x, oracle, self.detail)
+    def given(self, oracle: Knowledge, x: Atom | None = None) -> Germs:
+        """The germs with other knowledge, or in another variable. The bounded unknowns are shared."""
+        germs = Germs(x or self.x, oracle, self.detail)
+        germs.unknowns = self.unknowns
+        return germs
 
     # What holds for all large x
 
@@ -104,7 +112,7 @@ class Germs:
         if (value := term.rational) is not None:
             return POSITIVE if value > 0 else NEGATIVE if value else NULL
         if term not in self._signs:
-            self._signs[term] = NULL if vanishes(term) else self.oracle.sign(term)
+            self._signs[term] = NULL if vanishes(special.unwound(self, term)) else self.oracle.sign(term)
         return self._signs[term]
 
     def _eventual_sign(self, term: Term) -> Signs:
@@ -180,11 +188,9 @@ class Germs:
         contenders = self.contenders(term)
         if all(self.order.growth(s) == NEGATIVE for _, s in contenders):
             return ZERO
-        if all(self.order.growth(s) == POSITIVE for _, s in contenders):
-            if (signs := self.sign(term)) in (POSITIVE, NEGATIVE) and all(
-                self.fixed_sign(c) == signs for c, _ in contenders
-            ):
-                return INFINITY if signs == POSITIVE else -INFINITY
+        signs = {self.fixed_sign(c) for c, _ in contenders}
+        if signs < STRICT and all(self.order.growth(s) == POSITIVE for _, s in contenders):
+            return INFINITY if POSITIVE in signs else -INFINITY
         coefficient, scale = self.lead(term)
         if self.order.settled_growth(scale) == POSITIVE:
             raise Depends(coefficient)
@@ -197,7 +203,7 @@ class Germs:
             term -= found.coefficient * self.term(found.scale)
 
     def term(self, scale: Scale) -> Term:
-        return self.normal.exp(total(g.log * e for g, e in scale.powers))
+        return product(self.normal.exp(g.log * e) for g, e in scale.powers)
 
     def contenders(self, term: Term, descent: int = 0) -> list[Leading]:
         """The term as a sum of (c + o(1)) s, none known to be negligible beside another."""

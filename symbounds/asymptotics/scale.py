@@ -17,6 +17,8 @@ from symbounds.algebra.signs import NEGATIVE, NONZERO, NULL, POSITIVE, Signs
 from symbounds.algebra.term import ONE, ZERO, Atom, Term, atom
 from symbounds.core.errors import Undecided
 
+STRICT = frozenset({NEGATIVE, POSITIVE})
+
 
 class NoRate(Undecided):
     """No leading term was established. The message is a clause that says why."""
@@ -114,7 +116,7 @@ class Ordering:
 
     def doubt(self, scale: Scale) -> Term:
         """The exponent whose sign would decide the growth."""
-        return next(e for _, e in self.fastest_first(scale) if self.sign(e) != NULL)
+        return next((e for _, e in self.fastest_first(scale) if self.sign(e) != NULL), ZERO)
 
     def faster(self, g: Generator, h: Generator) -> bool:
         if g.depth is not None and h.depth is not None:
@@ -122,4 +124,7 @@ class Ordering:
         return g != h and self.settled_growth(g.speed / h.speed) == POSITIVE
 
     def fastest_first(self, scale: Scale) -> list[tuple[Generator, Term]]:
-        return sorted(scale.powers, key=cmp_to_key(lambda p, q: -1 if self.faster(p[0], q[0]) else 1))
+        return sorted(scale.powers, key=cmp_to_key(self._compare))
+
+    def _compare(self, p: tuple[Generator, Term], q: tuple[Generator, Term]) -> int:
+        return -1 if self.faster(p[0], q[0]) else 1

@@ -22,7 +22,7 @@ from symbounds.algebra.term import BINDERS, INFINITY, ONE, ZERO, Atom, Term, ato
 from symbounds.asymptotics import sums
 from symbounds.asymptotics.scale import Depends, NoRate
 from symbounds.core.errors import Undefined
-from symbounds.core.formula import HALF, PI, E, Formula, Name, add, call, exp, log, sqrt
+from symbounds.core.formula import PI, E, Formula, Name, add, call, exp, log, sqrt
 
 if TYPE_CHECKING:
     from symbounds.asymptotics.germs import Germs
@@ -48,6 +48,17 @@ def expansion(germs: Germs, a: Atom) -> Term:
         if rule is None:
             return _taylor(germs, a.head, args[0], point)
     return Normalizer(germs, {_Z: args[0]}).term(rule(germs))
+
+
+def unwound(germs: Germs, term: Term) -> Term:
+    """The term with log |W(z)| = log |z| - W(z) used, so that it vanishes where W solves its equation."""
+    values = {
+        a: germs.normal.log(w.args[0] * side) - w.term
+        for a in term.atoms()
+        for side in (1, -1)
+        if a.head == "log" and (w := (a.args[0] * side).atom) and w.head in ("W0", "W-1")
+    }
+    return Normalizer(germs, values).rebuild(term) if values else term
 
 
 def _taylor(germs: Germs, function: str, argument: Term, point: Term) -> Term:
@@ -81,7 +92,10 @@ def _maximum(germs: Germs, a: Atom, *args: Term) -> Term:
     first, second, *_ = args = settled.atom.args
     scale = germs.lead(first or second).scale
     leads = [germs.lead(f) for f in args]
-    if any(c and not within(germs.order.growth(s / scale), NULL) for c, s in leads):
+    growths = {germs.order.growth(s / scale) for c, s in leads if c}
+    if not growths <= {NEGATIVE, NULL, POSITIVE}:  # it is one of them, whichever is larger
+        return first + total(germs.bounded(0, 1) * (f - first) for f in args[1:])
+    if growths != {NULL}:
         raise Depends(germs.strict_lead(first - second).coefficient)
     size = germs.term(scale)
     rest = total(germs.bounded(0, 1) * (f - c * size) for f, (c, _) in zip(args, leads, strict=True))
@@ -104,7 +118,9 @@ def _ceiling(germs: Germs, a: Atom, f: Term) -> Term:
 
 def _power(germs: Germs, a: Atom, base: Term, exponent: Term) -> Term:
     """A whole power of a negative number is plus or minus that power of its size."""
-    if _strict_sign(germs, base) == POSITIVE:
+    if (sign := _strict_sign(germs, base)) == NULL:
+        raise Depends(exponent)
+    if sign == POSITIVE:
         return germs.normal.power(base, exponent)
     return germs.bounded(-1, 1) * germs.normal.power(-base, exponent)
 
@@ -139,7 +155,7 @@ def _stirling(germs: Germs) -> Formula:
     """Stirling's series for z!."""
     n = germs.detail
     series = add(*(_bernoulli(2 * k) / (2 * k * (2 * k - 1)) * z ** (1 - 2 * k) for k in range(1, n)))
-    return exp((z + HALF) * log(z) - z + log(2 * PI) / 2 + series + _big_o(germs, z ** (1 - 2 * n)))
+    return sqrt(2 * PI * z) * exp(z * log(z) - z) * exp(series + _big_o(germs, z ** (1 - 2 * n)))
 
 
 def _digamma(germs: Germs) -> Formula:

@@ -36,7 +36,7 @@ def expansion(germs: Germs, a: Atom) -> Term:
     if germs.moves(low) and high != INFINITY and not within(germs.sign(high - low), NONNEGATIVE):
         raise NoRate(f"the limits of this {a.head} are not known to be in order")
 
-    inner = germs.in_variable(a.index)
+    inner = germs.given(germs.oracle, a.index)
     main, error = _antidifference(inner, a.head, inner.elementary(body))
     converges = inner.order.growth(_size(inner, main or error)) == NEGATIVE
 
@@ -65,6 +65,8 @@ def _antidifference(inner: Germs, kind: str, body: Term) -> tuple[Term, Term]:
         coefficient, scale = inner.lead(body)
         if not coefficient:
             break
+        if scale.variables & inner.unknowns:
+            raise NoRate(f"the terms of this {kind} oscillate in their order")
         guess = inner.term(scale * _gain(inner, kind, scale))
         step = difference(guess)
         slope, reached = inner.strict_lead(step)

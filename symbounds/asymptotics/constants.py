@@ -1,0 +1,66 @@
+"""The constant c of a solution c s: the roots, in closed form, of a leading coefficient."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symbounds.algebra.calculus import NoDerivative, derivative
+from symbounds.algebra.factor import factor
+from symbounds.algebra.normal import Normalizer, substitute
+from symbounds.algebra.signs import NULL, POSITIVE
+from symbounds.algebra.solve import collect, solve
+from symbounds.algebra.term import ONE, ZERO, Term, atom, variable
+from symbounds.asymptotics.germs import Germs
+from symbounds.asymptotics.scale import STRICT, Depends, NoRate, Scale
+from symbounds.core.errors import Undefined
+
+CONSTANT = variable("#constant")
+
+
+class NoConstant(NoRate):
+    """The solution may be CONSTANT times the scale, at a root of `equation` that was not found."""
+
+    def __init__(self, equation: Term, scale: Scale) -> None:
+        super().__init__("no closed form was found for its constant")
+        self.equation, self.scale = equation, scale
+
+
+def roots(germs: Germs, term: Term, ends: list[Term], scale: Scale) -> list[Term]:
+    """The roots of each factor whose sign may change. `ends` are the ends of the constant's range."""
+    found = []
+    for f, e in factor(term).factors.items():
+        if e > 0 and CONSTANT in f.variables and germs.sign(f) not in STRICT:
+            some = solve(f, CONSTANT, germs) or _evident(germs, f, ends) + list(_lambert(germs, f))
+            if not some and not f.variables & germs.unknowns:
+                raise NoConstant(f, scale)
+            found += some
+    for root in found:
+        defined = Normalizer(germs)
+        defined.rebuild(root)
+        if defined.duties:
+            raise Depends(defined.duties[0].term)
+    return found
+
+
+def _evident(germs: Germs, f: Term, ends: list[Term]) -> list[Term]:
+    """Those at 1, at an end of the range, or where the derivative vanishes too."""
+    trials, found = [ONE, *ends], []
+    with suppress(NoDerivative):
+        trials += solve(derivative(f, CONSTANT), CONSTANT, germs)
+    for c in trials:
+        with suppress(Undefined):
+            found += [c] * (germs.sign(substitute(f, {CONSTANT: c}, germs)) == NULL)
+    return found
+
+
+def _lambert(germs: Germs, f: Term) -> Iterator[Term]:
+    """If log c + a u + b = 0, where u is c or 1/c, then w = ±a u solves w exp(w) = ±a exp(∓b)."""
+    n, c, log = germs.normal, CONSTANT.term, atom("log", CONSTANT.term).term
+    for power, turn in ((0, 1), (-1, -1), (-1, 1), (0, -1)):
+        parts = {m.term: k for m, k in collect(f * c**power, CONSTANT).items()}
+        if {log, c**turn} <= parts.keys() <= {log, c**turn, ONE} and germs.sign(parts[log]) in STRICT:
+            a, b = (n.divide(parts.get(key, ZERO), parts[log]) * turn for key in (c**turn, ONE))
+            for branch in ("W0", "W-1")[: 1 if germs.sign(a) == POSITIVE else 2]:
+                with suppress(Undefined):
+                    yield n.power(n.divide(n.call(branch, a * n.exp(-b)), a), ONE * turn)
