@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
+from typing import TypeVar, cast
 
 from symbounds.core.errors import SymboundsError
-from symbounds.core.formula import Formula, Name, Number
+from symbounds.core.formula import Big, Formula, Name, Number, Order, Relation
 from symbounds.notation.alphabet import (
     ACCENTS,
     BRACKETS,
@@ -21,6 +23,8 @@ from symbounds.notation.alphabet import (
 )
 from symbounds.notation.characters import in_font
 from symbounds.notation.read import read_formula, read_name
+
+Written = TypeVar("Written", bound=Formula | Relation | Order)
 
 _COMMANDS = {*SIGNS, *ACCENTS, *FONTS, *BRACKETS, *BRACKETS.values(), *map(letter_command, GREEK)}
 _COMMANDS |= {rf"\{word}" for word in ("mathrm", "operatorname", "text", "frac", "sqrt", "binom", "#", "%")}
@@ -37,6 +41,24 @@ def head_of(name: Name) -> str:
     """The LaTeX text of a name, with its holes."""
     word = name.text.rstrip("'")
     return letter_command(word) + name.text[len(word) :] if WORD.fullmatch(word) else name.text
+
+
+def spelled_alike(x: Written) -> Written:
+    """The same formula with one spelling for each name: the first that its user gave it."""
+    sides = [x] if isinstance(x, Formula) else [x.left, x.right]
+    names = [part for side in sides for part in side.walk() if isinstance(part, Name)]
+    usual = {name: name for name in reversed(names) if name.spelling}
+    if all(usual.get(name, name).spelling == name.spelling for name in names):
+        return x
+
+    def respell(part: Formula) -> Formula:
+        if isinstance(part, Big):
+            part = replace(part, index=usual.get(part.index, part.index))
+        return usual[part] if isinstance(part, Name) and part in usual else part.map(respell)
+
+    if isinstance(x, Formula):
+        return cast(Written, respell(x))
+    return replace(x, left=respell(x.left), right=respell(x.right))
 
 
 def identifier(name: Name) -> str | None:

@@ -47,7 +47,7 @@ from symbounds.notation.grammar import number
 from symbounds.notation.operators import BRANCHES, Kind, choice
 from symbounds.notation.read import read_name
 from symbounds.notation.source import too_deep
-from symbounds.notation.spelling import head_of, identifier
+from symbounds.notation.spelling import head_of, identifier, spelled_alike
 
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
 _BIG: dict[Kind, Any] = {"sum": sympy.Sum, "product": sympy.Product, "integral": sympy.Integral}
@@ -62,6 +62,7 @@ _LARGE = 1000  # the largest argument at which SymPy may work out a factorial or
 
 def to_sympy(x: Formula | Relation) -> Any:
     """The SymPy expression or relation. Its symbols carry no assumptions, and have the user's names."""
+    x = spelled_alike(x)
     return _Builder().relation(x) if isinstance(x, Relation) else _Builder().build(x)
 
 

@@ -10,7 +10,16 @@ from symbounds.core.steps import Chain, Piece, Step, Words
 from symbounds.notation.alphabet import SUPERSCRIPTS
 from symbounds.notation.latex import latex
 from symbounds.notation.layout import Binding, Layout, Set
-from symbounds.notation.spelling import OPEN_ENDED, fill, head_of, identifier, pieces_of, reads_as, to_unicode
+from symbounds.notation.spelling import (
+    OPEN_ENDED,
+    fill,
+    head_of,
+    identifier,
+    pieces_of,
+    reads_as,
+    spelled_alike,
+    to_unicode,
+)
 from symbounds.notation.tokens import words
 
 Printable = Piece | Words | Step | Chain
@@ -54,7 +63,9 @@ class _Plain(Layout):
     }
 
     def line(self, x: Formula | Relation | Order | Domain) -> str:
-        return ", ".join(map("".join, self.clauses(x))) if isinstance(x, Domain) else self.show(x)
+        if isinstance(x, Domain):
+            return ", ".join(map("".join, self.clauses(x)))
+        return self.show(spelled_alike(x))
 
     def scientific(self, figures: str, exponent: int) -> Set:
         return Set(f"{figures}e{exponent}")
@@ -155,9 +166,7 @@ class _Unicode(_Plain):
             return Set("√" + (inside.text if bare else self.bracket(inside.text)), Binding.POWER)
         lowered = self.operand(base, Binding.CLOSED)
         if isinstance(exponent, Number) and exponent.value.denominator == 1 and abs(exponent.value) < 10**6:
-            power = _raised(str(exponent.value))
-            squared_log = lowered.startswith("ln(") and exponent.value > 0
-            return Set(f"ln{power}{lowered[2:]}" if squared_log else lowered + power, Binding.POWER)
+            return Set(lowered + _raised(str(exponent.value)), Binding.POWER)
         raised = self.show(exponent)
         single = re.fullmatch(r"[0-9.]+|[^\Wπ]", raised) and (
             raised != "T" or not isinstance(base, Name) or base.text not in "uvwxyz"

@@ -46,6 +46,7 @@ _DISPLAYS = {"equation", "align", "aligned", "eqnarray", "gather", "gathered", "
 _DISPLAYS |= {"split", "displaymath", "math", "flalign", "alignat", "alignedat", "subequations", "dmath"}
 _RUN_IN = re.compile(r"(sqrt|log|exp|max|min|ln$)")
 _VARIANTS = {"epsilon", "varepsilon", "phi", "varphi"}
+_EXTRA_LEADING = re.compile(r"\[ ?-?[0-9.]+ ?(pt|em|ex|mm|cm|in) ?\]")
 _NUMBER = re.compile(r"(?:[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+)(e[-+]?[0-9]+)?")
 
 
@@ -208,7 +209,7 @@ class _Sorter:
         elif text == r"\not" and stack and stack[-1].text in ("=", r"\in"):
             self.emit(r"\ne" if stack.pop().text == "=" else r"\notin", token)
         elif text == r"\\":
-            if len(stack) > 1 and stack[-1].text == "[" and stack[-2].text in "-.0123456789":
+            if _EXTRA_LEADING.match(spelled(stack[:-12:-1])):
                 take_until(stack, "]", token)
             self.emit(text, token)
         elif text not in _SILENT:
@@ -241,6 +242,9 @@ class _Sorter:
         ):
             self.emit(SAME_LETTER.get(label, label), command, "letter")
         elif WORD.fullmatch(joined) and not (remark and self.sorted and self.ends_row()):
+            called = bool(self.stack) and self.stack[-1].text == "("
+            if command.text == r"\operatorname" and len(joined) == 1 and called:
+                self.emit(r"\mathop", command)
             self.word(joined, command)
         elif command.text.startswith((r"\math", r"\operatorname")) or not re.search("[A-Za-z]|[(]", text):
             self.push(command, inside)

@@ -29,16 +29,35 @@ from symbounds.notation.read import read_formula
 from symbounds.notation.sympy_bridge import from_sympy, to_sympy
 from symbounds.notation.text import plain, text
 
-LETTERS = ["m", "n", "l", "d", "f", "x", "T", "E", "O", "K", "L", "eps", "delta", "lam", "Gamma", "zeta", "Pi"]
+LETTERS = [
+    "m",
+    "n",
+    "l",
+    "d",
+    "f",
+    "x",
+    "T",
+    "E",
+    "O",
+    "K",
+    "L",
+    "eps",
+    "delta",
+    "lam",
+    "Gamma",
+    "zeta",
+    "Pi",
+]
 OTHERS = ["c1", "g_t", "B_w", "KL", "lr", "W_0", "d_vc", "n_train", "x'", r"\hat p", r"x^*", r"\|w\|_2"]
 OTHERS += [r"\Pi_H(2m)", r"\mathbb{E}[X^2]", r"\Pr(X > t)", r"|\mathcal H|", "g_{t+1}", "`n(k+1)`", "`e`"]
 OTHERS += [r"\max_i x_i", r"x^\top y", r"\theta^{(t)}", r"\langle u, v \rangle", r"\mathcal{F}"]
 NUMBERS = ["2", "3", "1", "10", "-1", "-2", "1/2", "2/3", "-3/2", "0.05", "1.5", "1e-9", "2.5e20"]
 LEAVES = [read_formula(leaf) for leaf in LETTERS * 2 + OTHERS + NUMBERS * 2] + [E, PI]
 FUNCTIONS: dict[str, Callable[..., object]] = {
-    "log": mpmath.log, "exp": mpmath.exp, "abs": abs, "floor": mpmath.floor, "factorial": mpmath.factorial,
-    "gamma": mpmath.gamma, "tanh": mpmath.tanh, "erfc": mpmath.erfc, "W0": mpmath.lambertw, "atan": mpmath.atan,
-    "max": max, "binomial": mpmath.binomial, "log_base": mpmath.log,
+    "log": mpmath.log, "exp": mpmath.exp, "abs": abs, "floor": mpmath.floor,
+    "factorial": mpmath.factorial,
+    "gamma": mpmath.gamma, "tanh": mpmath.tanh, "erfc": mpmath.erfc, "W0": mpmath.lambertw,
+    "atan": mpmath.atan, "max": max, "binomial": mpmath.binomial, "log_base": mpmath.log,
 }  # fmt: skip
 
 
