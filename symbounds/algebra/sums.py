@@ -112,18 +112,23 @@ def align(n: Normalizer, term: Term, *others: Term) -> Term:
     """
     found = [a for t in (term, *others) for a in t.all_atoms() if a.head in ("sum", "product")]
     values = {}
-    for a in dict.fromkeys(found):
+    for a in dict.fromkeys(a for a in found if not any(map(is_infinite, a.args[1:]))):
         body, low, high = a.args
-        like = [b.args[1:] for b in found if (b.head, b.label, b.args[0]) == (a.head, a.label, body)]
+        gaps = [(b, (b.args[1] - low).rational, (high - b.args[2]).rational) for b in found]
+        like = [pair for b, *pair in gaps if b.args[0] == body or None not in pair]
         head, tail = (
-            max(int(gap) for gap in gaps if gap is not None and gap <= _WRITTEN_OUT)
-            for gaps in ([(l - low).rational for l, _ in like], [(high - h).rational for _, h in like])
+            max(int(gap) for gap in side if gap is not None and gap.q == 1 and gap <= _WRITTEN_OUT)
+            for side in zip(*like, strict=True)
         )
-        if is_infinite(low) or is_infinite(high):
-            continue
         if head + tail and n.knows(high - tail - low - head + 1, NONNEGATIVE):
             ends = [low + k for k in range(head)] + [high - k for k in range(tail)]
             pieces = [n.inside(n.known, {a.index: end}).rebuild(body) for end in ends]
             pieces.append(atom(a.head, body, low + head, high - tail, label=a.label).term)
             values[a] = total(pieces) if a.head == "sum" else product(pieces)
-    return n.inside(n.known, values).rebuild(term) if values else term
+    aligned = n.inside(n.known, values).rebuild(term) if values else term
+    nested = any("~sum" in repr(a.args[0]) for a in values)  # then the end terms hold sums of their own
+    return (
+        align(n, aligned, *(t for t in others if not any(a in t.all_atoms() for a in values)))
+        if nested and aligned != term
+        else aligned
+    )

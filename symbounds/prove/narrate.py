@@ -176,7 +176,7 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
             return say(
                 "With {} the claim is {}, ", equal(readable(name), readable(definition)), last.claim
             ) + becomes, [last]
-        case "termwise", (index, _, low, high):
+        case "termwise", (index, _, low, high, _):
             text = "Summing {} over {} from {} to {}"
             summing = say(text, children[-2].claim, *map(readable, (index, low, high)))
             return summing + (

@@ -18,12 +18,12 @@ from zlib import crc32
 import numpy as np
 
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.signs import NEGATIVE, NONZERO, NULL, POSITIVE, Signs
+from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE, Signs
 from symbounds.algebra.term import BINDERS, Atom, Monomial, Rational, Term
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Call, Name
 from symbounds.prove.checker.bounds import End, eliminate, ends
-from symbounds.prove.checker.context import Context
+from symbounds.prove.checker.context import Context, Fact
 from symbounds.prove.checker.goal import context_of
 
 Array: TypeAlias = Any
@@ -98,7 +98,7 @@ class Values:
         """A short finite sum or product, term by term."""
         body, low, high = a.args
         unknown = np.full(self.count, np.nan, _REAL)
-        if a.head == "integral" or "~constantoo" in a.key or any(x.head == "family" for x in body.variables):
+        if is_opaque(a.term):
             return unknown, unknown
         first, last = np.rint(self.term(low)[0]), np.rint(self.term(high)[0])
         short = last - first < _LONGEST_SUM
@@ -117,75 +117,63 @@ class Values:
 
 
 class Sample:
-    """Points of a context. Only those marked `valid` meet all its facts."""
+    """Points of a context. Only those marked `valid` meet its facts, the opaque ones aside."""
 
     def __init__(self, context: Context, style: Style) -> None:
         self.context, self.style = context, style
         self._drawn: dict[Atom, tuple[Array, Array]] = {}
+        self._parent: Sample | None = None
         self._seen: dict[Term, Signs] = {}
         self.values = Values(style.count, self._coordinate)
         self.valid = np.ones(style.count, bool)
+        self.is_partial = bool(context.universals) or any(is_opaque(f.term) for f in context.facts)
         with np.errstate(all="ignore"):
             self._fill()
 
     def _fill(self) -> None:
         context = self.context
-        linking = [f for f in context.facts if not _is_plain(f.term)]
-        if linking and (x := _last_to_draw(context, [f.term for f in linking])):
-            rest = points(eliminate(context, x), self.style)
-            lower, upper = ([rest.values.term(end.value) for end in side] for side in ends(context, x))
-            self._parent, self.valid = (x, rest), rest.valid
-            best: Array = None
-            for attempt in range(4):
-                drawn = self._draw(x, lower, upper, attempt)
-                self._drawn = {x: drawn if best is None else tuple(np.where(self.valid, best, drawn))}
-                self.values, best = Values(self.style.count, self._coordinate), self._drawn[x]
-                self.valid = rest.valid & self._meets(linking, x)
-                if 2 * self.valid.sum() > rest.valid.sum():
-                    return
-        else:
-            self.valid = self._meets(linking, None)
+        linking = [f for f in context.facts if not _is_plain(f.term) and not is_opaque(f.term)]
+        if not (x := _last_to_draw(context, [f.term for f in linking])):
+            self.valid = self._meets(linking)
+            return
+        self._parent = rest = points(eliminate(context, x), self.style)
+        lower, upper = (
+            [rest.values.term(end.value) for end in side if not is_opaque(end.value)]
+            for side in ends(context, x)
+        )
+        strict = [any(end.strict for end in side) for side in ends(context, x)]
+        about_x = [f for f in context.facts if x in f.term.variables and not is_opaque(f.term)]
+        for attempt in range(4):
+            style = self.style._replace(seed=self.style.seed + 1000 * attempt)
+            drawn = _between(x, lower, upper, strict, x in context.integers, style)
+            self._drawn = {x: tuple(np.where(self.valid, self._drawn[x], drawn)) if attempt else drawn}
+            self.values = Values(self.style.count, self._coordinate)
+            self.valid = rest.valid & self._meets(about_x)
+            if 2 * self.valid.sum() >= rest.valid.sum():
+                return
 
-    _parent: tuple[Atom, Sample] | None = None
-
-    def _meets(self, facts: list[Any], x: Atom | None) -> Array:
+    def _meets(self, facts: list[Fact]) -> Array:
         met = np.ones(self.style.count, bool)
-        for term, signs in self.context.facts if x else facts:
-            if x is None or x in term.variables:
-                value, error = self.values.term(term)
-                above, below = value > 8 * error, value < -8 * error
-                if signs & NULL:
-                    met &= (above if signs & POSITIVE else False) | (abs(value) <= 8 * error) & (
-                        error < 1e-9 + 1e-9 * self._size(term)
-                    )
-                else:
-                    met &= above | below if signs == NONZERO else above
+        for term, signs in facts:
+            value, error = self.values.term(term)
+            size = abs(self.values.term(Term(dict(term.ordered()[-1:])))[0])
+            zero = (abs(value) <= 8 * error) & (error < 1e-9 * (1 + size))
+            met &= (
+                np.select([value > 8 * error, value < -8 * error, zero], [POSITIVE, NEGATIVE, NULL], 0)
+                & signs
+                > 0
+            )
         return met
-
-    def _size(self, term: Term) -> Array:
-        return abs(self.values.term(Term(dict(term.ordered()[-1:])))[0])
 
     def _coordinate(self, x: Atom) -> tuple[Array, Array]:
         if x in self._drawn:
             return self._drawn[x]
+        if x.args:
+            return np.full(self.style.count, np.nan, _REAL), np.zeros(self.style.count, _REAL)
         if self._parent:
-            return self._parent[1].values.atom(x)
-        if x.args:  # a value of a sequence: any number in its range
-            span = self.context.range(x.term)
-            low, high = (
-                [(_REAL(float(end)), _REAL(0))] if abs(float(end)) < math.inf else []
-                for end in (span.low, span.high)
-            )
-            return self._draw(x, low, high, 0, (span.low_open, span.high_open))
+            return self._parent.values.atom(x)
         lower, upper = (tuple(side) for side in ends(self.context, x))
         return _independent(x, lower, upper, x in self.context.integers, self.style)
-
-    def _draw(
-        self, x: Atom, lower: list[Any], upper: list[Any], attempt: int, strict: Any = None
-    ) -> tuple[Array, Array]:
-        strict = strict or [any(end.strict for end in side) for side in ends(self.context, x)]
-        style = self.style._replace(seed=self.style.seed + 1000 * attempt)
-        return _between(x, lower, upper, strict, x in self.context.integers, style)
 
     def evaluate(self, term: Term) -> tuple[Array, Array]:
         """Values and errors at the valid points."""
@@ -207,7 +195,8 @@ class Sample:
         return self._seen[term]
 
     def allows(self, term: Term, signs: Signs) -> bool:
-        return not self.seen(term) & ~signs
+        """False only if a point of the context shows that the term has some other sign."""
+        return self.is_partial or not self.seen(term) & ~signs
 
 
 @lru_cache(maxsize=256)
@@ -222,6 +211,15 @@ def sample(domain: Domain, count: int = 128, seed: int = 0, wide: bool = False) 
         return {
             name: found.evaluate(normalize(name, found.context))[0].astype(float) for name in domain.names()
         }
+
+
+def is_opaque(term: Term) -> bool:
+    """Whether the term holds a sequence, an integral or an infinite sum. Those are not sampled."""
+    return (
+        any(x.head == "family" for x in term.variables)
+        or "~integral" in repr(term)
+        or "~constantoo" in repr(term)
+    )
 
 
 def _is_plain(term: Term) -> bool:
@@ -243,8 +241,6 @@ def _last_to_draw(context: Context, linking: list[Term]) -> Atom | None:
         return unsolved, x in context.integers and bool(lower and upper), len(lower) * len(upper), x.key
 
     free = [x for x in frozenset().union(*(t.variables for t in linking)) if x.is_variable]
-    if any(x.head == "family" for t in linking for x in t.variables):
-        return None
     bare = [x for x in free if all(x not in a.variables or a is x for t in linking for a in t.atoms())]
     return min(bare or free, key=trouble, default=None)
 
@@ -323,7 +319,7 @@ def _power(v: Array, e: Rational) -> Array:
 def _function(name: str, arity: int) -> Callable[..., Array]:
     if name in _NUMPY:
         return _NUMPY[name]
-    from symbounds.numeric.evaluate import floats
+    from symbounds.numeric.floats import floats
 
     names = [Name(f"x{k}") for k in range(arity)]
     compiled = floats(Call(name, tuple(names)))

@@ -79,8 +79,8 @@ def at_index(goal: Goal, which: int, index: Term) -> list[Goal]:
 
 
 def forget(goal: Goal, *variables: Term) -> list[Goal]:
-    """What holds under fewer hypotheses holds under more."""
-    context = goal.context
+    """What holds under fewer hypotheses holds under more. With no variables, the universal ones go."""
+    context = goal.context if variables else goal.context.with_universals(())
     for x in variables:
         context = eliminate(context, as_variable(x))
     return [Goal(context, goal.term, goal.signs)]

@@ -2,7 +2,7 @@
 
 from symbounds.algebra.calculus import derivative
 from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
+from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs
 from symbounds.algebra.sums import align, is_infinite, over
 from symbounds.algebra.term import Atom, Term, total
 from symbounds.core.functions import FUNCTIONS
@@ -12,13 +12,19 @@ from symbounds.prove.checker.context import Context
 from symbounds.prove.checker.goal import Goal, duties_of, fresh, require
 
 
-def termwise(goal: Goal, index: Term, body: Term, low: Term, high: Term) -> list[Goal]:
-    """A finite sum of nonnegative terms is nonnegative (of zeros, zero), so it may be taken off the claim."""
-    require(goal.signs in (*INEQUALITIES, NULL), "not an inequality or an equation")
+def termwise(goal: Goal, index: Term, body: Term, low: Term, high: Term, signs: Signs) -> list[Goal]:
+    """A finite sum has the sign of its terms, so it may be taken off the claim. If positive, it is not empty."""
+    require(
+        (signs == NULL and goal.signs != ANY) or {signs, goal.signs} <= {*INEQUALITIES},
+        "the signs do not add up",
+    )
     (i, inside, goals), n = _range(goal, index, low, high), goal.builder()
     summed = _sum(n, body, i, low, high)
-    each = Goal.of(inside, Normalizer(inside).rebuild(body), NULL if goal.signs == NULL else NONNEGATIVE)
-    rest = Goal.of(goal.context, align(n, goal.term - summed), goal.signs)
+    goals += [Goal.of(goal.context, high - low, NONNEGATIVE)] if signs == POSITIVE else []
+    each = Goal.of(inside, Normalizer(inside).rebuild(body), signs)
+    rest = Goal.of(
+        goal.context, align(n, goal.term - summed), NONNEGATIVE if signs == POSITIVE else goal.signs
+    )
     return [*goals, *goal.duties(n), each, rest]
 
 

@@ -5,15 +5,17 @@ from itertools import combinations
 from math import lcm
 
 from symbounds.algebra.factor import factor
+from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.algebra.solve import solve
-from symbounds.algebra.term import BINDERS, UNIT, ZERO, Atom, Term, monomial
+from symbounds.algebra.term import BINDERS, UNIT, ZERO, Atom, Monomial, Term, monomial, variable
 from symbounds.core.errors import BadInput, OutOfTime, SymboundsError
 from symbounds.prove.checker.bounds import ends
 from symbounds.prove.checker.context import Fact
-from symbounds.prove.checker.goal import Goal
-from symbounds.prove.search.moves import Move, View, is_transcendental, parts_by_sign, rank
+from symbounds.prove.checker.goal import suppose
+from symbounds.prove.sampling import is_opaque
+from symbounds.prove.search.moves import Move, View, chain, is_transcendental, parts_by_sign
 
 
 def subtract_hypothesis(view: View) -> Iterator[Move]:
@@ -56,12 +58,10 @@ def multiples(view: View, fact: Fact) -> list[Term]:
 
 
 def contrapose(view: View) -> Iterator[Move]:
-    """Trade places with a hypothesis that cannot be solved for a variable."""
-    empty = not view.sample.valid.any()
+    """Trade places with a hypothesis."""
     for term, signs in reversed(view.context.facts):
-        if signs == NONZERO:
-            continue
-        if len(term.atoms()) > 1 or any(a.args for a in term.atoms()) or empty:
+        tangled = len(term.atoms()) > 1 or any(a.args for a in term.atoms())
+        if signs != NONZERO and (tangled or view.seems_empty) and not is_opaque(term):
             yield Move("contrapose", (term, signs))
 
 
@@ -101,6 +101,29 @@ def remove_roots(view: View) -> Iterator[Move]:
             yield Move("both_sides", (left, "power", order))
 
 
+def complete_square(view: View) -> Iterator[Move]:
+    """Absorb a cross term mn, which may be negative, in the squares of m and n."""
+    squares = {root: c for m, c in view.term.ordered() if c > 0 and (root := _square_root(view, m))}
+    for (a, p), (b, q) in list(combinations(squares.items(), 2))[:300]:
+        cross = a * b
+        c = view.term.coefficients.get(next(iter(cross))[0]) if len(cross) == 1 else None
+        if c and not view.context.holds(Fact(cross * c, NONNEGATIVE)):
+            c /= next(iter(cross))[1]
+            shares = [abs(c) / 2] if abs(c) <= 2 * min(p, q) else [p, c * c / (4 * q)]
+            for share in dict.fromkeys(shares) if c * c <= 4 * p * q else ():
+                part = (a + b * (c / (2 * share))) ** 2 * share
+                if view.seems(view.term - part, NONNEGATIVE):
+                    yield Move("split", (part, NONNEGATIVE))
+                    return
+
+
+def _square_root(view: View, m: Monomial) -> Term | None:
+    halves = {a: e / 2 for a, e in m.powers.items()}
+    if all(e.q == 1 or view.context.holds(Fact(a.term, NONNEGATIVE)) for a, e in halves.items()):
+        return monomial(halves.items()).term
+    return None
+
+
 def exponentiate(view: View) -> Iterator[Move]:
     """A rational combination of logarithms is the logarithm of a quotient."""
     logs = Term({m: c for m, c in view.term if m.term.atom and m.term.atom.head == "log"})
@@ -130,12 +153,33 @@ def logarithms(view: View) -> Iterator[Move]:
 
 
 def name_opaque(view: View) -> Iterator[Move]:
-    """Make a variable of an atom that the hypotheses bound, or that nothing can be said of."""
+    """Make variables of all sums and values of sequences, or of one atom that the hypotheses bound."""
+    yield from abstraction(view, (*BINDERS, "name"))
     in_facts = {a for f in view.context.facts for a in f.term.atoms()}
     for a in reversed(view.atoms):
-        opaque = a.head in (*BINDERS, "name", "factorial", "binomial", "power")
-        if a.args and (a in in_facts or opaque) and a.head != "base":
+        if a.head == "power" or (a in in_facts and is_transcendental(a) and a.head not in BINDERS):
             yield generalise(view, a)
+
+
+def abstraction(view: View, heads: tuple[str, ...]) -> Iterator[Move]:
+    """A new variable for each atom of these kinds in the claim or a hypothesis, outermost first."""
+    everywhere = (a for t in (view.term, *(f.term for f in view.context.facts)) for a in t.all_atoms())
+    atoms = sorted({a for a in everywhere if a.args and a.head in heads}, key=lambda a: (-len(a.key), a.key))
+    names = (Move("let", (u, a.term, a.term, u)) for a, u in zip(atoms, view.fresh_names(), strict=False))
+    signs = [
+        Move("have", (literal(a.term) >= 0,)) for a in atoms if a.head == "sum" and _has_signed_terms(view, a)
+    ]
+    return chain([*signs, *names, *[Move("forget")] * bool(view.context.universals)])
+
+
+def _has_signed_terms(view: View, a: Atom) -> bool:
+    """Whether the hypotheses for every index make a sum's terms nonnegative, and nothing else says so."""
+    if view.context.holds(Fact(a.term, NONNEGATIVE)) or view.term == a.term:
+        return False
+    inside = view.context.with_integer(a.index)
+    for universal in view.context.universals:
+        inside = suppose(inside, universal.relation, {variable(universal.index.text): a.index.term})
+    return inside.holds(Fact(a.args[0], NONNEGATIVE))
 
 
 def name_any(view: View) -> Iterator[Move]:
@@ -155,11 +199,17 @@ def forget_bounded(view: View) -> Iterator[Move]:
 
 
 def change_variable(view: View) -> Iterator[Move]:
-    """A new variable for a product, ratio, difference or atom, if that leaves a claim of lower rank."""
+    """A new variable for a product, ratio, difference or atom, if that leaves a simpler claim."""
+    if view.sample.is_partial or any(a.head in (*BINDERS, "factorial") for a in view.atoms):
+        return
     u, options = view.fresh(), []
     assert u.atom
     for definition in _definitions(view):
-        for x in (x for x in view.variables if x in definition.variables):
+        for x in (
+            x
+            for x in view.variables
+            if x in definition.variables and (len(definition.variables) == 1 or not definition.atom)
+        ):
             sign = view.context.sign(definition)
             known = view.context.assume(u, sign) if sign else view.context
             for value in solve(definition - u, x, known)[:1]:
@@ -170,19 +220,19 @@ def change_variable(view: View) -> Iterator[Move]:
                     raise
                 except SymboundsError:
                     continue
-                if _burden(view, core) < _burden(view, view.term):
-                    options.append((_burden(view, core), len(options), (u, definition, x.term, value)))
+                if _burden(core) < _burden(view.term):
+                    options.append((_burden(core), len(options), (u, definition, x.term, value)))
     yield from (
         Move("let", arguments) for *_, arguments in sorted(options, key=lambda option: option[:2])[:3]
     )
 
 
-def _burden(view: View, term: Term) -> tuple[int, ...]:
+def _burden(term: Term) -> tuple[int, ...]:
     atoms = [a for a in term.all_atoms() if a.args]
     radicals = {
         a for m, _ in term for a, e in m.powers.items() if e.q > 1 and a.head == "base" and a.variables
     }
-    return rank(Goal(view.context, term, view.signs))[0], len(radicals), sum(len(a.variables) for a in atoms)
+    return len(term.variables), len(radicals), sum(len(a.variables) for a in atoms)
 
 
 def _definitions(view: View) -> list[Term]:

@@ -52,7 +52,11 @@ def _undo(f: Term, t: Atom, known: Knowledge, operator: Callable[[Term], Term]) 
 
 
 def _height(m: Monomial, t: Atom) -> tuple[object, ...]:
-    return sum(e for a, e in m.powers.items() if a.head == "log"), m.powers.get(t, 0), len(m.powers)
+    return (
+        sum(e for a, e in m.powers.items() if "~log" in a.key and a.head != "exp"),
+        m.powers.get(t, 0),
+        len(m.powers),
+    )
 
 
 def _guesses(n: Normalizer, m: Monomial, t: Atom) -> Iterator[Term]:
@@ -68,6 +72,10 @@ def _guesses(n: Normalizer, m: Monomial, t: Atom) -> Iterator[Term]:
             yield m.term * a.term**-1 * n.call("cos" if a.head == "sin" else "sin", a.args[0])
         if a.head == "exp":
             yield from (m.term * b.args[0] for b in a.args[0].atoms() if b.head == "log")
+        if e.q == 2 and (slope := derivative(inside, t) * t.term) and t not in slope.variables:
+            yield n.call(
+                "erfc", n.power(n.divide(inside * -(m.powers.get(t, 0) + 1), slope), ONE * fmpq(1, 2))
+            )
         if a.head == "base" and e == -1 and (width := a.args[0] - t.term**2) and t not in width.variables:
             yield n.call("atan", t.term * n.power(width, number(fmpq(-1, 2))))
     quadratic = collect(total(a.args[0] * e for a, e in exponential.powers.items()), t)

@@ -23,6 +23,7 @@ from symbounds.numeric.precision import as_fraction, rational
 from symbounds.prove.checker.algebraic import divided
 from symbounds.prove.checker.bounds import ends
 from symbounds.prove.checker.context import Fact
+from symbounds.prove.checker.goal import Goal
 from symbounds.prove.search.moves import Move, View, is_transcendental
 
 
@@ -48,7 +49,7 @@ def _toward_an_end(view: View, x: Atom, divisor: Term) -> Iterator[Move]:
             yield move if divisor == ONE else Move("divide", (divisor,)).followed_by(move)
     for a, b in combinations([start for start in starts if start is not None], 2) if divisor == ONE else ():
         if not view.side(a - b):
-            yield Move("cases", (a - b, NONNEGATIVE))
+            yield Move("cases", (simplest_test(view, a - b), NONNEGATIVE))
 
 
 def _steepness(view: View, x: Atom, start: Term | None, side: int) -> list[bool]:
@@ -99,26 +100,56 @@ def _divisors(view: View, x: Atom) -> list[Term]:
     return list(dict.fromkeys(found))[:6]
 
 
-def stationary(view: View) -> Iterator[Move]:
-    """Split where the slope changes sign, or where the claim is an equality."""
+def valley(view: View) -> Iterator[Move]:
+    """Move a variable to the point where the slope turns from negative to positive."""
     for x in view.variables:
-        found: dict[Term, None] = {}
-        for divisor in [ONE, *_divisors(view, x)[:3]]:
-            slope = _slope(view, x, divisor)
-            if slope is None or view.side(slope):
+        for divisor, slope, point in _turning_points(view, x):
+            if point is not None and view.seems(slope * (x.term - point), NONNEGATIVE):
+
+                def descend(goal: Goal, x: Atom = x, point: Term = point) -> Move:
+                    return Move(
+                        "mean_value",
+                        (x.term, point, goal.context.holds(Fact(x.term - point, NONNEGATIVE)), False),
+                    )
+
+                move = Move("cases", (x.term - point, NONNEGATIVE), descend)
+                yield move if divisor == ONE else Move("divide", (divisor,)).followed_by(move)
+
+
+def stationary(view: View) -> Iterator[Move]:
+    """Split where the claim is an equality, or where a slope changes sign."""
+    tests = [x.term - point for x in view.variables for point in _zeros(view, x)]
+    for x in view.variables:
+        tests += [f if point is None else x.term - point for _, f, point in _turning_points(view, x)]
+    for test in dict.fromkeys(simplest_test(view, test) for test in tests):
+        if view.sample.seen(test) == NONZERO or view.blind:
+            yield Move("cases", (test, NONNEGATIVE))
+
+
+def _turning_points(view: View, x: Atom) -> Iterator[tuple[Term, Term, Term | None]]:
+    """A divisor, the quotient's slope and a root of it; or the divisor, a factor free of x and None."""
+    for divisor in [ONE, *_divisors(view, x)[:3]]:
+        slope = _slope(view, x, divisor)
+        if slope is None or view.side(slope):
+            continue
+        turning = [f for f, e in factor(slope).factors.items() if e > 0 and e.p % 2 and not view.side(f)]
+        for f in sorted(turning, key=len):
+            if x not in f.variables:
+                yield divisor, f, None
                 continue
-            turning = [f for f, e in factor(slope).factors.items() if e > 0 and e.p % 2 and not view.side(f)]
-            for f in sorted(turning, key=len):
-                if x not in f.variables:
-                    found[f] = None
-                elif len(f) <= 12:
-                    found.update(dict.fromkeys(x.term - root for root in solve(f, x, view.context)))
-        found = {**dict.fromkeys(x.term - zero for zero in _zeros(view, x)), **found}
-        yield from (
-            Move("cases", (test, NONNEGATIVE))
-            for test in found
-            if view.sample.seen(test) == NONZERO or view.blind
-        )
+            roots = solve(f, x, view.context) if len(f) <= 16 else []
+            for root in roots or _zeros(View(Goal(view.context, f, NULL), view.blind), x):
+                yield divisor, slope, root
+
+
+def simplest_test(view: View, test: Term) -> Term:
+    """A term that changes sign where this one does: its one changing factor, solved if it has one variable."""
+    changing = [f for f, e in factor(test).factors.items() if f.variables and not view.side(f)]
+    test = changing[0] if len(changing) == 1 and len(test.variables) == 1 else test
+    if len(test.variables) == 1 and (x := min(test.variables)).is_variable:
+        inside = [root for root in solve(test, x, view.context) if not view.side(x.term - root)]
+        return x.term - inside[0] if len(inside) == 1 else test
+    return test
 
 
 def _zeros(view: View, x: Atom) -> Iterator[Term]:
@@ -183,7 +214,7 @@ def _boxes(view: View, most: int) -> Iterator[Move]:
 def cut(view: View) -> Iterator[Move]:
     """Cut off a stretch at one end of a variable's range, on which the claim grows away from that end."""
     for x in view.variables:
-        at = view.sample.evaluate(x.term)[0].astype(float)
+        at = view.sample.evaluate(x.term)[0].clip(-1e100, 1e100).astype(float)
         order, cuts = np.argsort(at), []
         for divisor in [ONE, *_divisors(view, x)[:3]]:
             slope = _slope(view, x, divisor)

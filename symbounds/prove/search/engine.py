@@ -1,9 +1,12 @@
-"""Iterative deepening over the moves that tactics propose.
+"""A best-first search over the moves that tactics propose.
 
 A goal is proved if all the goals that one of its moves leaves are proved. Moves are carried out by
 the checker's own rules, and a move is dropped as soon as sampling shows one of its goals false.
-A tactic of tier k is tried only where at least k of the allowance is left, and uses up k, except
-on the way to a goal of lower rank. Work is counted in steps, so the outcome is the same everywhere.
+
+Each goal has an estimate of the work left: at first its difficulty, later that of its best move.
+Every round walks from the root to the most promising place and tries one more move there. Work
+already sunk into a move counts against it, logarithmically, so no move is starved. Work is counted
+in steps, so the outcome is the same on every machine.
 """
 
 from __future__ import annotations
@@ -11,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count
+from math import inf, log
 
 from symbounds.algebra.signs import ANY, NONZERO, NULL
 from symbounds.core.deadline import tick
@@ -22,7 +25,7 @@ from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.goal import Goal, goals_of
 from symbounds.prove.checker.replay import RULES, Inference, open_goals
 from symbounds.prove.search import algebra, calculus, integers, lemmas, series, simplify
-from symbounds.prove.search.moves import Move, Tactic, View, rank
+from symbounds.prove.search.moves import Move, Tactic, View, chain, difficulty
 
 SAFE: list[Tactic] = [
     simplify.forget_unused,
@@ -41,20 +44,24 @@ TIERS: list[tuple[int, Tactic]] = [
     (1, algebra.subtract_hypothesis),
     (1, integers.induct_on_recurrences),
     (1, series.known_series),
+    (1, series.compare_with_integral),
     (1, algebra.remove_roots),
     (1, calculus.few_boxes),
+    (1, calculus.valley),
     (1, calculus.monotone_quotient),
-    (1, calculus.stationary),
     (1, calculus.concave),
+    (1, algebra.complete_square),
     (1, algebra.name_opaque),
     (1, series.termwise),
     (1, series.cauchy_schwarz),
     (2, simplify.by_factors),
+    (2, calculus.stationary),
     (2, algebra.logarithms),
     (2, algebra.change_variable),
     (2, lemmas.tangents),
-    (2, series.compare_with_integral),
     (2, series.termwise_with_hypothesis),
+    (2, series.termwise_bounds),
+    (2, lemmas.binomial_term),
     (2, calculus.cut),
     (2, integers.peel),
     (2, algebra.forget_bounded),
@@ -63,6 +70,7 @@ TIERS: list[tuple[int, Tactic]] = [
     (3, lemmas.finer_bounds),
     (3, integers.closed_ends),
     (3, integers.induct),
+    (3, lemmas.addition_formulas),
     (3, algebra.name_any),
     (3, calculus.many_boxes),
 ]
@@ -75,18 +83,19 @@ EQUATIONS: list[tuple[int, Tactic]] = [
     (1, integers.induct_on_recurrences),
     (1, algebra.remove_roots),
     (1, series.termwise),
+    (1, algebra.name_opaque),
     (1, lemmas.tangents),
+    (1, lemmas.addition_formulas),
     (1, simplify.to_inequalities),
 ]
-DEEPEST, MOST_NESTED = 12, 70
+import os
+
+TIER, MOVE, AGAIN, OTHERS, PATIENCE, SCALE = eval(os.environ.get("P", "2, 1, 0.5, 0.4, 3, 50"))
+MOST_NESTED = 60
 # Budgets, in steps. A thousand steps take about a tenth of a second.
 QUICK, USUAL, THOROUGH = 1_500, 15_000, 80_000
 
 Stone = Relation | Instance
-
-
-class Exhausted(Exception):
-    """The budget of steps is spent."""
 
 
 @dataclass
@@ -96,34 +105,52 @@ class Expansion:
     leaves: list[Goal]
     assemble: Callable[[dict[Goal, Inference]], Inference]
     lemmas: list[Statement]  # those used, whose own goals are among the leaves
-    tier: int = 0
 
 
 @dataclass
+class _Option:
+    expansion: Expansion
+    open: list[_Node]
+    tier: int
+    estimate: float = 0
+    work: float = 0
+
+
+@dataclass(eq=False)
 class _Node:
     view: View
     pending: Iterator[Expansion | int]  # a number announces the tier of what follows
-    expansions: list[Expansion] = field(default_factory=list)
-    tier: int = 0
-    failed: int = -1  # the largest allowance that was not enough
-    is_open: bool = False
+    difficulty: float
+    estimate: float
+    untried: float = 0  # the estimate for the moves not yet tried
+    options: list[_Option] = field(default_factory=list)
+    tier: int = -1  # until the safe moves have been tried
+    work: float = 0
+    own_work: float = 0
+
+
+def _priority(estimate: float, work: float) -> float:
+    return estimate + PATIENCE * log(1 + work / SCALE)
 
 
 def expand(goal: Goal, move: Move) -> Expansion:
     goals = RULES[move.rule](goal, *move.arguments)
     left = open_goals(goals)
-    last = goals[-1] if goals and goals[-1] in left else None
-    following = move.then(last) if last and move.then else None
-    rest = expand(last, following) if last and following else None
+    rest = {
+        g: expand(g, following)
+        for g in goals[-2 if move.rule == "cases" else -1 :]
+        if move.then and g in left and (following := move.then(g))
+    }
 
     def assemble(proofs: dict[Goal, Inference]) -> Inference:
-        premises = (rest.assemble(proofs) if rest and g == last else proofs[g] for g in left)
+        premises = (rest[g].assemble(proofs) if g in rest else proofs[g] for g in left)
         return Inference(move.rule, move.arguments, tuple(premises))
 
-    lemmas = [move.arguments[0].statement] if move.rule == "instance" else []
-    if rest:
-        return Expansion([g for g in left if g != last] + rest.leaves, assemble, lemmas + rest.lemmas)
-    return Expansion(left, assemble, lemmas)
+    leaves = [leaf for g in left for leaf in (rest[g].leaves if g in rest else [g])]
+    used = [move.arguments[0].statement] if move.rule == "instance" else []
+    return Expansion(
+        list(dict.fromkeys(leaves)), assemble, used + [s for e in rest.values() for s in e.lemmas]
+    )
 
 
 def prove_statement(
@@ -131,10 +158,9 @@ def prove_statement(
 ) -> dict[Goal, Inference] | Goal:
     """An inference for each open goal of the statement, or else the goal that was not proved."""
     *duties, main = goals_of(statement)
-    goals, path = open_goals([*duties, main]), None
-    for stone in reversed(via) if main in goals else ():
-        move = Move("have" if isinstance(stone, Relation) else "instance", (stone,))
-        path = move.followed_by(path) if path else move
+    goals = open_goals([*duties, main])
+    moves = (Move("have" if isinstance(stone, Relation) else "instance", (stone,)) for stone in via)
+    path = next(chain(moves), None) if main in goals else None
     stones = search.registered(expand(main, path)) if path else None
     for goal in [*(g for g in goals if g != main), *stones.leaves] if stones else goals:
         if not search.prove(goal):
@@ -159,7 +185,7 @@ class Search:
     """A blind search takes no guidance from sampling: it is there to try the checker with false goals."""
 
     def __init__(self, steps: int, blind: bool = False, uses_library: bool = True) -> None:
-        self.steps, self.blind, self.uses_library = steps, blind, uses_library
+        self.steps, self.blind, self.uses_library = float(steps), blind, uses_library
         self.proofs: dict[Goal, Inference] = {}
         self.nodes: dict[Goal, _Node] = {}
         self._lemma_of: dict[Goal, Statement] = {}
@@ -170,12 +196,12 @@ class Search:
         return expansion
 
     def prove(self, goal: Goal) -> bool:
-        try:
-            return self.is_plausible(goal) and any(
-                self._solve(goal, allowance, 0) for allowance in range(1, DEEPEST)
-            )
-        except Exhausted:
+        if not self.is_plausible(goal):
             return False
+        root = self._node(goal)
+        while goal not in self.proofs and root.estimate < inf and self.steps > 0:
+            self._advance(root, set())
+        return goal in self.proofs
 
     def is_plausible(self, goal: Goal) -> bool:
         if not goal.term.variables and not goal.context.facts and goal.context.sign(goal.term) != ANY:
@@ -185,48 +211,69 @@ class Search:
     def _node(self, goal: Goal) -> _Node:
         if goal not in self.nodes:
             view = View(goal, self.blind, self.uses_library)
-            self.nodes[goal] = _Node(view, self._expansions(view))
+            hard = 1.0 if goal in self._lemma_of else difficulty(view)
+            self.nodes[goal] = _Node(view, self._expansions(view), hard, hard)
         return self.nodes[goal]
 
-    def _solve(self, goal: Goal, allowance: int, nested: int) -> bool:
-        if goal in self.proofs:
-            return True
-        node = self._node(goal)
-        if node.is_open or node.failed >= allowance or nested > MOST_NESTED:
-            return False
+    def _advance(self, node: _Node, path: set[_Node]) -> None:
+        """One more move, at the most promising place below this goal."""
+        goal, before = node.view.goal, self.steps
+        self._spend(0.1)
         if goal in self._lemma_of:
             self.proofs |= _lemma(self._lemma_of[goal])
-            return goal in self.proofs
-        node.is_open, level = True, rank(goal)
-        try:
-            for expansion in self._options(node, allowance):
-                tick()
-                costs = (
-                    expansion.tier - (expansion.tier > 0 and rank(leaf) < level) for leaf in expansion.leaves
-                )
-                if all(
-                    self._solve(leaf, allowance - cost, nested + 1)
-                    for leaf, cost in zip(expansion.leaves, costs, strict=True)
-                ):
-                    self.proofs[goal] = expansion.assemble(self.proofs)
-                    return True
-        finally:
-            node.is_open = False
-        node.failed = allowance
-        return False
+            node.estimate = 0 if goal in self.proofs else inf
+            return
+        path.add(node)
+        usable = [option for option in node.options if path.isdisjoint(option.open)]
+        best = min(usable, key=lambda option: _priority(option.estimate, option.work), default=None)
+        if (
+            best
+            and len(path) < MOST_NESTED
+            and _priority(best.estimate, best.work) <= _priority(node.untried, node.own_work)
+        ):
+            if best.open:
+                self._advance(min(best.open, key=lambda leaf: leaf.work), path)
+            best.work += before - self.steps
+        elif node.untried < inf:
+            self._try_another(node)
+            node.own_work += before - self.steps
+        else:  # every way on leads back to a goal above
+            node.options = []
+        path.remove(node)
+        node.work += before - self.steps
+        self._update(node)
 
-    def _options(self, node: _Node, allowance: int) -> Iterator[Expansion]:
-        for k in count():
-            while k == len(node.expansions) and node.tier <= allowance:
-                match next(node.pending, DEEPEST):
-                    case int(tier):
-                        node.tier = tier
-                    case expansion:
-                        expansion.tier = node.tier
-                        node.expansions.append(expansion)
-            if k == len(node.expansions) or node.expansions[k].tier > allowance:
+    def _try_another(self, node: _Node, depth: int = 0) -> None:
+        match next(node.pending, None):
+            case None:
+                node.untried = inf
+            case int(tier):
+                node.tier, node.untried = tier, node.difficulty + TIER * tier + AGAIN * len(node.options)
+            case expansion:
+                leaves = [self._node(g) for g in expansion.leaves]
+                node.options.append(_Option(expansion, leaves, max(node.tier, 0)))
+                node.untried = node.untried + AGAIN if node.tier >= 0 or node.view.signs == ANY else inf
+                for leaf in leaves if depth < 6 else ():  # a goal is judged after its safe moves
+                    if (
+                        leaf.tier < 0
+                        and not leaf.options
+                        and leaf.view.goal not in self._lemma_of
+                        and self.steps > 0
+                    ):
+                        self._try_another(leaf, depth + 1)
+                        self._update(leaf)
+
+    def _update(self, node: _Node) -> None:
+        for option in node.options:
+            option.open = [leaf for leaf in option.open if leaf.view.goal not in self.proofs]
+            if not option.open:
+                self.proofs[node.view.goal] = option.expansion.assemble(self.proofs)
+                node.estimate = 0
                 return
-            yield node.expansions[k]
+            left = [leaf.estimate for leaf in option.open]
+            option.estimate = MOVE * option.tier + (1 - OTHERS) * max(left) + OTHERS * sum(left)
+        node.options = [option for option in node.options if option.estimate < inf]
+        node.estimate = min([node.untried, *(option.estimate for option in node.options)])
 
     def _expansions(self, view: View) -> Iterator[Expansion | int]:
         if view.signs == ANY:
@@ -237,10 +284,11 @@ class Search:
                 yield first
                 return
         tiers = EQUATIONS if view.signs in (NULL, NONZERO) else TIERS
-        if not view.blind and not view.sample.valid.any():
+        if view.seems_empty:
             tiers = [(1, algebra.contrapose), *tiers]
-        for tier, tactic in tiers:
-            yield tier
+        for k, (tier, tactic) in enumerate(tiers):
+            if not k or tier != tiers[k - 1][0]:
+                yield tier
             yield from self._carried_out(view, tactic)
 
     def _carried_out(self, view: View, tactic: Tactic) -> Iterator[Expansion]:
@@ -264,8 +312,6 @@ class Search:
         except SymboundsError:  # a tactic built something undefined or too large
             return
 
-    def _spend(self, steps: int) -> None:
+    def _spend(self, steps: float) -> None:
         tick()
         self.steps -= steps
-        if self.steps < 0:
-            raise Exhausted

@@ -1,10 +1,13 @@
 """Tactics for whole variables."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE
-from symbounds.algebra.term import BINDERS, Atom, number
+from symbounds.algebra.term import BINDERS, Atom, Term, number
 from symbounds.prove.checker.bounds import ends
+from symbounds.prove.checker.goal import Goal
+from symbounds.prove.search.algebra import abstraction, multiples
 from symbounds.prove.search.moves import Move, View
 
 _RECURRENT = (*BINDERS, "factorial", "binomial", "name")
@@ -25,16 +28,41 @@ def induct(view: View) -> Iterator[Move]:
 
 
 def _induction(view: View, x: Atom) -> Iterator[Move]:
+    """Each step is met by taking off a multiple of the induction hypothesis, or by naming what recurs."""
     for upward, bounds in (
         zip((True, False), ends(view.context, x), strict=True) if x in view.context.integers else ()
     ):
-        starts = [end.value for end in bounds if view.context.whole(end.value)]
-        for start in sorted(starts, key=lambda t: -len(t.variables)):
-            yield Move("induction", (x.term, start, upward))
-        if not starts and upward:
-            span = view.context.range(x.term).interval.ends()[0]
-            if abs(span) < 10**9:
-                yield Move("induction", (x.term, number(int(span)), True))
+        starts = sorted(
+            (end.value for end in bounds if view.context.whole(end.value)), key=lambda t: -len(t.variables)
+        )
+        if not starts and upward and abs(least := view.context.range(x.term).interval.ends()[0]) < 10**9:
+            starts = [number(int(least))]
+        for start in starts:
+            if view.context.universals:
+                yield Move("induction", (x.term, start, upward))
+            else:
+                for way in (_take_off_hypothesis, _name_what_recurs):
+                    yield Move("induction", (x.term, start, upward), partial(way, view))
+
+
+def _take_off_hypothesis(view: View, step: Goal) -> Move | None:
+    fact = max(
+        step.context.facts,
+        key=lambda f: (
+            len(f.term.coefficients.keys() & view.term.coefficients.keys()) + len(repr(f.term)) / 1e4
+        ),
+    )
+    parts = multiples(View(step, view.blind), fact)
+    part = min(parts, key=lambda part: (_recurrent(step.term - part), len(step.term - part)), default=None)
+    return None if part is None else Move("split", (part, fact.signs))
+
+
+def _recurrent(term: Term) -> int:
+    return sum(a.head in _RECURRENT and bool(a.args) for a in term.all_atoms())
+
+
+def _name_what_recurs(view: View, step: Goal) -> Move | None:
+    return next(abstraction(View(step, view.blind), _RECURRENT), None)
 
 
 def peel(view: View) -> Iterator[Move]:

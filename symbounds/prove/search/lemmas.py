@@ -5,11 +5,15 @@ The lemmas here are not trusted. Each is proved when first used, and its proof j
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import permutations
+
+from flint import fmpq
 
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import NONNEGATIVE, NULL, SIGNS_OF
-from symbounds.algebra.term import ZERO, Monomial, Term, monomial, total, variable
+from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE, SIGNS_OF
+from symbounds.algebra.solve import collect
+from symbounds.algebra.term import ONE, ZERO, Monomial, Term, monomial, total, variable
 from symbounds.core.domain import Domain, Instance, Statement
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import PI, Big, Relation, call, exp, log, sqrt
@@ -75,11 +79,17 @@ CHERNOFF_ABOVE = Statement(
     Domain((x > 0, y >= 1, n >= 0, k >= 0), frozenset({n, k, p})),
     "Chernoff's bound on a binomial sum",
 )
+BINOMIAL_TERM = Statement(
+    log(call("binomial", n, k)) <= n * log(1 + x) - k * log(x),
+    Domain((x > 0, k >= 0, n >= k), frozenset({n, k})),
+    "the binomial theorem",
+)
 _TILT = (classical.BINOMIAL_PART.at({x: x * y, y: y**0}),)
 
 # Each lemma of the library, with the stepping stones of its own proof, which uses no other lemma.
 LIBRARY: dict[Statement, tuple[Instance, ...]] = {
     **{lemma: () for table in (TANGENTS, FINER) for lemmas in table.values() for lemma in lemmas},
+    BINOMIAL_TERM: (classical.BINOMIAL_PART.at({p: k, y: y**0}),),
     CHERNOFF: _TILT,
     CHERNOFF_ABOVE: _TILT,
 }
@@ -98,6 +108,36 @@ def _bound_atoms(view: View, table: dict[str, list[Statement]]) -> Iterator[Move
         for lemma in table.get(head, ()):
             if lemma in classical.CLASSICAL or view.uses_library:
                 yield from apply_lemma(view, lemma, {x.text: argument})
+
+
+def tangent_gaps(view: View) -> Iterator[Term]:
+    """Multiples of tangent bounds that seem nonnegative, and would take a logarithm or exponential off the term."""
+    for head, argument in _places(view):
+        for lemma in TANGENTS[head] if head in ("log", "exp") else ():
+            gap = Normalizer(view.context, {variable(x.text): argument}).term(lemma.claim.excess)
+            parts = multiples(view, Fact(gap, NONNEGATIVE))
+            yield from (part for part in parts if _hard_atoms(view.term - part) < _hard_atoms(view.term))
+
+
+def binomial_term(view: View) -> Iterator[Move]:
+    """One term of the binomial theorem is at most the whole."""
+    factorials = [a.args[0] for a in view.atoms if a.head == "factorial"]
+    for low, rest in permutations(factorials, 2) if view.uses_library else ():
+        if (top := low + rest) in factorials and len(low) <= len(rest):
+            for ratio in (ONE, low * rest**-1, low * top**-1):
+                yield from apply_lemma(view, BINOMIAL_TERM, {"n": top, "k": low, "x": ratio})
+
+
+def addition_formulas(view: View) -> Iterator[Move]:
+    """Expand the sine or cosine of a sum, or of a multiple of another angle in the claim."""
+    waves = [a for a in view.atoms if a.head in ("sin", "cos")]
+    for a in waves:
+        angle, fact = a.args[0], classical.SINE_OF_SUM if a.head == "sin" else classical.COSINE_OF_SUM
+        smaller = [
+            b.args[0] for b in waves if len(b.args[0]) < len(angle) or (angle * b.args[0] ** -1).offset > 1
+        ]
+        for part in smaller[:1]:
+            yield from apply_lemma(view, fact, {"x": part, "y": angle - part})
 
 
 def apply_lemma(view: View, lemma: Statement, values: dict[str, Term], alone: bool = False) -> Iterator[Move]:
@@ -134,6 +174,19 @@ def _hard_atoms(term: Term) -> tuple[int, ...]:
     return tuple(sum(key.count(mark) for key in set(keys)) for mark in ("~sum", "~factorial", "~erfc", "~"))
 
 
+def _absorbed(view: View, multiplier: Monomial, logs: Term) -> list[Term]:
+    """For A x^r - B log x, the points y at which the tangent to log y leaves half of A x^r, or none of it."""
+    found = []
+    for m, c in logs.ordered():
+        x = m.term.atoms()[0].args[0].atom
+        if x and x.is_variable and c < 0:
+            for power, slope in collect(view.term, x).items():
+                if list(power.powers) == [x] and power.powers[x] > 0 and view.context.sign(slope) == POSITIVE:
+                    y = view.n.divide(slope * power.term * power.powers[x], multiplier.term * -c)
+                    found += [y * fmpq(1, 2), y]
+    return found
+
+
 def _places(view: View) -> list[tuple[str, Term]]:
     """Where a lemma might apply: each atom, each merged logarithm or exponential, and log(a + b) - log(a)."""
     found = [
@@ -149,14 +202,17 @@ def _places(view: View) -> list[tuple[str, Term]]:
             multiplier = monomial((b, e) for b, e in m.powers.items() if b is not a)
             logs[multiplier] = logs.get(multiplier, ZERO) + a.term * c
     merged = []
-    for combination in logs.values():
+    for multiplier, combination in logs.items():
+        merged += _absorbed(view, multiplier, combination)
         moving = [(m, c) for m, c in combination.ordered() if m.variables]
         for m, c in moving:
             (a,) = m.powers
             opposite = [b.term for b, k in moving if k * c < 0] if len(a.args[0]) > 1 or c > 0 else []
             merged += [view.n.exp(a.term - b) for b in opposite[:2]]
             if len(a.args[0]) > 1:
-                summands = [b.term * k for b, k in a.args[0].ordered() if view.context.sign(b.term * k) == 4]
+                summands = [
+                    b.term * k for b, k in a.args[0].ordered() if view.context.sign(b.term * k) == POSITIVE
+                ]
                 merged += [a.args[0] * summand**-1 for summand in summands[:3]]
         if len(combination) > 1 and moving and all(c.height_bits() < 6 for _, c in combination):
             merged.insert(0, view.n.exp(combination * (1 / min(abs(c) for _, c in moving))))

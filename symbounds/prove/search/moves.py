@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
-from symbounds.algebra.factor import factor
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
-from symbounds.algebra.term import Atom, Term, product, variable
+from symbounds.algebra.term import Atom, Term, variable
 from symbounds.prove.checker.goal import Goal
 from symbounds.prove.sampling import Sample, Style, points
 
 
 class Move(NamedTuple):
-    """A rule to apply, and perhaps a way to go on at once from the last goal that it leaves."""
+    """A rule to apply, and perhaps a way to go on at once from the goal it leaves (after cases, both)."""
 
     rule: str
     arguments: tuple[Any, ...] = ()
@@ -48,6 +47,10 @@ class View:
         found = [x for x in self.term.variables if x.is_variable]
         return sorted(found, key=lambda x: (sum(x in a.variables for a in self.atoms), x.key))
 
+    @cached_property
+    def seems_empty(self) -> bool:
+        return not self.blind and not self.sample.valid.any()
+
     @property
     def n(self) -> Normalizer:
         return Normalizer(self.context)
@@ -62,9 +65,12 @@ class View:
         return 1 if not seen & ~NONNEGATIVE else -1 if not seen & ~NONPOSITIVE else 0
 
     def fresh(self, letters: str = "uvwz") -> Term:
+        return next(self.fresh_names(letters))
+
+    def fresh_names(self, letters: str = "uvwz") -> Iterator[Term]:
         taken = self.context.variables | self.term.variables
-        names = (letter + (f"_{k}" if k else "") for k in count() for letter in letters)
-        return next(x.term for name in names if (x := variable(name)) not in taken)
+        names = (letter + "'" * k for k in count() for letter in letters)
+        return (x.term for name in names if (x := variable(name)) not in taken)
 
 
 Tactic: TypeAlias = Callable[[View], Iterator[Move]]
@@ -76,18 +82,32 @@ def parts_by_sign(view: View, term: Term) -> tuple[Term, Term]:
     return positive, positive - term
 
 
-def positive_part(view: View, term: Term) -> Term:
-    """The product of those factors of a term that keep one strict sign, turned positive."""
-    signed = ((f, e, view.side(f)) for f, e in factor(term).factors.items() if f.variables)
-    return product((f * side) ** e for f, e, side in signed if side and view.context.sign(f) in (1, 4, 5, 7))
-
-
 def is_transcendental(a: Atom) -> bool:
     return a.head not in ("name", "base") and bool(a.variables)
 
 
-def rank(goal: Goal) -> tuple[int, int, int]:
-    """A measure of difficulty. A move to a goal of lower rank is progress, and costs no depth."""
-    atoms = [a for a in goal.term.all_atoms() if a.variables and not a.is_variable]
-    weight = sum(3 if a.head in ("sum", "integral", "product") else 1 for a in atoms if a.head != "base")
-    return len(goal.term.variables), weight, len(goal.term)
+def difficulty(view: View) -> float:
+    """A guess at the work that a goal will take, from its variables, functions, length and hypotheses."""
+    tangles = [_bulk(f.term) for f in view.context.facts if len(f.term.atoms()) > 1]
+    if view.seems_empty:
+        return 8 + sum(tangles) + 2 * len(view.context.variables)
+    return 2 * len(view.term.variables) + _bulk(view.term) + TANGLE * sum(bulk**0.5 for bulk in tangles)
+
+
+@lru_cache(maxsize=1 << 12)
+def _bulk(term: Term) -> float:
+    atoms = [a for a in term.all_atoms() if a.args and a.variables]
+    monomials = sum(sum(1 for m, _ in t if m.variables) for t in (term, *(x for a in atoms for x in a.args)))
+    return sum(_WEIGHTS.get(a.head, 1.5) for a in atoms) + 1.2 * monomials**0.6
+
+
+TANGLE = 0.3
+_WEIGHTS = {"base": 0.7, "sum": 4, "product": 4, "integral": 5, "factorial": 2.5, "binomial": 4, "digamma": 7}
+
+
+def chain(moves: Iterable[Move]) -> Iterator[Move]:
+    """The moves as one, each going on from the one before; nothing if there are none."""
+    joined = None
+    for move in reversed(list(moves)):
+        joined = move.followed_by(joined) if joined else move
+    return iter([joined] if joined else [])

@@ -1,6 +1,8 @@
 """Tactics for sums, integrals, and hypotheses that hold for every index."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import combinations_with_replacement
 
 from flint import fmpq
@@ -18,8 +20,8 @@ from symbounds.prove.checker.context import Context, Fact
 from symbounds.prove.checker.goal import Goal, suppose
 from symbounds.prove.search.algebra import multiples
 from symbounds.prove.search.antiderivative import antiderivative, antidifference
-from symbounds.prove.search.lemmas import CHERNOFF, CHERNOFF_ABOVE, apply_lemma
-from symbounds.prove.search.moves import Move, View
+from symbounds.prove.search.lemmas import CHERNOFF, CHERNOFF_ABOVE, apply_lemma, tangent_gaps
+from symbounds.prove.search.moves import Move, View, chain
 
 
 def _bigs(view: View, finite: bool) -> list[Atom]:
@@ -44,7 +46,7 @@ def _slope_in(term: Term, a: Atom) -> Term:
 def instantiate(view: View) -> Iterator[Move]:
     """Each universal hypothesis, at the indices where the claim uses its sequences."""
     used = [a for a in view.atoms if a.head == "name" and a.args]
-    context, move = view.context, None
+    context, moves = view.context, []
     for which, universal in enumerate(context.universals):
         t = variable(universal.index.text)
         n = Normalizer(context.without(t).with_integer(t))
@@ -72,10 +74,8 @@ def instantiate(view: View) -> Iterator[Move]:
                         SIGNS_OF[universal.relation.op],
                     )
                 ):
-                    step = Move("at_index", (which, index))
-                    move = step.followed_by(move) if move else step
-    if move:
-        yield move
+                    moves.append(Move("at_index", (which, index)))
+    return chain(moves)
 
 
 def sum_hypothesis(view: View) -> Iterator[Move]:
@@ -89,7 +89,9 @@ def sum_hypothesis(view: View) -> Iterator[Move]:
                 at = Normalizer(inside, {variable(universal.index.text): t + shift})
                 fact = Fact.of(at.term(universal.relation.excess), SIGNS_OF[universal.relation.op])
                 for part in multiples(each, fact):
-                    yield Move("termwise", (t, part, *a.args[1:]))
+                    yield Move(
+                        "termwise", (t, part, *a.args[1:], NULL if fact.signs == NULL else NONNEGATIVE)
+                    )
 
 
 # Finite sums
@@ -97,20 +99,45 @@ def sum_hypothesis(view: View) -> Iterator[Move]:
 
 def termwise(view: View) -> Iterator[Move]:
     """Compare the sums over one range term by term, with or without an even share of the rest."""
-    t, ranges = view.fresh("tsij"), {a.args[1:]: a for a in _bigs(view, finite=True)}
-    for low, high in ranges:
-        like = [a for a in _bigs(view, finite=True) if a.args[1:] == (low, high)]
+    t = view.fresh("tsij")
+    for low, high, _, body, rest in _merged(view, t):
+        strict = view.signs == POSITIVE and not rest
+        signs = view.signs if view.signs == NULL or strict else NONNEGATIVE
+        yield Move("termwise", (t, body, low, high, signs))
+        if rest and view.context.holds(Fact(high - low, NONNEGATIVE)):
+            yield Move("termwise", (t, body + view.n.divide(rest, high - low + 1), low, high, signs))
+
+
+def termwise_bounds(view: View) -> Iterator[Move]:
+    """Bound each term: by a tangent, or by holding all of it or one factor at its value at an end."""
+    t = view.fresh("tsij")
+    assert t.atom
+    for low, high, inside, body, _ in _merged(view, t):
+        each = View(Goal(inside, body, NONNEGATIVE), view.blind)
+        parts = list(tangent_gaps(each))
+        for end in (high, low):
+            for held in [
+                t.atom,
+                *(a for a in body.atoms() if t.atom in a.variables and len(body.atoms()) > 1),
+            ]:
+                with suppress(BadInput):
+                    parts.append(
+                        body - substitute(body, {held: substitute(held.term, {t.atom: end}, inside)}, inside)
+                    )
+        yield from (
+            Move("termwise", (t, part, low, high, NONNEGATIVE)) for part in dict.fromkeys(parts) if part
+        )
+
+
+def _merged(view: View, t: Term) -> Iterator[tuple[Term, Term, Context, Term, Term]]:
+    """For each range: its limits and context, the claim's sums over it as one body, and the rest."""
+    sums = [a for a in _bigs(view, finite=True) if _slope_in(view.term, a)]
+    for low, high in dict.fromkeys(a.args[1:] for a in sums):
+        like = [a for a in sums if a.args[1:] == (low, high)]
         body = total(_opened(view, a, t)[1] * _slope_in(view.term, a) for a in like)
         rest = view.term - total(a.term * _slope_in(view.term, a) for a in like)
-        if any(b.head == "sum" for b in body.atoms() if b in like) or not body:
-            continue
-        yield Move("termwise", (t, body, low, high))
-        count = high - low + 1
-        if rest and view.context.holds(Fact(count, POSITIVE)):
-            yield Move("termwise", (t, body + view.n.divide(rest, count), low, high))
-        if len(like) == 1 and t.atom:
-            for end in (low, high):
-                yield Move("termwise", (t, body - substitute(body, {t.atom: end}, view.context), low, high))
+        if body and not any(a in like for a in body.atoms()):
+            yield low, high, _opened(view, like[0], t)[0], body, rest
 
 
 def termwise_with_hypothesis(view: View) -> Iterator[Move]:
@@ -230,9 +257,14 @@ def compare_with_integral(view: View) -> Iterator[Move]:
             gap = (a.term - bound) * side
             if view.seems(substitute(view.term, {a: bound}, view.context), NONNEGATIVE):
                 if view.seems(gap, NONNEGATIVE):
-                    yield Move("have", (literal(gap) >= 0,))
+                    yield Move("have", (literal(gap) >= 0,), partial(_take_off, gap))
                 elif head > 1 and not view.context.holds(Fact(high - low - head + 1, NONNEGATIVE)):
                     yield Move("cases", (high - low - head + 1, NONNEGATIVE))
+
+
+def _take_off(gap: Term, goal: Goal) -> Move | None:
+    parts = (p for p in multiples(View(goal), Fact(gap, NONNEGATIVE)) if "~sum" not in repr(goal.term - p))
+    return next((Move("split", (part, NONNEGATIVE)) for part in parts), None)
 
 
 def _geometric_tails(view: View, body: Term, t: Term, low: Term, high: Term) -> list[tuple[int, Term]]:

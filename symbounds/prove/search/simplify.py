@@ -62,7 +62,7 @@ def use_equations(view: View) -> Iterator[Move]:
 def split_kinks(view: View) -> Iterator[Move]:
     """Cases for each maximum, choice or sign; a whole variable for each ceiling."""
     for term in (view.term, *(f.term for f in view.context.facts)):
-        for a in term.all_atoms():
+        for a in _closed_atoms(term):
             test = _test(view, a)
             if test and view.context.sign(test[0]) & test[1] and view.context.sign(test[0]) & ~test[1]:
                 yield Move("cases", test)
@@ -73,6 +73,14 @@ def split_kinks(view: View) -> Iterator[Move]:
                     use(fact, a.args[0]) for fact in (classical.CEILING_ABOVE, classical.CEILING_BELOW)
                 )
                 yield above.followed_by(below.followed_by(named))
+
+
+def _closed_atoms(term: Term) -> list[Atom]:
+    """The atoms at every depth, with those in the body of a sum that do not depend on its index."""
+    atoms = term.all_atoms()
+    return [
+        b for a in atoms if a.head in BINDERS for b in _closed_atoms(a.args[0]) if a.index not in b.variables
+    ] + atoms
 
 
 def use(fact: Statement, x: Term) -> Move:
@@ -136,7 +144,8 @@ def by_factors(view: View) -> Iterator[Move]:
 
 def take_logarithms(view: View) -> Iterator[Move]:
     """Two products of exponentials or factorials are compared by their logarithms."""
-    if len(view.term) == 2 and any(a.head in ("exp", "factorial") and a.variables for a in view.term.atoms()):
+    heads = {a.head for a in view.term.atoms() if is_transcendental(a)}
+    if len(view.term) == 2 and heads and heads <= {"exp", "factorial"}:
         first, second = sorted((m.term * c for m, c in view.term), key=lambda t: -view.side(t))
         if view.context.sign(first) == POSITIVE and view.context.sign(second) == NEGATIVE:
             yield Move("both_sides", (first, "log"))
