@@ -23,3 +23,13 @@ class Undecided(SymboundsError):
 
 class OutOfTime(Undecided):
     """The `timeout` ran out."""
+
+
+class tentatively:
+    """Within `with tentatively()`, a refusal just ends the block. Running out of time is not caught."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
+        return isinstance(error, SymboundsError) and not isinstance(error, OutOfTime)
