@@ -106,6 +106,7 @@ QUANTITY_WORDS = {"KL", "TV", "VC", "VCdim", "Pdim", "Var", "Cov", "Pr", "tr", "
 KEYWORDS = {"and", "in", "for", "all", "every", "each", "any", "if", "else", "otherwise", "is", "forall"}
 KEYWORDS |= {"whole", "integer", "integers", "real", "positive", "nonnegative", "negative"}
 
+VECTORS = "uvwxyzAUVWX"  # the letters on which a raised T is taken for a transpose
 WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 
 

@@ -28,7 +28,7 @@ from symbounds.core.formula import (
     call,
     mul,
 )
-from symbounds.notation.alphabet import CLOSERS, ORDERS, RELATIONS, WORD, letter_command
+from symbounds.notation.alphabet import CLOSERS, ORDERS, RELATIONS, VECTORS, WORD, letter_command
 from symbounds.notation.cursor import END
 from symbounds.notation.names import OPENS_NAME
 from symbounds.notation.operators import BIG, Operators, extend_sum
@@ -215,7 +215,7 @@ class Grammar(Operators):
         mark, following = self.ahead(1 + braced).text, self.ahead(4 if braced else 2)
         if mark != "T" or self.notation == "plain":
             return mark == r"\top"
-        vectors = ("u", "v", "w", "x", "y", "z", r"\mathbf", r"\nabla", "theta", r"\theta")
+        vectors = (*VECTORS, r"\mathbf", r"\nabla", "theta", r"\theta")
         operand = following.kind == "letter" or following.text in ("(", *OPENS_NAME)
         if not operand or following.gap >= APART:
             return False

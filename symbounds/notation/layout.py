@@ -30,7 +30,7 @@ from symbounds.core.formula import (
     Relation,
     mul,
 )
-from symbounds.notation.spelling import standard
+from symbounds.notation.spelling import OPEN_ENDED, standard
 
 
 class Binding(IntEnum):
@@ -117,6 +117,13 @@ def _top(x: Formula) -> list[Formula]:
     return [x, x.base] if isinstance(x, Power) else [x]
 
 
+def _bound(term: Formula) -> set[Name]:
+    """What the big operators of a term range over. A later term that used it would be read as inside."""
+    factors = _flat(term)
+    opaque = [f.args[0] for f in factors if isinstance(f, Name) and f.args and OPEN_ENDED.match(f.text)]
+    return {f.index for f in factors if isinstance(f, Big)}.union(*(first.names() for first in opaque))
+
+
 def is_logarithm(x: Formula) -> bool:
     x = x.base if isinstance(x, Power) and x.exponent != HALF else x
     return isinstance(x, Call) and x.function in ("log", "log_base")
@@ -171,11 +178,9 @@ class Layout(ABC):
         text = ""
         for n, term in enumerate(terms):
             positive = negative_of(term)
-            # A big operator is closed off if a later term uses its index.
-            indices = {f.index for f in _flat(term) if isinstance(f, Big)}
-            captures = indices and any(indices & later.variables() for later in terms[n + 1 : n + 2])
             piece = self.set(positive or term)
-            shown = self.bound(piece, Binding.QUOTIENT if captures else Binding.OPEN)
+            captures = any(_bound(term) & later.variables() for later in terms[n + 1 : n + 2])
+            shown = self.bracket(piece.text) if captures else self.bound(piece, Binding.OPEN)
             text += (" - " if n else "-") + shown if positive else " + " + shown if n else shown
         return Set(text or "0", Binding.SUM)
 

@@ -46,7 +46,7 @@ def _measure(stack: list[str], scale: float, single: bool = False) -> float:
             total += 0.8
         elif token == r"\\":
             widest, total = max(widest, total), 0.0
-        elif token in "+-" and (scale < 1 or previous in ("", "(")):  # with no space round it
+        elif token in "+-=" and (scale < 1 or previous in ("", "(")):  # with no space round it
             total += scale * 0.8
         else:
             total += scale * _WIDTHS.get(token, 0.78 if token.isupper() else 0.52)

@@ -315,7 +315,8 @@ class Names(Cursor, ABC):
             for n, token in enumerate(self.tokens[start:stop], start)
         )
         of_a_class = any(isinstance(piece, Name) and piece.text.startswith(r"\mathcal") for piece in name)
-        likely = letter in _USUALLY_FUNCTIONS or self.is_monomial(start, stop)
+        halved = letter in ("N", "T", "H") and stop == start + 4 and self.tokens[start + 2].text == "/"
+        likely = letter in _USUALLY_FUNCTIONS or halved or self.is_monomial(start, stop)
         usual = head in self.functions or of_a_class or (likely and not bare)
         return self.doubt("is it a function or a factor?", usual)
 

@@ -225,7 +225,7 @@ class Operators(Names):
             index, low, high = self.limits()
         except Unreadable:
             self.position = start
-            return quantity([rf"\{kind[:4]}", *self.scripts(), self.term()])
+            return self.ranging(rf"\{kind[:4]}")
         body, self.sum_end = self.term(), self.position
         return Big(kind, body, index, low, high)
 
@@ -296,7 +296,21 @@ class Operators(Names):
         word = self.advance().text
         if word == "arg" and self.next in ("min", "max"):
             word += self.advance().text
-        return quantity(["\\" + word.replace("argm", r"arg\m"), *self.scripts(), self.term()])
+        return self.ranging("\\" + word.replace("argm", r"arg\m"))
+
+    def ranging(self, operator: str) -> Name:
+        """An opaque operator with its body: one term, and any more that use the variable it binds."""
+        start, scripts = self.position, self.scripts()
+        bound = next((t.text for t in self.tokens[start : self.position] if t.kind == "letter"), None)
+        body = self.term()
+        while self.next in ("+", "-"):
+            stop = self.find({"+", "-", ",", *RELATIONS}, self.position + 1)
+            texts = {token.text for token in self.tokens[self.position : stop]}
+            uses = bound in texts and not texts & {*EXTREMA, *BIG}
+            if not (uses and self.doubt("is this term inside the operator before it?", usual=True)):
+                break
+            body += self.term()
+        return quantity([operator, *scripts, body])
 
     # Cases
 

@@ -98,6 +98,10 @@ class _Builder:
         if x == -INFINITY:
             return -sympy.oo
         head, args = _head(x, args)
+        if self.rigid > before and _is_vast(_exponent(head, args)):
+            raise TooLarge(
+                "a tower of powers this tall cannot be a SymPy number. Work with its logarithm instead."
+            )
         if self.rigid > before or _is_unsafe(x, args):
             self.rigid += 1
             return head(*args, evaluate=False)
@@ -154,6 +158,19 @@ def _head(x: Formula, args: list[Any]) -> tuple[Any, list[Any]]:
         case Call("W0" | "W-1" as branch):
             return sympy.LambertW, args if branch == "W0" else [*args, sympy.S.NegativeOne]
     return _CLASSES[cast(Call, x).function], args
+
+
+def _exponent(head: Any, args: Sequence[Any]) -> Any:
+    """The argument in which a node grows at least exponentially, or else 0."""
+    growing = head is sympy.Pow or _FUNCTION_NAMES.get(head) in _GROWING | {"factorial", "gamma"}
+    return args[-1] if growing else sympy.S.Zero
+
+
+def _is_vast(x: Any) -> bool:
+    """Whether a number in it has too many digits to be an exponent: SymPy could not even print the power."""
+    parts = x.atoms(sympy.Pow, sympy.Function)
+    sizes = (abs(_exponent(part.func, part.args).evalf(3)) for part in parts if not part.free_symbols)
+    return any(size.is_Float and size > limits.EXACT_BITS for size in sizes)
 
 
 def _compares_exactly(args: list[Any]) -> bool:

@@ -7,7 +7,7 @@ from typing import ClassVar
 from symbounds.core.domain import Domain
 from symbounds.core.formula import HALF, Big, Formula, Name, Number, Order, Relation
 from symbounds.core.steps import Chain, Piece, Step, Words
-from symbounds.notation.alphabet import SUPERSCRIPTS
+from symbounds.notation.alphabet import SUPERSCRIPTS, VECTORS
 from symbounds.notation.latex import latex
 from symbounds.notation.layout import Binding, Layout, Set
 from symbounds.notation.spelling import (
@@ -169,7 +169,7 @@ class _Unicode(_Plain):
             return Set(lowered + _raised(str(exponent.value)), Binding.POWER)
         raised = self.show(exponent)
         single = re.fullmatch(r"[0-9.]+|[^\Wπ]", raised) and (
-            raised != "T" or not isinstance(base, Name) or base.text not in "uvwxyz"
+            raised != "T" or not isinstance(base, Name) or base.text not in VECTORS
         )
         return Set(f"{lowered}^{raised if single else self.bracket(raised)}", Binding.POWER)
 

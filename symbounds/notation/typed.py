@@ -43,7 +43,7 @@ def plain_tokens(text: str) -> list[Token]:
 def _identifier(word: str, at: int, gap: int, called: bool) -> list[Token]:
     """A word of plain text. c1 and c_1 are both c with a subscript, and p_hat has an accent."""
     head, _, tail = word.partition("_")
-    if head in FUNCTION_WORDS and (called or head in TEX_FUNCTIONS):
+    if head in FUNCTION_WORDS and (called or head.rstrip("012") in TEX_FUNCTIONS):
         first = Token(FUNCTION_WORDS[head], at, gap, "function")
     elif word in KEYWORDS:
         return [Token(word, at, gap)]

@@ -74,6 +74,8 @@ def test_only_our_errors_come_out() -> None:
         "|" * 999 + "x",
         "$" + "f(x > " * 500 + "1" + ")" * 500 + "_{" * 500 + "$",
         "1e" + "9" * 100,
+        "9^9^9^9 + x",
+        "log(exp(exp(exp(20))) - 1)",
     ],
     ids=lambda source: source[:12],
 )
@@ -96,14 +98,12 @@ def test_the_refusal_names_the_runaway_macro() -> None:
 @pytest.mark.parametrize(
     "source",
     [
-        "9^9^9^9",
         "x*9^9^9 + 1",
         "1e999999999",
         "factorial(10^9)",
         "binomial(10^9, 10^8)",
         "(2*x)^(10^10)",
         "floor(exp(exp(20)))",
-        "log(exp(exp(exp(20))) - 1)",
         "exp(10^12*log(3))",
         "sqrt(10^3000 + 7)",
         "2^(x + 10^12)",

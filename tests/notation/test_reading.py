@@ -132,6 +132,7 @@ def test_formula_text_is_not_code() -> None:
         [r"\mathbb E[X]", r"\mathbb{E}(X)", r"\E X", "E[X]", "𝔼[X]"],
         [r"\Pr[X \geq t]", r"\mathbb{P}\left(X\ge t\right)"],
         [r"\mathrm{KL}(P\|Q)", r"KL(P \| Q)", r"\text{KL}(P||Q)"],
+        [r"\min_\eta a/\eta + b\eta", r"\min_{\eta} (a/\eta + b\eta)"],
         [r"\det A", r"\det(A)"],
     ],
     ids=lambda spellings: spellings[0],
