@@ -18,7 +18,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symbounds.core import limits
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, SymboundsError
+from symbounds.core.errors import BadInput, SymboundsError, TooLarge
 from symbounds.core.formula import (
     INFINITY,
     ONE,
@@ -166,9 +166,14 @@ def _exponent(head: Any, args: Sequence[Any]) -> Any:
     return args[-1] if growing else sympy.S.Zero
 
 
+def _is_unsized(x: Any) -> bool:
+    """Whether it is a constant, such as a long sum, whose size cannot be had quickly."""
+    return not x.is_Atom and not x.free_symbols and x.has(AppliedUndef, *_BIG.values())
+
+
 def _is_vast(x: Any) -> bool:
     """Whether a number in it has too many digits to be an exponent: SymPy could not even print the power."""
-    parts = x.atoms(sympy.Pow, sympy.Function)
+    parts = [part for part in x.atoms(sympy.Pow, sympy.Function) if not _is_unsized(part)]
     sizes = (abs(_exponent(part.func, part.args).evalf(3)) for part in parts if not part.free_symbols)
     return any(size.is_Float and size > limits.EXACT_BITS for size in sizes)
 
@@ -182,6 +187,8 @@ def _compares_exactly(args: list[Any]) -> bool:
 def _is_unsafe(x: Formula, args: list[Any]) -> bool:
     """Whether evaluating this node would take too long, or would give a value where there is none."""
     function = x.function if isinstance(x, Call) else "exp" if isinstance(x, Power) and x.base == E else ""
+    if (function or isinstance(x, Power)) and any(map(_is_unsized, args)):
+        return True
     if function in _COUNTING:
         return any(a.is_Rational and (abs(a) > _LARGE or a < 0) for a in args)
     if function in _GROWING:

@@ -107,6 +107,7 @@ def test_the_refusal_names_the_runaway_macro() -> None:
         "exp(10^12*log(3))",
         "sqrt(10^3000 + 7)",
         "2^(x + 10^12)",
+        "2^(3*Sum(g_t, (t, 1, 3))) + exp(Sum(1/t, (t, 1, 10^12)))",
         "(10^20000)*(10^20000)^(1/3)",
     ],
 )
