@@ -25,7 +25,7 @@ from symbounds.algebra.readable import readable
 from symbounds.algebra.solve import solve
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, OutOfTime, Undecided
+from symbounds.core.errors import tentatively
 from symbounds.core.formula import ZERO, Big, Call, Choice, Formula, Name, Number, Power, Relation
 from symbounds.numeric.balls import compare
 from symbounds.numeric.precision import INF, Real, precision, rational
@@ -57,14 +57,11 @@ class Mark(NamedTuple):
 def roots(formula: Formula, name: Name) -> tuple[Formula, ...]:
     """Values of the name at which the formula may vanish."""
     x = Name("#root")
-    try:
+    with tentatively():
         unknown = normalize(x).atom
         assert unknown
         return tuple(map(readable, solve(normalize(formula.substitute({name: x})), unknown)))
-    except OutOfTime:
-        raise
-    except (BadInput, Undecided):
-        return ()
+    return ()
 
 
 def creases(formula: Formula) -> Iterator[Formula]:

@@ -14,10 +14,9 @@ from typing import NamedTuple
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import OutOfTime
-from symbounds.core.formula import Formula, Name, Number, Relation, equal
+from symbounds.core.formula import Formula, Name, Relation, equal, unequal
 from symbounds.core.steps import Words, say
 from symbounds.notation.text import text
-from symbounds.numeric import certified
 from symbounds.prove.chart import solved_for
 from symbounds.prove.constants import sharpest
 from symbounds.prove.paths import Path, Paths
@@ -25,7 +24,7 @@ from symbounds.prove.proof import Proof
 from symbounds.prove.prover import USUAL, plausible, prove
 from symbounds.prove.refute import Point, refute, truth, witness
 from symbounds.prove.rounding import recognised, value
-from symbounds.prove.sequences import is_plain
+from symbounds.prove.sequences import claim_at, is_plain
 from symbounds.prove.verdict import listed, with_digits
 
 _EFFORT = USUAL // 3
@@ -56,7 +55,7 @@ class Diagnosis:
     @cached_property
     def strictness(self) -> Repair | None:
         """The sides are equal at the point, and the claim holds if that is allowed."""
-        if self.claim.op not in ("<", ">") or not truth(equal(self.claim.left, self.claim.right), self.point):
+        if self.claim.op not in ("<", ">") or not truth(equal(*self._sides), {}):
             return None
         weak = replace(self.claim, op="<=" if self.claim.op == "<" else ">=")
         proof = prove(weak, self.domain, effort=_EFFORT)
@@ -88,6 +87,8 @@ class Diagnosis:
 
     def findings(self) -> Iterator[Words]:
         """What is worth telling, as far as time allows."""
+        if not self.point or self.claim.op == "!=":
+            return
         try:
             if repair := self.strictness or self.constant:
                 yield repair.words
@@ -103,9 +104,15 @@ class Diagnosis:
         except OutOfTime:
             yield say("The time ran out before it was known whether a weaker claim holds.")
 
+    @cached_property
+    def _sides(self) -> tuple[Formula, Formula]:
+        claim = claim_at(self.claim, self.domain, self.point)
+        return claim.left, claim.right
+
     def _is_positive(self) -> bool:
         sides = self.claim.left, self.claim.right
-        return all(truth(x > 0, self.point) and plausible(x >= 0, self.domain) for x in sides)
+        positive = all(truth(x > 0, {}) for x in self._sides)
+        return positive and all(plausible(x >= 0, self.domain) for x in sides)
 
     def _scalings(self) -> Iterator[Repair | None]:
         claim, domain, c = self.claim, self.domain, _FACTOR
@@ -113,9 +120,8 @@ class Diagnosis:
             found = sharpest(replace(claim, right=c * claim.right), domain.where(c > 0), c, _EFFORT)
             if found and found.proof and found.constant:
                 yield _scaled(found.constant, found.proof)
-        for relation, solved in (
-            (r, s) for r in domain.relations for x in r.names() for s in solved_for(x, r)
-        ):
+        limits = [(r, s) for r in domain.relations for x in r.names() for s in solved_for(x, r)]
+        for relation, solved in limits:
             if solved.op not in ("==", "!=") and solved.right.parts and solved.right.names():
                 others = tuple(r for r in domain.relations if r != relation)
                 scaled = replace(domain, relations=(*others, replace(solved, right=c * solved.right), c > 0))
@@ -127,9 +133,9 @@ class Diagnosis:
 
     def _proportional(self) -> Repair | None:
         left, right = self.claim.left, self.claim.right
-        if not all(truth(Relation(x, "!=", Number(Fraction(0))), self.point) for x in (left, right)):
+        if not all(truth(unequal(x, 0), {}) for x in self._sides):
             return None
-        ratio = value(certified.closed(left / right, self.point))
+        ratio = value(self._sides[0] / self._sides[1])
         for factor in islice(recognised(ratio, Fraction(1, 10**15)), 1):
             if proof := prove(equal(left, factor * right), self.domain, effort=_EFFORT):
                 return _scaled(factor, proof)

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import SIGNS_OF, within
 from symbounds.core.domain import Domain, ForAll
-from symbounds.core.errors import BadInput, OutOfTime, Undecided, Undefined
+from symbounds.core.errors import BadInput, Undefined, tentatively
 from symbounds.core.formula import (
     INFINITY,
     Big,
@@ -37,7 +37,7 @@ from symbounds.core.formula import (
 )
 from symbounds.core.functions import FUNCTIONS
 from symbounds.notation.quantities import implied_ranges
-from symbounds.notation.text import text
+from symbounds.notation.text import plain, text
 from symbounds.prove.chart import solved_for
 from symbounds.prove.isolate import isolate
 from symbounds.prove.prover import QUICK, knowledge, prove
@@ -70,12 +70,12 @@ def settle(
         domain = domain.where(*(name > 0 for name in names))
     domain &= _obvious(sides, domain) & Domain(integers=_counting(sides, domain))
     _refuse_contradiction(domain)
-    plain = domain
+    before = domain
     for need in dict.fromkeys(need for side in sides for need in _needs(side, domain)):
         if not _is_evident(need.relation, domain & need.scope):
             domain = _provided_for(need, domain, stated)
-    if domain != plain:
-        _refuse_contradiction(domain, plain)
+    if domain != before:
+        _refuse_contradiction(domain, before)
     return domain
 
 
@@ -217,12 +217,9 @@ def _needs_of_big(x: Big, domain: Domain) -> Iterator[Need]:
 
 def _is_evident(relation: Relation, domain: Domain) -> bool:
     known = knowledge(domain)
-    try:
+    with tentatively():
         return within(known.sign(Normalizer(known).term(relation.excess)), SIGNS_OF[relation.op])
-    except OutOfTime:
-        raise
-    except (BadInput, Undecided):
-        return False
+    return False
 
 
 def _provided_for(need: Need, domain: Domain, stated: set[Name]) -> Domain:
@@ -257,12 +254,18 @@ def _undefined(need: Need, point: Point, domain: Domain) -> Undefined:
     if relation.variables() & {big.index for big in need.sums}:
         remedy = f"Change its limits or the assumptions, so that {text(relation)} throughout."
         return Undefined(f"{part}, in {text(need.sums[0])}, is undefined at {where}. {remedy}")
-    names = relation.names()
-    solved = isolate(relation, *names, domain) if len(names) == 1 else ()
-    wanted = " and ".join(f'"{text(r)}"' for r in solved or (relation,))
     return Undefined(
-        f"{part} is undefined at {where}, which the assumptions allow. Add {wanted} to `assume`."
+        f"{part} is undefined at {where}, which the assumptions allow. {_remedy(relation, domain)}"
     )
+
+
+def _remedy(need: Relation, domain: Domain) -> str:
+    if need.op == "==":  # that something is whole
+        if isinstance(need.right, Name):
+            return f'Add "{plain(need.right)} in Z" to `assume`.'
+        return f"{text(need.right)} must be whole: write {plain(need.left)} for it."
+    solved = isolate(need, *names, domain) if len(names := need.names()) == 1 else ()
+    return "Add " + " and ".join(f'"{plain(r)}"' for r in solved or (need,)) + " to `assume`."
 
 
 # Contradictions

@@ -20,7 +20,7 @@ from symbounds.algebra.signs import (
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import UNIT, ZERO, Atom, Term, number
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, OutOfTime, Undecided
+from symbounds.core.errors import Undecided, tentatively
 from symbounds.core.formula import Name, Relation
 from symbounds.prove.chart import solved_for
 from symbounds.prove.prover import knowledge
@@ -36,13 +36,10 @@ def isolate(relation: Relation, name: Name, domain: Domain) -> tuple[Relation, .
     n, spelled = Normalizer(knowledge(domain)), {x: x for x in relation.variables()}
     x = n.term(name).atom
     assert x
-    try:
+    with tentatively():
         limits = _limits(n, n.term(relation.excess), SIGNS_OF[relation.op], x)
-    except OutOfTime:
-        raise
-    except (BadInput, Undecided):
-        return ()
-    return tuple(Relation(name, OPERATOR_OF[s], readable(c).substitute(spelled)) for s, c in limits)
+        return tuple(Relation(name, OPERATOR_OF[s], readable(c).substitute(spelled)) for s, c in limits)
+    return ()
 
 
 def _limits(n: Normalizer, term: Term, signs: Signs, x: Atom) -> list[tuple[Signs, Term]]:

@@ -28,7 +28,7 @@ from symbounds.algebra.term import INFINITY
 from symbounds.asymptotics.germs import Germs
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, OutOfTime, Undecided
+from symbounds.core.errors import Undecided, tentatively
 from symbounds.core.formula import HALF, ONE, ZERO, Add, Big, Formula, Name, Relation, call, exp, formula, log
 from symbounds.numeric.precision import Real, precision
 from symbounds.numeric.program import Program
@@ -68,7 +68,10 @@ class Paths:
         self.domain, self.slow = domain, any(isinstance(part, Big) for part in parts)
         self.probes = [arb(10), *(arb(2) ** k for k in ((10, 20, 40) if self.slow else (16, 64, 256)))]
         sums = (x.terms for x in parts if isinstance(x, Add) and wide)
-        zeros = [*(a - b for terms in sums for a, b in combinations(terms, 2)), *chain(*map(creases, formulas))]
+        zeros = [
+            *(a - b for terms in sums for a, b in combinations(terms, 2)),
+            *chain(*map(creases, formulas)),
+        ]
         zeros = [zero for zero in zeros if len(zero.names()) > 1][: 16 if wide else 4]
         self.count = (8 if self.slow else 160) * (5 if wide else 1)
         self.chart = Chart(domain, in_order(names, domain), 128 if self.slow else 1400, zeros)
@@ -166,7 +169,9 @@ class Paths:
     def escape(self, f: Formula, g: Formula) -> Path | None:
         """A path along which |f|/g is shown to tend to infinity."""
         traces = self.cloud
-        rising = [trace for trace, up in zip(traces, rises(self.logs(f / g, traces), _FAINT), strict=True) if up]
+        rising = [
+            trace for trace, up in zip(traces, rises(self.logs(f / g, traces), _FAINT), strict=True) if up
+        ]
         for trace in rising[:6]:
             for choices in dict.fromkeys([self._simplest(f / g, trace.choices), trace.choices]):
                 if (path := self._path(choices)) and is_unbounded(f, g, path, self.domain):
@@ -185,14 +190,11 @@ class Paths:
     def _path(self, choices: Choices) -> Path | None:
         values: dict[Name, Formula] = {}
         known = knowledge(Domain((self.t >= 10,), frozenset([self.t])))
-        try:
+        with tentatively():
             for name, forms, k in zip(self.chart.names, self.forms, choices, strict=True):
                 values[name] = readable(normalize(forms[k].formula.substitute(values), known))
-        except OutOfTime:
-            raise
-        except (BadInput, Undecided):
-            return None
-        return Path(self.t, values)
+            return Path(self.t, values)
+        return None
 
 
 def rises(logs: Logs, by: float = 0.15) -> Any:
@@ -220,7 +222,7 @@ def is_unbounded(f: Formula, g: Formula, path: Path, domain: Domain) -> bool:
     def has(formula: Formula, signs: Signs) -> bool:
         return within(germs.sign(eventually(formula)), signs)
 
-    try:
+    with tentatively():
         return (
             all(germs.whole(eventually(name)) for name in domain.integers)
             and all(
@@ -235,7 +237,4 @@ def is_unbounded(f: Formula, g: Formula, path: Path, domain: Domain) -> bool:
                 )
             )
         )
-    except OutOfTime:
-        raise
-    except (BadInput, Undecided):
-        return False
+    return False

@@ -19,7 +19,7 @@ from itertools import combinations, islice, product
 
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain, ForAll, Statement
-from symbounds.core.errors import BadInput, OutOfTime, Undecided
+from symbounds.core.errors import Undecided, tentatively
 from symbounds.core.formula import (
     INFINITY,
     ZERO,
@@ -68,7 +68,10 @@ class Model:
     def completed(self, point: dict[Name, Formula]) -> dict[Name, Formula] | None:
         """The point of the original domain, if the hypotheses hold for the rest of the sequences."""
         if all(prove(tail.claim.substitute(point), tail.domain, effort=QUICK) for tail in self.tails):
-            return dict(self.lengths) | point
+            ends = (INFINITY, -INFINITY)
+            return dict(self.lengths) | {
+                n: x for n, x in point.items() if not any(p in ends for p in n.walk())
+            }
         return None
 
 
@@ -105,15 +108,19 @@ def models(claim: Relation, domain: Domain) -> Iterator[Model]:
     counters = sorted(_counters(relations, domain.universals), key=repr)
     choices = sorted(islice(product(range(len(_LENGTHS)), repeat=len(counters)), 600), key=sum)
     for choice in choices:
-        try:
+        with tentatively():
             lengths = {name: formula(_LENGTHS[k]) for name, k in zip(counters, choice, strict=True)}
             own = (r for r in domain.relations if r.names() <= lengths.keys())
             if all(certified.holds(relation, lengths) for relation in own):
                 yield _model(claim, domain, lengths)
-        except OutOfTime:
-            raise
-        except (BadInput, Undecided):
-            continue
+
+
+def claim_at(claim: Relation, domain: Domain, point: dict[Name, Formula]) -> Relation:
+    """The claim in numbers alone, at a point that one of its models gave."""
+    if not is_plain(claim, domain):
+        lengths = {name: point[name] for name in _counters((claim, *domain.relations), domain.universals)}
+        claim = claim.substitute(lengths).map(_written_out)
+    return claim.substitute(point)
 
 
 def _names(relations: Iterable[Relation]) -> set[Name]:

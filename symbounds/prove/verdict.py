@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
-from symbounds.core.errors import Undecided
+from symbounds.core.errors import tentatively
 from symbounds.core.formula import Formula, Number, Order, Relation, call, equal
 from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown
@@ -18,6 +18,7 @@ from symbounds.numeric import certified
 from symbounds.prove.domains import added
 from symbounds.prove.proof import Proof
 from symbounds.prove.refute import Point, truth
+from symbounds.prove.sequences import claim_at
 
 Status: TypeAlias = Literal["proved", "refuted", "unknown"]
 
@@ -109,7 +110,9 @@ class Verdict(Shown):
     def failure(self) -> Words:
         """The counterexample, with the value of each side."""
         assert self.point is not None
-        return sides_at(self.claim.left, self.claim.right, self.point)
+        at = say("At {} the", listed(self.point)) if self.point else say("The")
+        claim = claim_at(self.claim.left <= self.claim.right, self.domain, self.point)
+        return at + _values(claim.left, claim.right)
 
     def rows(self) -> list[Row]:
         if not self.parts:
@@ -168,19 +171,16 @@ def with_digits(constant: Formula) -> Words:
     return say("{}", constant) + digits
 
 
-def sides_at(left: Formula, right: Formula, point: Point) -> Words:
-    """The values of both sides, to as many digits as it takes to tell them apart."""
-    at = say("At {} the", listed(point)) if point else say("The")
-    try:
-        if truth(equal(left, right), point):
-            return at + say(" two sides are both {}.", certified.approximate(left, point))
+def _values(left: Formula, right: Formula) -> Words:
+    """Those of both sides, to as many digits as it takes to tell them apart."""
+    with tentatively():
+        size = certified.approximate(left)
+        if truth(equal(left, right), {}):
+            return say(" two sides are both {}.", size)
         for digits in (6, 12, 24):
-            a, b = (certified.approximate(side, point, digits) for side in (left, right))
+            a, b = (certified.approximate(side, digits=digits) for side in (left, right))
             if a != b:
-                return at + say(" left side is {} and the right side {}.", a, b)
-        gap = certified.approximate(left - right, point, 3)
-        return at + say(
-            " left side less the right side is {}; each is about {}.", gap, certified.approximate(left, point)
-        )
-    except Undecided:
-        return at + say(" claim is false.")
+                return say(" left side is {} and the right side {}.", a, b)
+        gap = certified.approximate(left - right, digits=3)
+        return say(" sides are about {}, and the left less the right is {}.", size, gap)
+    return say(" claim is false.")
