@@ -86,6 +86,8 @@ def _sum(term: Term) -> Formula:
             logs[monomial((a, e) for a, e in m.powers.items() if a is not inner)][inner.args[0]] = c
     pieces, rest = [], term
     for multiplier, arguments in logs.items():
+        if any((c / max(arguments.values())).height_bits() > 12 for c in arguments.values()):
+            continue  # one logarithm would need enormous exponents
         if len(arguments) > 1 or (multiplier is UNIT and min(arguments.values()) < 0 and len(logs) > 1):
             rest = Term({m: c for m, c in rest if not _is_log_times(m, multiplier, arguments)})
             pieces.append(_merged_log(multiplier, arguments))
