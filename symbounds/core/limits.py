@@ -8,3 +8,4 @@ DIGITS = 100_000
 FILE_BYTES = 20_000_000
 TABLE_VALUES = 1_000_000  # functions times points, in a finite class
 TABLE_BITS = 2_000_000_000  # those values over their common denominator
+TABLE_ROWS = 100_000  # points in the grid of a table

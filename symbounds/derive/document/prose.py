@@ -1,0 +1,117 @@
+"""The author's prose, as `Words`.
+
+Prose is text, and comes out as typed, with two exceptions. [@label] is a cross-reference. And what
+stands between two dollar signs is mathematics, if no blank touches either from the inside and no
+digit follows the second: so "$5 or $10" is text. Mathematics is read by our parser and printed
+anew, as formulas with signs between them. A pair that cannot be read stays text, and is reported.
+"""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import accumulate
+
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import Formula
+from symbounds.core.steps import Piece, Words
+from symbounds.derive.document.blocks import Mention, Sign
+from symbounds.notation.alphabet import SIGNS
+from symbounds.notation.macros import Macros, macro_table
+from symbounds.notation.read import read_formula, read_relation
+from symbounds.notation.source import scan, spelled
+
+LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9:._-]*")
+_MARKUP = re.compile(rf"\$(?![\s$])([^$]+)(?<!\s)\$(?![0-9])|\[@({LABEL.pattern})\]")
+
+_OPENERS, _CLOSERS = ("(", "[", r"\{"), (")", "]", r"\}")
+_SIGNS = {s: s.lstrip("\\") for s in (*_OPENERS, *_CLOSERS, *",;:=<>")}
+_SIGNS |= {command: sign for command, sign in SIGNS.items() if sign in "≤≥≠∈∉→↦∝∼≈≪≫⊂⊆⊃⊇∪∩∖…⇒⇔±≲≳≍∅"}
+_SIGNS |= {sign: sign for sign in _SIGNS.values() if not sign.isascii()}
+_MOST_TOKENS = 300  # of mathematics that is read piecemeal
+
+
+def read_prose(
+    prose: object, macros: str | Macros = "", unread: Callable[[str], None] = lambda _: None
+) -> Words:
+    """`unread` is told of each $...$ that stays text."""
+    if isinstance(prose, Words):
+        return prose
+    if not isinstance(prose, str):
+        raise BadInput(f"prose must be text, not {type(prose).__name__}.")
+    pieces: list[Piece] = []
+    typed, end = " ".join(filter(None, re.split(r"[ \t\r\n]+", prose))), 0
+    for match in _MARKUP.finditer(typed):
+        try:
+            found = [Mention(match[2])] if match[2] else _mathematics(match[1], macros)
+        except BadInput as error:
+            unread(f"{match[0]} is printed as text: {str(error).splitlines()[0]}")
+        else:
+            pieces += [typed[end : match.start()], *found]
+            end = match.end()
+    return Words(tuple(piece for piece in (*pieces, typed[end:]) if piece != ""))
+
+
+def _mathematics(source: str, macros: str | Macros) -> list[Piece]:
+    if "%" in source.replace(r"\%", ""):
+        raise BadInput("a % in LaTeX would hide the rest.")
+    with suppress(BadInput):
+        return [read_relation(f"${source}$", macros)]
+    tokens = macro_table(macros).expand(scan(source))
+    texts = [token.text for token in tokens]
+    cuts = [n for n in range(len(texts), 0, -1) if n == len(texts) or {*texts[n - 1 : n + 1]} & {*_SIGNS}]
+
+    def formula(start: int, stop: int) -> Formula | None:
+        with suppress(BadInput):
+            return read_formula(f"${spelled(tokens[start:stop])}$") if start < stop else None
+        return None
+
+    pieces: list[Piece] = []
+    start = 0
+    while start < len(texts):
+        # The longest formula that starts here. Brackets round the whole of it are kept, as signs.
+        stops = (stop for stop in cuts[: None if len(texts) < _MOST_TOKENS else 1] if stop > start)
+        stop, found = next(((stop, f) for stop in stops if (f := formula(start, stop))), (start, None))
+        if found and not (texts[start] in _OPENERS and formula(start + 1, stop - 1)):
+            pieces.append(found)
+            start = stop
+        elif texts[start] in _SIGNS:
+            pieces.append(Sign(_SIGNS[texts[start]]))
+            start += 1
+        else:
+            return [read_formula(f"${source}$", macros)]
+    return pieces
+
+
+def read_symbol(tex: object, macros: str | Macros) -> str:
+    """The author's LaTeX for a name, with its macros written out so that it needs no preamble."""
+    if not isinstance(tex, str):
+        raise BadInput(f"the LaTeX of a symbol must be text, not {type(tex).__name__}.")
+    tokens = macro_table(macros).expand(scan(tex.strip().strip("$")))
+    depths = list(accumulate((token.text == "{") - (token.text == "}") for token in tokens))
+    if not tokens or depths[-1] or min(depths) < 0 or not tex.isascii() or re.search(r"(?<!\\)[%#&$]", tex.strip("$")):
+        raise BadInput(f"{tex!r} is not the LaTeX of one symbol. Write it in ASCII, with its braces paired.")
+    return spelled(tokens)
+
+
+def capitalized(words: Words) -> Words:
+    return _with_initial(words, str.upper)
+
+
+def uncapitalized(words: Words) -> Words:
+    return _with_initial(words, str.lower)
+
+
+def _with_initial(words: Words, case: Callable[[str], str]) -> Words:
+    first, *rest = words.pieces or ("",)
+    return Words((case(first[0]) + first[1:], *rest)) if type(first) is str and first else words
+
+
+def without_stop(words: Words) -> Words:
+    *rest, last = words.pieces or ("",)
+    return Words((*rest, last.rstrip(". "))) if type(last) is str and last else words
+
+
+def series(items: list[Words]) -> Words:
+    """A, B and C."""
+    *first, last = items
+    return Words((", ",)).join(first) + Words((" and ",)) + last if first else last
