@@ -57,6 +57,7 @@ _BARE = {
     "max": np.maximum,
     "min": np.minimum,
 }
+_POWERS: dict[tuple[float, ...], Any] = {(0.5,): np.sqrt, (2.0,): np.square, (-1.0,): np.reciprocal}
 
 
 class _Plan:
@@ -73,7 +74,9 @@ class _Plan:
                 moving.add(register)
                 self.steps[register] = step
         self.values = [np.float64(float(x)) for x in self.balls]
-        self.errors = [float(abs(x - float(x)).upper()) + (_TINY if x != float(x) else 0) for x in self.balls]
+        self.errors: list[Array] = [
+            float(abs(x - float(x)).upper()) + (_TINY if x != float(x) else 0) for x in self.balls
+        ]
 
 
 # 1. An error bound in advance
@@ -181,7 +184,7 @@ def _run_bare(plan: _Plan, arrays: list[Array], result: Array) -> None:
         spent = [i for i in step.operands if i in buffers and last_use[i] == register]
         buffers[register] = buffers[spent[0]] if spent else _aligned(min(_BLOCK, result.size))
         details = tuple(map(float, step.details))
-        shortcut = {(0.5,): np.sqrt, (2.0,): np.square, (-1.0,): np.reciprocal}.get(details)
+        shortcut = _POWERS.get(details)
         code.append((shortcut or _BARE[step.kind], step.operands, () if shortcut else details, register))
     registers = [buffers.get(i, x) for i, x in enumerate(plan.values)]
     for block in _blocks(result.size):
@@ -208,10 +211,11 @@ def _with_error(step: Step, xs: list[Array], errors: list[Array]) -> tuple[Array
         return z, sum(errors) + _ROUNDING * abs(z)
     if step.kind == "mul":
         return z, errors[0] * (abs(xs[1]) + errors[1]) + errors[1] * abs(xs[0]) + _ROUNDING * abs(z) + _TINY
-    own = 4 if step.kind in _BARE or step.kind == "pow" else 4000 if step.kind == "binomial" else 64
-    error = own * _ROUNDING * abs(z) + _TINY
+    error = (4 if step.kind in _BARE or step.kind == "pow" else 64) * _ROUNDING * abs(z) + _TINY
     if step.kind == "logbeta":  # SciPy subtracts three log-gammas
-        error = error + own * _ROUNDING * (xs[0] + xs[1])
+        error = error + 64 * _ROUNDING * (xs[0] + xs[1])
+    elif step.kind == "binomial":  # and so here, unless it multiplies out a few factors
+        error = error * np.where(np.isin(xs[1], range(20)), 1, 1 + abs(xs[0]) + abs(xs[1]))
     for i, (x, slack) in enumerate(zip(xs, errors, strict=True)):
         if np.any(slack):
             up, down = (abs(operation(*xs[:i], x + side * slack, *xs[i + 1 :]) - z) for side in (2, -2))

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from flint import arb, fmpq
 
 from symbounds.core.errors import BadInput, TooLarge, Undecided, Undefined
-from symbounds.core.formula import INFINITY, Big, Formula, Name, Number, Relation, call
+from symbounds.core.formula import INFINITY, Big, Call, Formula, Name, Number, Relation, call
 from symbounds.core.limits import EXACT_BITS
 from symbounds.notation.text import text
 from symbounds.numeric import balls
@@ -34,6 +34,12 @@ NO_VALUES: Values = MappingProxyType({})
 _TIE_BITS = 5000  # two numbers that agree this far are given up as an undecided tie
 _MOST_BITS = 200_000  # lost to cancellation, or spent on an exponent, before digits are refused
 _BIG_BITS = 500  # either of those, if there is a sum or an integral to pay for
+_CHEAP = {"exp", "log", "log_base", "abs", "max", "min", "floor", "ceiling"}  # even at the most bits
+_MOST_DIGITS = {  # Arb cannot be interrupted, and past these one call takes many seconds
+    **dict.fromkeys(("factorial", "gamma", "loggamma", "digamma", "harmonic", "binomial"), 12_000),
+    **dict.fromkeys(("erfinv", "erfcinv"), 20_000),
+    "zeta": 5000,
+}
 _INDEXED_TERMS = 100_000
 
 
@@ -49,10 +55,9 @@ def closed(formula: Formula, values: Values, free: Name | None = None) -> Formul
 
 def _filled(x: Formula, values: Values) -> Formula:
     if isinstance(x, Big) and x.names():
+        x = Big(x.kind, x.body, x.index, _filled(x.low, values), _filled(x.high, values))
         with precision(64):
-            terms = terms_of(
-                x.map(lambda part: part if part is x.body else _filled(part, values)), _INDEXED_TERMS
-            )  # type: ignore[arg-type]
+            terms = terms_of(x, _INDEXED_TERMS)
         return _filled(terms, values) if terms else x
     x = x.map(lambda part: _filled(part, values))
     if isinstance(x, Name) and x not in values:
@@ -66,6 +71,8 @@ def _approaches(formula: Formula, values: Values, bits: int, spare: int) -> Iter
     x = closed(formula, values)
     if costly := any(isinstance(part, Big) for part in x.walk()):
         spare = min(spare, _BIG_BITS)
+    elif any(isinstance(part, Call) and part.function not in _CHEAP for part in x.walk()):
+        spare = min(spare, _TIE_BITS)
     try:
         for attempt, working in enumerate(rising(bits, bits + spare)):
             with precision(working):
@@ -114,6 +121,9 @@ def exact(formula: Formula, values: Values = NO_VALUES) -> Fraction | None:
 
 def ball(formula: Formula, values: Values, bits: int) -> Real:
     """The value, as a ball that is accurate to this many bits."""
+    slow = {p.function for p in formula.walk() if isinstance(p, Call)} & _MOST_DIGITS.keys()
+    if beyond := sorted(name for name in slow if bits > bits_for(_MOST_DIGITS[name]) + 256):
+        raise TooLarge(f"{beyond[0]} is computed to {_MOST_DIGITS[beyond[0]]} digits at most. Ask for fewer.")
     value = None
     for value in _approaches(formula, values, bits + 24, _MOST_BITS):
         with precision(bits + 24):
@@ -126,8 +136,8 @@ def ball(formula: Formula, values: Values, bits: int) -> Real:
             " shows which. Simplify it, or evaluate its terms one by one."
         )
     raise Undecided(
-        f"the digits of {text(formula)} cannot be certified: it is too large, lies on a jump or at the edge of"
-        " its domain, or holds a sum or integral with no error bound. Try its logarithm, or its parts."
+        f"the digits of {text(formula)} cannot be certified: it is too large, lies on a jump or at"
+        " the edge of its domain, or holds a sum or integral with no error bound. Try its logarithm."
     )
 
 

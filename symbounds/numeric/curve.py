@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from symbounds.core.deadline import tick
 from symbounds.core.errors import BadInput, Undecided, Undefined
-from symbounds.core.formula import INFINITY, Add, Big, Call, Choice, Formula, Mul, Name, Number, Power
+from symbounds.core.formula import INFINITY, ZERO, Add, Big, Call, Choice, Formula, Mul, Name, Number, Power
 from symbounds.core.functions import FUNCTIONS
 from symbounds.core.limits import EXACT_BITS
 from symbounds.notation.text import text
@@ -61,7 +61,7 @@ class Curve:
         bits: int,
     ) -> None:
         self.unknown, self.whole, self.span, self.bits = unknown, whole, span, bits
-        gap = Add((upper, Mul((Number(Fraction(-1)), lower))))
+        gap: Formula = Add((upper, Mul((Number(Fraction(-1)), lower))))
         if not gap.names() <= {unknown, *values}:
             gap = certified.closed(gap, values, free=unknown)
             upper, lower = gap.parts[0], gap.parts[1].parts[1]
@@ -130,7 +130,7 @@ class Curve:
         return (self.span.low if x is self.low else self.span.high).substitute(self.values)
 
     def describe(self, x: Real) -> str:
-        exact = type(x) is not fmpq or x.height_bits() < 40
+        exact = type(x) is not fmpq or x.height_bits() < 24
         return text(self.formula_of(x)) if exact else certified.decimal(arb(x), 12)
 
     def parameters(self) -> list[Real]:
@@ -184,12 +184,12 @@ class Curve:
 
     def undecided(self, a: Real, b: Real) -> Undecided:
         x = text(self.unknown)
-        end = next(
-            (end for end in (b, a) if is_infinite(end) or (end == 0 and self.is_tiny(a, b) is False)), None
-        )
+        end = next((end for end in (b, a) if is_infinite(end) or (end == 0 and not self.whole)), None)
         place = f"near {x} = {self.describe(a)}" if end is None else f"as {x} tends to {self.describe(end)}"
+        upper, lower = self.upper.formula, self.lower.formula
+        gap = upper if lower == ZERO else upper - lower
         return Undecided(
-            f"the behaviour of {text(self.upper.formula - self.lower.formula)} {place} could not be certified."
+            f"the behaviour of {text(gap)} {place} could not be certified."
             f" Give {x} a range that keeps away from there."
         )
 
@@ -198,10 +198,11 @@ class Curve:
         with self.working(a, b):
             nonzero = all(end != 0 or self.is_open(end) for end in (a, b))
             shape = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=True))
-            if shape.rises or shape.falls or self._long:
+            monotone = shape.rises or shape.falls
+            if self._long or shape.strictly or (monotone and a != 0 and b != 0):
                 return shape
             linear = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=False))
-            return linear if linear.rises or linear.falls else shape
+            return linear if linear.strictly or (not monotone and (linear.rises or linear.falls)) else shape
 
     def _shape(self, x: slopes.Slope) -> Shape:
         inputs = [x, *(slopes.constant(around(value)) for value in self.parameters())]

@@ -7,6 +7,7 @@ points where it gives nan are run again as written.
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -40,9 +41,7 @@ from symbounds.numeric.sums import BALLS
 
 Array: TypeAlias = Any
 _TERMS = 1000  # a longer sum is left to Arb, point by point
-_COMPARE = {
-    "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal, "==": np.equal, "!=": np.not_equal,
-}  # fmt: skip
+_COMPARE = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 
 
 # Rewriting
@@ -154,7 +153,7 @@ def _choice(op: Operator, left: Array, right: Array, then: Array, otherwise: Arr
 
 
 def _big(kind: str, body: Program, *args: Array) -> Array:
-    low, high, *outer = args = np.broadcast_arrays(*args)  # type: ignore[assignment]
+    low, high, *outer = args = np.broadcast_arrays(*args)
     total = np.full(low.shape, float(kind == "product"))
     short = (high - low < _TERMS) & (low % 1 == 0) & (high % 1 == 0) & (kind != "integral")
     for step in range(int(np.max(high - low + 1, where=short, initial=0))):
@@ -169,7 +168,7 @@ def _big(kind: str, body: Program, *args: Array) -> Array:
     return total
 
 
-FLOATS = completed(
+FLOATS: Arithmetic = completed(
     Arithmetic(
         {
             name: getattr(np, name)

@@ -132,6 +132,7 @@ class _Search:
             if not (strictly and self._is_point(higher)):
                 return False
             self.slides.append((higher, lower))
+            self._see(self.curve.probe(self.curve.cut(a, b)).measure)
         if shape.strictly or self.curve.analytic or higher is b:
             self.beaten.append(higher)
         return True
@@ -144,15 +145,15 @@ class _Search:
             return False
         if second.high < 0:
             return True
-        if not second.low > 0 or None in (signs := [self._slope(x, 0).sign for x in (a, b)]):
+        if not second.low > 0 or None in (signs := [self.slope(x, 0).sign for x in (a, b)]):
             return False
         if signs == [-1, 1]:
-            self.candidates.append(_Candidate(*bracket(self.curve, self._slope, a, b, lambda sign: sign > 0)))
+            self.candidates.append(_Candidate(*bracket(self.curve, self.slope, a, b, lambda sign: sign > 0)))
             self._values(self.candidates[-1])
         self.beaten += [a] * (signs[0] == -1) + [b] * (signs[1] == 1)
         return True
 
-    def _slope(self, x: Real, bits: int) -> Probe:
+    def slope(self, x: Real, bits: int) -> Probe:
         curve = self.curve
         for working in rising(2 * curve.guard + bits, 4 * (curve.guard + bits)):
             with precision(working):
@@ -172,7 +173,7 @@ class _Search:
         return found is not None and bool(found.values.low > self.best)
 
     def _follow(self, inner: Real, end: Real, rivals: list[Interval]) -> None:
-        """Slide towards the end, until the rest lies above the best value or a point lies below every rival."""
+        """Slide to the end, until the rest lies above the best value or a point below every rival."""
         curve = self.curve
         while True:
             piece = (inner, end) if inner < end else (end, inner)
@@ -223,7 +224,7 @@ def _exactly(search: _Search, candidate: _Candidate) -> _Candidate:
     a, b = candidate
     smooth = None if a is b else search.curve.derivatives(a, b)
     x = simple_rational_in(Interval(a, b).ball()) if smooth and smooth[2].low > 0 else None
-    return _Candidate(x, x) if x is not None and a <= x <= b and search._slope(x, 0).sign == 0 else candidate
+    return _Candidate(x, x) if x is not None and a <= x <= b and search.slope(x, 0).sign == 0 else candidate
 
 
 def minimum(

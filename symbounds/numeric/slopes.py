@@ -116,7 +116,8 @@ def _power(x: Slope, y: Slope) -> Slope:
     if x.sign > 0:
         value = _defined_with(value & _RISING, x, y)
         growth = _plus(_times(x.growth, p), y.rate if y.is_constant else y.rate * apply("log", x.value))
-        return Slope(value, growth=growth, sign=1)
+        from_zero = y.is_constant and x.value.low == 0  # where growth times value would be infinity times 0
+        return Slope(value, _times(x.rate, p * x.value ** (p - _1)) if from_zero else None, growth, 1)
     if x.sign and whole and y.is_constant:
         sign = 1 if is_whole(p.low / 2) else -1
         return Slope(_defined_with(value, x, y), growth=_times(x.growth, p), sign=sign)

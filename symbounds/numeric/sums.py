@@ -26,6 +26,7 @@ from symbounds.numeric.taylor import coefficients
 SHORT = 2000  # terms that are simply added up
 _LONGEST = 300_000  # and the most that are, if nothing better applies
 _DECAYS = (Fraction(2), Fraction(5, 4), Fraction(33, 32))  # the powers p tried on a tail
+_NODES = 256  # of a Gauss-Legendre rule; Arb cannot be interrupted while it finds them
 _FARTHEST = 16  # a tail is cut off before 2^(this * precision)
 
 
@@ -76,12 +77,11 @@ def _quadrature(
             late.append(error)
             return acb(0)
 
-    rough = acb.integral(integrand, a, b, rel_tol=2.0**-12, abs_tol=2.0**-12, eval_limit=300).real
-    size = (rough.abs_upper().min(1) if rough.is_finite() and not rough.is_zero() else arb(1)).max(
-        abs(beside)
-    )
+    integral = partial(acb.integral, integrand, a, b, deg_limit=min(ctx.prec // 2 + 60, _NODES))
+    rough = integral(rel_tol=2.0**-12, abs_tol=2.0**-12, eval_limit=300).real
+    size = rough.abs_upper().min(1) if rough.is_finite() and not rough.is_zero() else arb(1)
     budget = (60 + panels) * ctx.prec + ctx.prec**2 // 16
-    result = acb.integral(integrand, a, b, abs_tol=size * arb(2) ** -ctx.prec, eval_limit=budget).real
+    result = integral(abs_tol=size.max(abs(beside)) * arb(2) ** -ctx.prec, eval_limit=budget).real
     if late:
         raise late[0]
     return result
@@ -98,11 +98,15 @@ def _logarithmic(
     body: Program, outer: Sequence[Real], origin: Real, side: int, a: Real, b: Real, beside: Real
 ) -> Real:
     """The integral over the distances from a to b, on one side of `origin`."""
-    f = _integrand(body, outer)
-    panels = int(float((b / a).log()))
-    return _quadrature(
-        lambda u, analytic: f(origin + side * u.exp(), analytic) * u.exp(), a.log(), b.log(), beside, panels
-    )
+    f, length = _integrand(body, outer), int(float(abs(a.log()).max(abs(b.log()))))
+    bits = ctx.prec + min(3 * length, 4 * ctx.prec)  # for what cancels in 1 - 1/x, or in x - origin
+
+    def integrand(u: Complex, analytic: bool) -> Complex:
+        with precision(bits):
+            distance = u.exp()
+            return f(origin + side * distance, analytic) * distance
+
+    return _quadrature(integrand, a.log(), b.log(), beside, length)
 
 
 def _to_end(body: Program, outer: Sequence[Real], inner: Real, end: Real) -> Real:
@@ -119,8 +123,7 @@ def _to_end(body: Program, outer: Sequence[Real], inner: Real, end: Real) -> Rea
             rest = _cut_off(body, outer, inner + side * (distance - 1), end)
         else:
             distance = as_rational(abs(arb(end - inner)).mid()) / 2**bits
-            with precision(ctx.prec + (0 if end == 0 else bits)):  # for the cancellation in x - end
-                total += _logarithmic(body, outer, end, -side, arb(distance), done, total)
+            total += _logarithmic(body, outer, end, -side, arb(distance), done, total)
             rest = _cut_off(body, outer, end - side * distance, end)
         if _negligible(rest, total):
             return total + rest
@@ -237,7 +240,7 @@ def _big(arithmetic: Arithmetic, kind: str, body: Program, low: Real, high: Real
     return total
 
 
-BALLS = Arithmetic(
+BALLS: Arithmetic = Arithmetic(
     {**FIELD, **balls.ON_BALLS},
     number=arb,
     constant=balls.constant,
@@ -247,4 +250,6 @@ BALLS = Arithmetic(
     choice=rationals.choice,
     big=lambda *args: _big(BALLS, *args),
 )
-EXACT = Arithmetic(rationals.ON_RATIONALS, unknown=lambda: NAN, big=lambda *args: _big(EXACT, *args))
+EXACT: Arithmetic = Arithmetic(
+    rationals.ON_RATIONALS, unknown=lambda: NAN, big=lambda *args: _big(EXACT, *args)
+)

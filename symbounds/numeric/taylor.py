@@ -56,7 +56,8 @@ def _digamma(x: Series) -> Series:
     ctx.cap += 1
     at_centre = arb_series([x[0], 1]).lgamma().derivative()
     ctx.cap -= 1
-    return at_centre(arb_series([0, *x.coeffs()[1:]]))
+    offset = arb_series([0, *x.coeffs()[1:]])
+    return reduce(lambda total, c: total * offset + c, reversed(at_centre.coeffs()), _constant(0))
 
 
 def _binomial(n: Series, k: Series) -> Series:

@@ -1,14 +1,18 @@
-"""Enclosures contain the truth, and say "defined" only where it is so."""
+"""Each function against mpmath: enclosures contain the truth, and say "defined" only where it is so."""
 
 import random
 from fractions import Fraction
 from math import inf
 
 import mpmath
+import numpy as np
 import pytest
 
+from symbounds.core.errors import Undefined
 from symbounds.core.formula import HALF, ONE, Big, Choice, Name, call, exp, formula, log, sqrt
 from symbounds.core.functions import FUNCTIONS
+from symbounds.numeric.evaluate import evaluate
+from symbounds.numeric.floats import floats
 from symbounds.numeric.interval import EVERYWHERE, NOWHERE, Interval, enclose, image
 
 x, y, t = Name("x"), Name("y"), Name("t")
@@ -114,3 +118,26 @@ def test_a_sum_needs_whole_limits():
 def test_a_bound_index_does_not_capture_the_box():
     g = Name("g_{#1}", (t,))
     assert image(Big("sum", g, t, ONE, formula(2)), {g: Interval.of(1)}).ends() == (-inf, inf)
+
+
+@pytest.mark.parametrize("name", [*FUNCTIONS, *OPERATORS])
+def test_points_floats_and_arrays_agree_with_mpmath(name):
+    rng = random.Random(name)
+    unary = name in FUNCTIONS and FUNCTIONS[name].arity == 1
+    subject = OPERATORS.get(name) or (call(name, x) if unary else call(name, x, y))
+    for _ in range(25):
+        args = [rng.randint(-6, 12) / rng.choice([1, 4, 32]) for _ in range(1 if unary else 2)]
+        point = dict(zip((x, y), args, strict=False))
+        arrays = {key: np.array([value]) for key, value in point.items()}
+        with mpmath.workdps(50):
+            truth = TRUTH[name](*map(mpmath.mpf, args))
+            if truth is None:
+                assert np.isnan(floats(subject)(arrays)[0]), args
+                for values in (point, arrays):
+                    with pytest.raises(Undefined):
+                        evaluate(subject, values)
+                continue
+            assert abs(evaluate(subject, point, digits=40) - truth) <= abs(truth) * 1e-40, args
+        assert evaluate(subject, arrays)[0] == pytest.approx(float(truth), rel=1e-11, abs=0), args
+        if not (name == "binomial" and args[0] < 0):
+            assert floats(subject)(arrays)[0] == pytest.approx(float(truth), rel=1e-9, abs=1e-14), args
