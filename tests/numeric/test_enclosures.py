@@ -1,6 +1,7 @@
 """On random formulas, each kind of enclosure agrees with certified values at points inside it."""
 
 import random
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
@@ -128,23 +129,23 @@ def test_whole_thresholds_and_minima_match_a_full_search():
 
 def test_real_thresholds_and_minima_survive_sampling():
     rng, span, answered = random.Random(5), Range(ZERO, low_open=True), 0
-    grid = [fmpq(3, 2) ** k for k in range(-20, 40)]
-    for _ in range(25):
-        subject = random_formula(rng, 2, "erfc atan") + random_formula(rng, 2, "abs tanh")
-        try:
-            found = threshold(subject <= Fraction(37, 11), x, {}, span, False).value
-            beyond = [p for p in grid if p > arb(found) * 1.000001]
-            assert not any(at(subject, p) > fmpq(37, 11) for p in beyond), text(subject)
+    grid = [fmpq(9, 8) ** k for k in range(-60, 100)]
+    for _ in range(40):
+        subject = random_formula(rng, 2, "erfc atan abs tanh")
+        if not all(at(subject, p).is_finite() for p in grid):
+            continue
+        bound, objective = subject * exp(-x / 7), subject + x**5 / 100 + x**-5
+        with suppress(NoThreshold, Undecided):
+            found = arb(threshold(bound <= Fraction(1, 11), x, {}, span, False).value)
+            assert not any(at(bound, p) > fmpq(1, 11) for p in grid if p > found * 1.000001), text(bound)
+            assert found == 0 or at(bound, found * 0.999999) > fmpq(1, 11), text(bound)
             answered += 1
-        except (NoThreshold, Undefined, Undecided):
-            pass
-        try:
-            least = arb(minimum(subject, x, {}, span, False).minimum)
-            assert not any(at(subject, p) < least - abs(least) * 1e-13 for p in grid), text(subject)
+        with suppress(NoMinimum, Undecided):
+            argmin, least = map(arb, minimum(objective, x, {}, span, False))
+            assert abs(at(objective, argmin) - least) < abs(least) * 1e-13, text(objective)
+            assert not any(at(objective, p) < least - abs(least) * 1e-13 for p in grid), text(objective)
             answered += 1
-        except (NoMinimum, Undefined, Undecided):
-            pass
-    assert answered > 8
+    assert answered > 50
 
 
 def test_arrays_match_certified_points():
