@@ -42,7 +42,8 @@ def best_constant(
             raise BadInput(f"the constant {text(c)} stands neither in the claim nor in `assume`.")
         if relation.op in ("==", "!="):
             raise BadInput(f"a best constant needs an inequality. To solve for {text(c)}, use `invert`.")
-        domain = settle([relation], given, unknown=c)
+        is_factor = c not in relation.names() and not any(r.names() == {c} for r in given.relations)
+        domain = settle([relation], given, positive=[c] if is_factor else False, unknown=c)
         if (found := sharpest(relation, domain, c, USUAL)) is None:
             raise Undecided(
                 f"no best {text(c)} was found for {text(relation)}: it may hold for every value, or for none."
@@ -94,7 +95,7 @@ class BestConstant(Shown):
         if constant is None:
             return [read, Row("unknown", say("No value of {} was proved to be enough.", c), (failure,))]
         details = [failure]
-        if self.found.fails:
+        if self.found.fails and c not in self.domain.integers:
             loss = certified.approximate(100 * (constant - fails) / abs(self.found.fails), digits=2).lstrip(
                 "-"
             )

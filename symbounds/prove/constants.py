@@ -19,12 +19,12 @@ from typing import NamedTuple
 
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.formula import Formula, Name, Number, Relation
-from symbounds.numeric.precision import Real
+from symbounds.numeric.balls import compare
 from symbounds.numeric.ties import simplified
 from symbounds.prove.chart import Spot, Spots, roots
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import prove
-from symbounds.prove.refute import Hunt, Point, refute, truth
+from symbounds.prove.refute import Hunt, Point, hunts, truth
 from symbounds.prove.rounding import recognised, rounded_up, value
 from symbounds.prove.sequences import models
 
@@ -55,21 +55,28 @@ def _with_constant(claim: Relation, domain: Domain, c: Name, x: Formula) -> tupl
 
 def sharpest(claim: Relation, domain: Domain, c: Name, effort: int) -> Sharpest | None:
     """None, unless the claim is seen to fail for the constants on one side of a threshold only."""
+    whole = c in domain.integers
     real = replace(domain, integers=domain.integers - {c})
-    summits = [_Climb(Hunt(model, True, first=(c,))).summit() for model in islice(models(claim, real), 3)]
+    summits = [
+        _Climb(Hunt(model, True, first=(c,))).summit(whole) for model in islice(models(claim, real), 3)
+    ]
     if not any(summits) or len({x.side for x in summits if x}) > 1:
         return None
     summit = max(filter(None, summits), key=lambda x: x.side * x.threshold)
     found, tries = Sharpest(value(summit.point[c]), summit.point), 0
     own = [r for r in domain.relations if r.names() == {c}]
-    for x in dict.fromkeys(_candidates(claim, c, summit, whole=c in domain.integers)):
+    for x in dict.fromkeys(_candidates(claim, c, summit, whole)):
         fixed, where = _with_constant(claim, domain, c, x)
-        if all(truth(r, {c: x}) for r in own) and refute(fixed, where, thorough=False) is None:
+        if all(truth(r, {c: x}) for r in own) and not _fails_plainly(fixed, where):
             if proof := prove(fixed, where, effort=effort):
                 return found._replace(constant=x, proof=proof)
             if (tries := tries + 1) == _MOST_TRIES:
                 break
     return found
+
+
+def _fails_plainly(claim: Relation, domain: Domain) -> bool:
+    return any(hunt.glance(tidy=False) is not None for hunt in hunts(claim, domain, thorough=True))
 
 
 def _candidates(claim: Relation, c: Name, summit: _Summit, whole: bool) -> Iterator[Formula]:
@@ -98,15 +105,16 @@ class _Climb:
         self.points = [spots[1:] for spots in hunt.scatter(160)]
         self.points += [spots[1:] for spots in hunt.lengthened(_at(Fraction(1), self.points[0]))]
 
-    def _margin(self, constant: Fraction, spots: Spots) -> Real | None:
+    def _holds(self, constant: Fraction, spots: Spots) -> bool | None:
+        """None if the constant is out of its range, or the balls do not tell."""
         at = _at(constant, spots)
-        return self.hunt.margin(at) if self.hunt.takes(at[0], []) else None
+        sides = self.hunt.sides(at) if self.hunt.takes(at[0], []) else None
+        return sides and compare(sides[0], "<=", sides[1])
 
     def _fails(self, constant: Fraction, spots: Spots) -> bool:
-        margin = self._margin(constant, spots)
-        return margin is not None and margin < 0
+        return self._holds(constant, spots) is False
 
-    def summit(self) -> _Summit | None:
+    def summit(self, whole: bool) -> _Summit | None:
         trials = [x for k in (0, 2, -2, 6, -6, 20, -20) for x in (Fraction(2) ** k, -(Fraction(2) ** k))]
         failures = ((x, spots) for x in trials for spots in self.points if self._fails(x, spots))
         starts = ((x, spots, side) for x, spots in islice(failures, 6) for side in (1, -1))
@@ -121,13 +129,13 @@ class _Climb:
                 break
             constant, spots = beyond, harder
         short = -side * rounded_up(-side * constant + (abs(constant) or 1) / Fraction(10**7), digits=5)
-        if (point := self.hunt.confirmed(at := _at(short, spots))) is None:
-            return None
-        return _Summit(side, constant, self.hunt.simplest(at, point, keep=1))
+        short = Fraction(side * (side * constant // 1)) if whole else short
+        point = self.hunt.simplest(_at(short, spots), keep=1) if self._fails(short, spots) else None
+        return None if point is None else _Summit(side, constant, point)
 
     def _harder(self, constant: Fraction, spots: Spots) -> Spots | None:
         """A point at which even this constant fails."""
-        margins = [(m, x) for x in self.points if (m := self._margin(constant, x)) is not None]
+        margins = [(m, x) for x in self.points if (m := self.hunt.margin(_at(constant, x))) is not None]
         closest = [x for _, x in sorted(margins, key=itemgetter(0))[:2]]
         for start in [*closest[:1], spots, *closest[1:]]:
             at = _at(constant, start)
@@ -142,14 +150,12 @@ class _Climb:
             failing, step = failing + side * step, 4 * step
             if abs(failing) > _HUGE:
                 return None
-        holds = self._margin(failing + side * step, spots) is not None
+        is_crossed = self._holds(failing + side * step, spots)
         for _ in range(_BISECTIONS):
-            margin = self._margin(middle := failing + side * (step := step / 2), spots)
-            if margin is not None and margin < 0:
-                failing = middle
-            else:
-                holds |= margin is not None
-        return failing if holds else None
+            step /= 2
+            holds = self._holds(failing + side * step, spots)
+            failing, is_crossed = failing + side * step * (holds is False), is_crossed or holds
+        return failing if is_crossed else None
 
 
 def _at(constant: Fraction, spots: Spots) -> Spots:

@@ -143,7 +143,8 @@ class Diagnosis:
 
     def _conditions(self) -> Iterator[Relation]:
         """For each variable and side, the widest simple range in which no failure is found."""
-        names = sorted((name for name in self.point if name in self.claim.variables()), key=text)[:5]
+        lengths = frozenset[Name]() if is_plain(self.claim, self.domain) else self.domain.integers
+        names = sorted((self.point.keys() & self.claim.variables()) - lengths, key=text)[:5]
         options: list[list[Relation]] = []
         for name in names:
             x = value(self.point[name])

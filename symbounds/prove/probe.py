@@ -116,24 +116,29 @@ class Probe:
 
     # A simpler point
 
-    def simplest(self, spots: Spots, point: Point, keep: int = 0) -> Point:
-        """The point, with each variable after the first `keep` made as simple as the failure allows."""
+    def simplest(self, spots: Spots, keep: int = 0) -> Point | None:
+        """A confirmed failure near this suspect, each variable after the first `keep` made simple.
+
+        The balls alone guide the first try. If a tie misleads them, every step is confirmed.
+        """
         for confirming in (False, True):
             tidy = spots
             for i in range(keep, len(spots)):
-                tidy = self._simpler(tidy, i, self.confirmed if confirming else lambda _: point)
+                tidy = self._simpler(tidy, i, confirming)
             if (found := self.confirmed(tidy)) is not None:
                 return found
-        return point
+            if self.confirmed(spots) is None:
+                break
+        return None
 
-    def _simpler(self, spots: Spots, i: int, confirm: Callable[[Spots], Point | None]) -> Spots:
+    def _simpler(self, spots: Spots, i: int, confirming: bool) -> Spots:
         marks = self._marks(spots)
         for value in _simple_numbers(marks[i]):
             trial = (*spots[:i], spots[i]._replace(value=value), *spots[i + 1 :])
             if not self.takes(trial[i], marks[:i]):
                 continue
             for moved in dict.fromkeys([trial, self._pressed(trial, i, -inf), self._pressed(trial, i, inf)]):
-                if self._suspect(self.sides(moved)) and confirm(moved) is not None:
+                if self._suspect(self.sides(moved)) and (not confirming or self.confirmed(moved) is not None):
                     return moved
         return spots
 

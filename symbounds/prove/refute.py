@@ -52,7 +52,7 @@ def refute(claim: Relation, domain: Domain, thorough: bool = True) -> Point | No
 
 def hunts(claim: Relation, domain: Domain, thorough: bool) -> Iterator[Hunt]:
     """One hunt for a claim about numbers; for a claim about sequences, one for each short length."""
-    return (Hunt(model, thorough) for model in islice(models(claim, domain), 5 if thorough else 2))
+    return (Hunt(model, thorough) for model in islice(models(claim, domain), 6 if thorough else 2))
 
 
 @lru_cache(maxsize=256)
@@ -101,8 +101,8 @@ class Hunt(Probe):
             sides = self.sides(spots)
             self.points += sides is not None
             if self._suspect(sides) and self.doubts < _MOST_FALSE_ALARMS:
-                if (point := self.confirmed(spots)) is not None:
-                    return self.simplest(spots, point) if tidy else point
+                if (point := self.simplest(spots) if tidy else self.confirmed(spots)) is not None:
+                    return point
             elif (margin := self._margin(sides, True)) is not None:
                 self.closest.append((margin, spots))
         return None

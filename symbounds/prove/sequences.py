@@ -53,7 +53,7 @@ _LAWFUL = (
     r"\max",
     r"\min",
 )
-_LENGTHS = (2, 1, 3, 5, 0, 8, 4, 10)
+_LENGTHS = (2, 1, 3, 5, 16, 0, 8, 4, 10)
 
 
 @dataclass(frozen=True)
