@@ -1,0 +1,202 @@
+"""Reasoning by cases on the parameters.
+
+An argument is written as if every comparison had an answer: it asks `case.decide`. When the prover
+settles neither side, the argument is abandoned and run again twice, once with each answer assumed.
+So `explore` turns straight-line reasoning into a tree of cases that covers the whole domain.
+
+Sampling only says which proofs are worth trying.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Generic, TypeAlias, TypeVar
+
+from symbounds.algebra.abbreviate import fresh
+from symbounds.algebra.factor import factor
+from symbounds.algebra.literal import literal
+from symbounds.algebra.normal import Normalizer, normalize, substitute
+from symbounds.algebra.readable import readable, readable_relation, size
+from symbounds.algebra.signs import (
+    ANY,
+    NEGATIVE,
+    NONZERO,
+    OPERATOR_OF,
+    POSITIVE,
+    SIGNS_OF,
+    Signs,
+    within,
+)
+from symbounds.algebra.term import Atom, Term, number, variable
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput, Undecided
+from symbounds.core.formula import ZERO, Formula, Name, Relation, equal
+from symbounds.core.steps import Words, say
+from symbounds.notation.text import text
+from symbounds.prove import prover
+from symbounds.prove.prover import QUICK, knowledge
+from symbounds.prove.sampling import points
+
+T = TypeVar("T")
+PATIENT = 4 * QUICK  # steps for a proof that sampling favours and that nothing else can replace
+_MOST_FORKS = 5
+
+
+class Stuck(Undecided):
+    """An argument that could not be completed."""
+
+    def __init__(self, reason: Words) -> None:
+        super().__init__(text(reason))
+        self.reason = reason
+
+
+def compared(term: Term, signs: Signs) -> Relation:
+    return Relation(literal(term), OPERATOR_OF[signs], ZERO)
+
+
+@lru_cache(maxsize=1 << 10)
+def proves(claim: Relation, domain: Domain, effort: int = QUICK) -> bool:
+    """Whether the claim is shown to be defined and true on the whole domain."""
+    n = Normalizer(knowledge(domain))
+    try:
+        if n.knows(n.term(claim.excess), SIGNS_OF[claim.op]) and not n.duties:
+            return True
+    except BadInput:
+        return False
+    return prover.plausible(claim, domain) and prover.prove(claim, domain, effort=effort) is not None
+
+
+def is_defined(formula: Formula, domain: Domain) -> bool:
+    return proves(equal(formula, formula), domain)
+
+
+def is_signed(signs: Signs) -> bool:
+    """Whether these signs are all on one side of 0."""
+    return signs & NONZERO != NONZERO
+
+
+def stripped(term: Term, domain: Domain) -> Term:
+    """A term with the same sign, without the factors whose strict sign is evident."""
+    coefficient, factors = factor(term)
+    rest = number((coefficient > 0) - (coefficient < 0))
+    for f, e in factors.items():
+        signs = knowledge(domain).sign(f)
+        if signs in (POSITIVE, NEGATIVE):
+            rest *= -1 if signs == NEGATIVE and e.p % 2 else 1
+        else:
+            rest *= f ** (1 if e > 0 and (e.q > 1 or e.p % 2) and len(factors) == 1 else e)
+    return rest
+
+
+class _Fork(Exception):
+    def __init__(self, term: Term, signs: Signs, case: Case) -> None:
+        self.term, self.signs, self.case = term, signs, case
+
+
+@dataclass
+class Case:
+    """A part of the parameters' domain.
+
+    A value of a special function, such as W(z), goes by a name of its own, of which the domain knows
+    only the range. `identities` says how to rewrite the logarithms and exponentials of such a name.
+    """
+
+    domain: Domain
+    names: frozenset[Name]  # the user's, as spelled
+    decided: dict[tuple[Term, Signs], bool] = field(default_factory=dict)
+    stand_ins: dict[Formula, Name] = field(default_factory=dict)
+    identities: list[dict[Atom, Term]] = field(default_factory=list)
+
+    def normalizer(self, values: Mapping[Atom, Term] | None = None) -> Normalizer:
+        return Normalizer(knowledge(self.domain), values)
+
+    def decide(self, term: Term, signs: Signs) -> bool:
+        """Whether the term, which is defined, has one of these signs."""
+        if (term, signs) in self.decided:
+            return self.decided[term, signs]
+        known = self.sign(term)
+        if within(known, signs) or not known & signs:
+            return within(known, signs)
+        raise _Fork(term, signs, self)
+
+    def sign(self, term: Term) -> Signs:
+        evident = knowledge(self.domain).sign(term)
+        if evident in (POSITIVE, NEGATIVE) or not is_signed(self.seen(term)):
+            return evident
+        return prover.sign(term, self.domain, PATIENT)
+
+    def seen(self, term: Term) -> Signs:
+        return points(knowledge(self.domain)).seen(self.actual(term))
+
+    def stand_in(self, value: Formula, letter: str) -> Name:
+        if value not in self.stand_ins:
+            self.stand_ins[value] = fresh(letter, [*self.names, *self.stand_ins.values()])
+        return self.stand_ins[value]
+
+    def actual(self, term: Term) -> Term:
+        """The term with the functions that its stand-ins stand for."""
+        known, named = knowledge(self.domain), {variable(w.text): f for f, w in self.stand_ins.items()}
+        values = {w: normalize(f, known) for w, f in named.items() if w in term.variables}
+        return substitute(term, values, known) if values else term
+
+    def rewritten(self, term: Term) -> Term:
+        for identity in self.identities:
+            term = self.normalizer(identity).rebuild(term)
+        return term
+
+    def shown(self, *equals: Term | Formula) -> Formula:
+        """The shortest of some equal quantities, in the user's names."""
+        shortest = min((readable(x) if isinstance(x, Term) else x for x in equals), key=size)
+        for value, name in reversed(self.stand_ins.items()):
+            shortest = shortest.substitute({name: value})
+        return shortest.substitute({name: name for name in self.names})
+
+    def shown_relation(self, term: Term, signs: Signs) -> Relation:
+        """That the term has these signs, without needless factors or logarithms."""
+        options = [term, bare := stripped(term, self.domain)]
+        if any(a.head == "log" for a in bare.atoms()):
+            with suppress(BadInput):
+                options.insert(0, stripped(self.normalizer().exp(bare) - 1, self.domain))
+        relations = (readable_relation(option, signs) for option in reversed(options))
+        return min(relations, key=lambda r: size(r.left) + size(r.right)).map(self.shown)
+
+
+@dataclass(frozen=True)
+class Split(Generic[T]):
+    condition: Relation
+    then: Tree[T]
+    otherwise: Tree[T]
+
+
+Tree: TypeAlias = "T | Stuck | Split[T]"
+
+
+def explore(argument: Callable[[Case], T], case: Case) -> Tree[T]:
+    """The outcome of the argument in each case that it needs to tell apart."""
+    try:
+        return argument(replace(case, identities=list(case.identities)))
+    except Stuck as stuck:
+        return stuck
+    except _Fork as fork:
+        term, signs, reached = fork.term, fork.signs, fork.case
+    if len(case.decided) == _MOST_FORKS:
+        return Stuck(say("there are too many cases; say more of the parameters in the assumptions"))
+
+    def supposing(holds: bool) -> Tree[T]:
+        allowed = signs if holds else ANY & ~signs
+        facts = (compared(t, allowed) for t in (term, stripped(term, reached.domain)))
+        decided = case.decided | {(term, signs): holds}
+        return explore(argument, replace(reached, domain=reached.domain.where(*facts), decided=decided))
+
+    return Split(reached.shown_relation(term, signs), supposing(True), supposing(False))
+
+
+def leaves(tree: Tree[T]) -> list[tuple[tuple[Relation, ...], T | Stuck]]:
+    """Each outcome, with the conditions that lead to it."""
+    if not isinstance(tree, Split):
+        return [((), tree)]
+    sides = (tree.condition, tree.then), (tree.condition.negated(), tree.otherwise)
+    return [((condition, *path), leaf) for condition, side in sides for path, leaf in leaves(side)]

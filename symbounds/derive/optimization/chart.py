@@ -1,0 +1,240 @@
+"""The sign chart of a term in x: the points that cut an interval, and the sign between them.
+
+A kink of a maximum is a cut, and so is a confirmed root of a factor. Between cuts a factor has one
+sign for one of these reasons: it is evident; the factor, times something positive, is monotone and
+vanishes at an end or beyond it; it is convex or concave and vanishes at both ends; or the prover
+shows it outright. A missed root therefore costs the chart, and never its truth.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from symbounds.algebra.calculus import NoDerivative, derivative
+from symbounds.algebra.factor import factor
+from symbounds.algebra.literal import literal
+from symbounds.algebra.normal import Normalizer, substitute
+from symbounds.algebra.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NULL,
+    POSITIVE,
+    Signs,
+    opposite,
+    product_signs,
+)
+from symbounds.algebra.solve import collect
+from symbounds.algebra.term import ONE, Q1, Atom, Rational, Term, variable
+from symbounds.core.deadline import tick
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import Name, Relation
+from symbounds.core.steps import Words, say
+from symbounds.derive.optimization.cases import PATIENT, Case, Stuck, is_defined, is_signed
+from symbounds.derive.optimization.roots import Root, confirmed, proposals
+from symbounds.prove import prover
+from symbounds.prove.prover import QUICK, knowledge
+from symbounds.prove.sampling import points
+
+
+class End(NamedTuple):
+    point: Term
+    closed: bool = True
+
+
+class Interval(NamedTuple):
+    """Limits on x. The last on each side is the end, and the others are weaker but may be plainer."""
+
+    x: Name
+    lows: tuple[End, ...] = ()
+    highs: tuple[End, ...] = ()
+
+    @property
+    def atom(self) -> Atom:
+        return variable(self.x.text)
+
+    def ends(self) -> list[tuple[End, int]]:
+        """The finite ends, each with the direction that leads inside."""
+        return [(side[-1], inward) for side, inward in ((self.lows, 1), (self.highs, -1)) if side]
+
+    def limits(self, closed: int = 0) -> list[Relation]:
+        """Of the interior, with the lower end too if `closed` is 1, and the upper if it is -1."""
+        return [
+            *(Relation(self.x, ">=" if c and closed > 0 else ">", literal(p)) for p, c in self.lows),
+            *(Relation(self.x, "<=" if c and closed < 0 else "<", literal(p)) for p, c in self.highs),
+        ]
+
+    def inside(self, domain: Domain, closed: int = 0) -> Domain:
+        return domain.where(*self.limits(closed))
+
+    def cut(self, point: Term) -> tuple[Interval, Interval]:
+        return self._replace(highs=(*self.highs, End(point))), self._replace(lows=(*self.lows, End(point)))
+
+    def reaching(self, point: Term, inward: int) -> Interval:
+        """Stretched on one side as far as the point."""
+        side = self.lows if inward > 0 else self.highs
+        side = side if side[-1] == End(point) else (End(point),)
+        return self._replace(lows=side) if inward > 0 else self._replace(highs=side)
+
+
+class Piece(NamedTuple):
+    interval: Interval
+    signs: Signs  # in its interior
+    because: Words = Words()
+
+
+class Trend(NamedTuple):
+    """A term times something positive, and the signs of the derivative of that."""
+
+    scaled: Term
+    signs: Signs
+
+
+def branches(case: Case, term: Term, interval: Interval) -> list[tuple[Interval, Term]]:
+    """The interval cut at the kinks of the term, and on each part what the term comes to."""
+    term = substitute(term, {}, knowledge(interval.inside(case.domain)))
+    kink = next((a for a in term.all_atoms() if a.head == "max" and interval.atom in a.variables), None)
+    if kink is None:
+        return [(interval, term)]
+    (u, v, *others), found = kink.args, []
+    for part, signs, _ in chart(case, u - v, interval):
+        n = Normalizer(knowledge(part.inside(case.domain)))
+        larger = n.call("max", v if signs & NEGATIVE else u, *others)
+        found += branches(case, substitute(term, {kink: larger}, n.known), part)
+    return found
+
+
+def chart(case: Case, term: Term, interval: Interval) -> list[Piece]:
+    """The signs of a term that has no kink and is defined inside the interval, from left to right."""
+    known, (coefficient, factors) = knowledge(interval.inside(case.domain)), factor(term)
+    signs = POSITIVE if coefficient > 0 else NEGATIVE if coefficient else NULL
+    unsure: list[tuple[Term, Rational]] = []
+    for f, e in factors.items():
+        if is_signed(evident := product_signs(POSITIVE, [(known.sign(f), e)])):
+            signs = product_signs(signs, [(evident, Q1)])
+        else:
+            unsure.append((f, e))
+    pieces = [Piece(interval, signs)]
+    for f, e in unsure:
+        alike = [term if signs == POSITIVE else -term] * (len(unsure) == e == 1 and not signs & NULL)
+        one = _Factor(case, [f, *alike], interval.atom, signs == NEGATIVE)
+        pieces = [
+            Piece(part, product_signs(piece.signs, [(found, e)]), because or piece.because)
+            for piece in pieces
+            for part, found, because in one.chart(piece.interval)
+        ]
+    return pieces
+
+
+def trend(terms: list[Term], x: Atom, domain: Domain, effort: int = 0) -> Trend | None:
+    """One of the terms, or its quotient by a positive part of it, that is monotone on the domain.
+
+    Dividing by a power of x makes this Descartes' rule: one change of sign among the coefficients.
+    """
+    n = Normalizer(knowledge(domain))
+    for term in terms:
+        parts = [m.term for m in collect(term, x) if n.knows(m.term, POSITIVE)]
+        for divisor in dict.fromkeys([ONE, *parts, *(a.term for p in parts for a in p.atoms())]):
+            tick()
+            try:
+                slope = derivative(scaled := n.divide(term, divisor), x)
+                signs = prover.sign(slope, domain, effort) if effort else n.known.sign(slope)
+            except (NoDerivative, BadInput):
+                continue
+            needed = literal(term) + literal(slope)
+            if is_signed(signs) and n.knows(divisor, POSITIVE) and is_defined(needed, domain):
+                return Trend(scaled, signs)
+    return None
+
+
+@dataclass
+class _Factor:
+    """A factor, and after it other terms with its sign. `turned` is whether the whole has the other sign."""
+
+    case: Case
+    terms: list[Term]
+    x: Atom
+    turned: bool
+    tried: set[Term] = field(default_factory=set)
+
+    def chart(self, interval: Interval, zeros: tuple[tuple[Term, int], ...] = ()) -> list[Piece]:
+        """`zeros` are roots at or beyond an end, each with the direction that leads inside."""
+        case, f = self.case, self.terms[0]
+        if self.x not in f.variables:
+            signs = POSITIVE if case.decide(f, POSITIVE) else NEGATIVE if case.decide(-f, POSITIVE) else NULL
+            return [Piece(interval, signs)]
+        if is_signed(signs := knowledge(interval.inside(case.domain)).sign(f)) and not zeros:
+            return [Piece(interval, signs)]
+        if found := self._from_zeros(interval, zeros, 0):
+            return [found]
+        unlikely = []
+        for root in self._roots(interval):
+            if not self._seems_inside(root, interval):
+                unlikely.append(root)
+            elif cut := self._cut_at(root, interval, zeros):
+                return cut
+        if found := self._from_zeros(interval, zeros, QUICK) or self._outright(interval):
+            return [found]
+        for root in unlikely[:3]:
+            if cut := self._cut_at(root, interval, zeros):
+                return cut
+        if zeros:
+            raise Stuck(say("the sign of {} was not established beside its root", case.shown(f)))
+        raise Stuck(say("no root of {} was found in closed form", case.shown(f)))
+
+    def _roots(self, interval: Interval) -> Iterator[Root]:
+        known = knowledge(interval.inside(self.case.domain))
+        return (r for r in proposals(self.case, self.terms, self.x, known) if r.value not in self.tried)
+
+    def _seems_inside(self, root: Root, interval: Interval) -> bool:
+        gaps = [(root.value - end.point) * inward for end, inward in interval.ends()]
+        known = knowledge(self.case.domain)
+        if not root.facts and all(known.sign(gap) == POSITIVE for gap in gaps):
+            return True
+        sample = points(known)
+        return not gaps or bool((sum(sample.signs_at(self.case.actual(g)) for g in gaps) == len(gaps)).any())
+
+    def _cut_at(self, root: Root, interval: Interval, zeros: tuple[tuple[Term, int], ...]) -> list[Piece]:
+        self.tried.add(point := root.value)
+        if not confirmed(self.case, root, self.terms[0], self.x):
+            return []
+        for end, inward in interval.ends():
+            gap = (point - end.point) * inward
+            if not ((end.closed and self.case.sign(gap) == NONNEGATIVE) or self.case.decide(gap, POSITIVE)):
+                return self.chart(interval, (*(z for z in zeros if z[1] != inward), (point, inward)))
+        return [
+            piece
+            for part, inward in zip(interval.cut(point), (-1, 1), strict=True)
+            for piece in self.chart(part, (*(z for z in zeros if z[1] != inward), (point, inward)))
+        ]
+
+    def _from_zeros(
+        self, interval: Interval, zeros: tuple[tuple[Term, int], ...], effort: int
+    ) -> Piece | None:
+        for point, inward in zeros:
+            hull = interval.reaching(point, inward).inside(self.case.domain, inward)
+            if found := trend(self.terms[::-1], self.x, hull, effort):
+                shown = self.case.shown(-found.scaled if self.turned else found.scaled)
+                way = "increases" if (found.signs & POSITIVE > 0) != self.turned else "decreases"
+                because = say("it has the sign of {}, which {}", shown, way)
+                return Piece(interval, found.signs if inward > 0 else opposite(found.signs), because)
+        return self._between_zeros(interval, zeros) if len(zeros) == 2 else None
+
+    def _between_zeros(self, interval: Interval, zeros: tuple[tuple[Term, int], ...]) -> Piece | None:
+        """A convex function lies below its chord."""
+        hull = interval.reaching(*zeros[0]).reaching(*zeros[1]).inside(self.case.domain)
+        f = self.terms[0]
+        bend = derivative(derivative(f, self.x), self.x)
+        if is_signed(signs := knowledge(hull).sign(bend)) and is_defined(literal(f) + literal(bend), hull):
+            shape = "convex" if signs & POSITIVE else "concave"
+            return Piece(interval, opposite(signs), say("its factor {} is {}", self.case.shown(f), shape))
+        return None
+
+    def _outright(self, interval: Interval) -> Piece | None:
+        domain, signs = interval.inside(self.case.domain), ANY
+        for term in self.terms:
+            signs = signs if is_signed(signs) else prover.sign(term, domain, PATIENT)
+        return Piece(interval, signs) if is_signed(signs) else None

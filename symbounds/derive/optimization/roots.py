@@ -1,0 +1,187 @@
+"""Roots in closed form: proposed here by any means, and then confirmed exactly.
+
+Beyond what `algebra.solve` undoes, there are three sources.
+
+- Lambert. If a u + b log u + c = 0, then u = (b/a) w, where w exp(w) = (a/b) exp(-c/b).
+- Cardano, in Viète's real form. A cubic scales to 4c^3 - 3c = z or to 4c^3 + 3c = z, and these are
+  the formulas for the cosine, or the hyperbolic cosine or sine, of a triple angle.
+- Symmetry. A formula in u and v that changes sign when they are exchanged vanishes where u = v.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symbounds.algebra.factor import cancel, split_common, vanishes
+from symbounds.algebra.normal import Normalizer
+from symbounds.algebra.readable import readable
+from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Knowledge, Signs
+from symbounds.algebra.solve import collect, solve
+from symbounds.algebra.term import ONE, Q0, UNIT, ZERO, Atom, Term, number, variable
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import HALF, Choice, Relation, call
+from symbounds.derive.optimization.cases import Case, compared, proves
+
+_SQUARE_ROOT = number(fmpq(1, 2))
+
+
+class Root(NamedTuple):
+    """A proposal. If it holds a stand-in, the other fields say what is known of that."""
+
+    value: Term
+    needs: tuple[tuple[Term, Signs], ...] = ()  # for the stand-in to exist
+    facts: tuple[Relation, ...] = ()  # its range
+    identities: tuple[dict[Atom, Term], ...] = ()
+    cubic: tuple[Atom, Term] | None = None  # it, and a polynomial that it annuls
+
+
+def proposals(case: Case, terms: list[Term], x: Atom, known: Knowledge) -> Iterator[Root]:
+    """Values of x at which these terms, which have the same zeros, may vanish. The simplest come first."""
+    n, found = Normalizer(known), set()
+    terms = [*terms, *(ratio for term in terms for ratio in _log_ratio(n, term, x))]
+    for source in (_elementary, _lambert, _cardano, _symmetric):
+        for term in terms:
+            with suppress(BadInput):  # a root or logarithm of a negative number
+                for root in source(case, n, term, x):
+                    if root.value not in found:
+                        found.add(root.value)
+                        yield root
+
+
+def confirmed(case: Case, root: Root, term: Term, x: Atom) -> bool:
+    """Whether the root exists in this case, and the term is defined and 0 there."""
+    try:
+        if case.seen(case.normalizer({x: root.value}).rebuild(term)) if root.facts else False:
+            return False
+        if not all(case.decide(*need) for need in root.needs):
+            return False
+        case.domain = case.domain.where(*root.facts)
+        case.identities += [identity for identity in root.identities if identity not in case.identities]
+        n = case.normalizer({x: root.value})
+        n.rebuild(root.value)
+        value = case.rewritten(n.rebuild(term))
+        if not (is_zero := vanishes(value)) and case.seen(value):
+            return False
+        if not all(case.decide(duty.term, duty.signs) for duty in n.duties):
+            return False
+    except BadInput:
+        return False
+    if root.cubic and not is_zero:
+        return _is_multiple(split_common(value)[1], *root.cubic)
+    return is_zero or proves(compared(value, NULL), case.domain)
+
+
+def _is_multiple(term: Term, c: Atom, cubic: Term) -> bool:
+    (cube,) = (c.term**3).coefficients
+    return vanishes(term * cubic.coefficients[cube] - cubic * collect(term, c).get(cube, ZERO))
+
+
+def _log_ratio(n: Normalizer, term: Term, x: Atom) -> Iterator[Term]:
+    """log P - log N, if the term is P - N with two products."""
+    parts = {n.known.sign(part := m.term * c): part for m, c in collect(term, x).items()}
+    if len(collect(term, x)) == 2 and parts.keys() == {POSITIVE, NEGATIVE}:
+        yield n.log(parts[POSITIVE]) - n.log(-parts[NEGATIVE])
+
+
+def _elementary(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
+    return map(Root, solve(term, x, n.known))
+
+
+def _symmetric(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
+    """Where two of the quantities in the term meet, or one of them is 1."""
+    atoms = [a for a in term.atoms() if x in a.variables]
+    inner = [arg for a in atoms if a.head != "exp" for arg in a.args]
+    parts = dict.fromkeys([ONE, *inner, *(a.term**e for a in atoms if a.head != "log" for e in (1, -1))])
+    for u, v in combinations(list(parts)[:7], 2):
+        yield from _elementary(case, n, u - v, x)
+
+
+def _lambert(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
+    """In x itself, or in a sum that stands under a logarithm."""
+    yield from _lambert_in(case, n, term, x)
+    for a in term.atoms():
+        if a.head == "log" and len(a.args[0]) > 1 and x in a.variables:
+            y = variable("#y")
+            for old in solve(a.args[0] - y.term, x, n.known)[:1]:
+                changed = Normalizer(n.known.assume(y.term, POSITIVE), {x: old})
+                for root in _lambert_in(case, changed, split_common(changed.rebuild(term))[1], y):
+                    yield root._replace(value=Normalizer(n.known, {y: root.value}).rebuild(old))
+
+
+def _lambert_in(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
+    groups = collect(term, x)
+    if len(groups) == 2:
+        groups.setdefault(UNIT, ZERO)
+    for first, second, third in permutations(groups) if len(groups) == 3 else ():
+        u, other = (n.divide(m.term, third.term) for m in (first, second))
+        slope = cancel(n.divide(n.log(u), other)) if n.knows(u, POSITIVE) else x.term
+        if x not in slope.variables and groups[first] and groups[second]:
+            ratio = n.divide(groups[first] * slope, groups[second])
+            z = ratio * n.exp(n.divide(-groups[third] * slope, groups[second]))
+            for w in _branches(case, z):
+                known = n.known.assume(w.value * ratio, POSITIVE).assume(w.value, case.sign(z))
+                yield from (w._replace(value=v) for v in solve(u - n.divide(w.value, ratio), x, known))
+
+
+def _branches(case: Case, z: Term) -> Iterator[Root]:
+    """The real solutions of w exp(w) = z."""
+    side = 1 if case.decide(z, POSITIVE) else -1 if case.decide(-z, POSITIVE) else 0
+    for branch in {1: ["W0"], -1: ["W-1", "W0"], 0: []}[side]:
+        name = case.stand_in(call(branch, readable(z)), "w")
+        w, n = variable(name.text).term, case.normalizer()
+        room = -n.log(-z) - 1 if side < 0 else ONE  # z >= -1/e
+        edge = (name < -1, name > -1) if n.knows(room, POSITIVE) else (name <= -1, name >= -1)
+        facts = (name > 0,) if side > 0 else (edge[0],) if branch == "W-1" else (edge[1], name < 0)
+        signed = Normalizer(n.known.assume(w * side, POSITIVE))
+        (logarithm,), (exponential,) = signed.log(w * side).atoms(), signed.exp(w).atoms()
+        identities = {logarithm: n.log(z * side) - w}, {exponential: z * w**-1}
+        yield Root(w, ((room, NONNEGATIVE),), facts, identities)
+
+
+def _cardano(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
+    """A cubic in a power y of one atom. If it has no linear term, that in 1/y needs no shift."""
+    groups = collect(term, x)
+    atoms = {a for m in groups for a in m.powers}
+    if len(atoms) != 1 or UNIT not in groups or len(groups) < 3:
+        return
+    (a,) = atoms
+    unit = max(m.powers.get(a, Q0) for m in groups) / 3
+    by_degree = {m.powers.get(a, Q0) / unit: c for m, c in groups.items()}
+    if not by_degree.keys() <= {0, 1, 2, 3}:
+        return
+    coefficients = [by_degree.get(fmpq(k), ZERO) for k in range(4)]
+    if not coefficients[1]:
+        coefficients, unit = coefficients[::-1], -unit
+    d, c, b = (n.divide(k, coefficients[3]) for k in coefficients[:3])
+    shift = b * fmpq(1, 3)
+    for t in _viete(case, c - b * shift, shift**3 * 2 - shift * c + d):
+        known = n.known.assume(t.value - shift, POSITIVE) if abs(unit) != 1 else n.known
+        yield from (t._replace(value=v) for v in solve(a.term**unit - (t.value - shift), x, known))
+
+
+def _viete(case: Case, p: Term, q: Term) -> Iterator[Root]:
+    """The outer real roots of t^3 + p t + q."""
+    kind = 1 if case.decide(p, POSITIVE) else -1 if case.decide(-p, POSITIVE) else 0
+    for side in (1, -1) if kind else ():
+        n = case.normalizer()
+        radius = n.power(p * fmpq(kind, 3), _SQUARE_ROOT) * side
+        z = n.divide(-q, radius**3 * 2)
+        shown, positive = readable(z), n.knows(z, POSITIVE)
+        circular, hyperbolic = (call(f, call("a" + f, shown) / 3) for f in ("cos", "cosh"))
+        value = (
+            call("sinh", call("asinh", shown) / 3) if kind > 0 else Choice(shown <= 1, circular, hyperbolic)
+        )
+        if kind < 0 and (n.knows(1 - z, NONNEGATIVE) or n.knows(z - 1, NONNEGATIVE)):
+            value = circular if n.knows(1 - z, NONNEGATIVE) else hyperbolic
+        name = case.stand_in(value, "c")
+        c = variable(name.text)
+        need, fact = (z + 1, NONNEGATIVE), name > Fraction(5, 6) if positive else name >= HALF
+        if kind > 0:
+            need, fact = (z, POSITIVE), name > 0
+        yield Root(c.term * radius * 2, (need,), (fact,), cubic=(c, c.term**3 * 4 + c.term * 3 * kind - z))

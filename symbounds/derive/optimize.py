@@ -1,0 +1,420 @@
+"""`optimize`: the global minimum or maximum of a formula, as numbers, as formulas and as rates.
+
+The methods are in `symbounds.derive.optimization`. This file reads the question, computes each answer
+when it is first asked for, and words the result.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import mpmath
+
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.term import variable
+from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput, Undecided, tentatively
+from symbounds.core.formula import Formula, Name, Relation, equal
+from symbounds.core.steps import Form, Row, Words, say
+from symbounds.derive.optimization.cases import Stuck
+from symbounds.derive.optimization.choice import Chosen, balanced, by_rate, chosen
+from symbounds.derive.optimization.closed import NotAttained, Problem, Solution
+from symbounds.derive.optimization.line import Line, Values, checked_values, number
+from symbounds.derive.optimization.rates import eventual_sign, leading, rates
+from symbounds.derive.optimization.several import Reduced, reduced
+from symbounds.derive.optimization.views import Summary, about, at_values, attempt, decimal, rows_of, sympy_of
+from symbounds.derive.rate import Limit, Rate, limit_of
+from symbounds.notation.display import Shown
+from symbounds.notation.read import read_domain, read_formula, read_limit, read_name
+from symbounds.notation.text import text
+from symbounds.numeric import certified
+from symbounds.numeric.minimum import NoMinimum
+from symbounds.prove.domains import added, settle
+from symbounds.prove.prover import knowledge
+
+MOST_VARIABLES = 5
+
+
+def optimize(
+    objective: object,
+    over: object,
+    assume: object = None,
+    limit: object = None,
+    *,
+    maximize: bool = False,
+    timeout: float | None = DEFAULT_TIMEOUT,
+) -> Optimum:
+    """The global minimum of the objective over one variable, or over a list of them.
+
+    A variable is positive unless it is given a lower limit. `limit`, such as "n -> oo", is for the rates.
+    """
+    formula, several = read_formula(objective), isinstance(over, list | tuple)
+    names = tuple(map(read_name, over if isinstance(over, list | tuple) else [over]))
+    if not 1 <= len(set(names)) == len(names) <= MOST_VARIABLES:
+        raise BadInput(f"`over` must name from 1 to {MOST_VARIABLES} variables, each once.")
+    given, approach = (
+        read_domain(assume, objective, over, limit),
+        None if limit is None else read_limit(limit),
+    )
+    if approach and approach[0] in names:
+        raise BadInput(
+            f"{text(approach[0])} is being chosen, so it cannot tend to a limit. Name a parameter."
+        )
+    if approach and approach[0] not in formula.variables() | given.names():
+        raise BadInput(
+            f"{text(approach[0])} does not occur in {text(formula)}. Take the limit in a parameter."
+        )
+    with time_limit(timeout):
+        for name in names:
+            require_plain(name, formula)
+        domain = settle([formula], given, positive=True, unknown=names[0])
+        if len(names) == 1:
+            _require_dependence(names[0], formula, domain)
+    return Optimum(
+        formula, names if several else names[0], domain, approach, maximize, timeout, added(domain, given)
+    )
+
+
+def require_plain(x: Name, *formulas: Formula) -> None:
+    """Raise unless x is a variable of the formulas, and stands in no opaque quantity."""
+    subject = " or ".join(map(text, formulas))
+    if not any(x in f.variables() for f in formulas):
+        others = ", ".join(sorted({text(name) for f in formulas for name in f.names()})) or "none"
+        raise BadInput(f"{text(x)} does not occur in {subject}. Name one of the variables: {others}.")
+    for name in (name for f in formulas for name in f.names() if name.args and x in name.variables()):
+        raise BadInput(
+            f"{text(name)} is an opaque quantity, so it is not known how {subject} varies with {text(x)}."
+            " Put a formula or a plain variable in its place."
+        )
+
+
+def _require_dependence(x: Name, objective: Formula, domain: Domain) -> None:
+    term = None
+    with tentatively():
+        term = normalize(objective, knowledge(domain))
+    if term is not None and variable(x.text) not in term.variables:
+        raise BadInput(
+            f"{text(objective)} does not depend on {text(x)} in its range, so every {text(x)} is as good as any"
+            " other. Check the formula and the assumptions."
+        )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Optimum(Shown):
+    """Each answer is computed when it is first asked for. One that is not established is None, and the text says why.
+
+    For a maximum, `argmin` and `minimum` are the argmax and the maximum, which go by those names too.
+    With a list of variables, `argmin` and `argmin_rate` are tuples in the same order.
+    """
+
+    objective: Formula
+    over: Name | tuple[Name, ...]
+    domain: Domain
+    limit: Limit | None = None
+    maximize: bool = False
+    timeout: float | None = DEFAULT_TIMEOUT
+    assumed: Domain = Domain()  # the part of the domain that the user did not state
+
+    # Numbers
+
+    def at(self, values: object = None, digits: int | None = None) -> tuple[Any, Any]:
+        """The global (argmin, minimum), with every digit certified. A whole variable gives an int."""
+        with time_limit(self.timeout):
+            point = checked_values(values, [self.objective], self._names, self.domain)
+            best, value = self._reduced_at(point).at(point, mpmath.mp.dps if digits is None else digits)
+        return self._like_over([best[x] for x in self._names]), value
+
+    def summary(self, values: object = None, digits: int = 6) -> Shown:
+        """The result, with the optimum and the loss of the balanced choice at these values."""
+        argmin, value = self.at(values, digits)
+        point = checked_values(values, [self.objective], self._names, self.domain)
+        places = argmin if isinstance(argmin, tuple) else (argmin,)
+        best = [say("{} = {}", x, decimal(p, digits)) for x, p in zip(self._names, places, strict=True)]
+        optimum = "maximum" if self.maximize else "minimum"
+        row = Row(
+            "best",
+            say(", ").join(best) + at_values(point),
+            (say("The {} is {}.", optimum, decimal(value, digits)),),
+        )
+        read, *rest = self.rows()
+        with tentatively():
+            if self.balanced:
+                place, _, loss = self.balanced.at(values, digits)
+                lost = say(
+                    "The balanced choice, {}, loses a factor of {}.", decimal(place, digits), decimal(loss, 4)
+                )
+                row = replace(row, details=(*row.details, lost))
+        return Summary([read, row, *rest])
+
+    # Formulas
+
+    @cached_property
+    def argmin(self) -> Any:
+        forms = [self.form("argmin", x) for x in self._names]
+        return self._like_over([sympy_of(form.formula) for form in forms if form]) if all(forms) else None
+
+    @cached_property
+    def minimum(self) -> Any:
+        form = self.form("minimum")
+        return form and sympy_of(form.formula)
+
+    @cached_property
+    def conditions(self) -> list[Any]:
+        """What was assumed of the parameters unasked, and what the closed form needs besides."""
+        assumed = [r for r in self.assumed.relations if r.variables().isdisjoint(self._names)]
+        return [sympy_of(r) for r in (*assumed, *self._conditions)]
+
+    @cached_property
+    def derivative(self) -> Any:
+        """Of the objective, in its one variable; None at a kink or a jump."""
+        form = self.form("derivative")
+        return form and sympy_of(form.formula)
+
+    def form(self, name: str, of: Name | None = None) -> Form | None:
+        """The "argmin", "minimum", "balanced" choice or "derivative", with the argument for it.
+
+        `of` says which variable, if there are several. Raises if it is proved that there is no optimum.
+        """
+        x = of or self._names[0]
+        if name == "balanced":
+            found = self._balanced
+            return None if isinstance(found, Stuck) else Form(found.point, found.steps, found.conditions)
+        if name == "derivative":
+            slope = attempt(lambda: Problem(self.objective, Line(x, self.domain)).derivative(), self.timeout)
+            return None if isinstance(slope, Stuck) else Form(slope)
+        if name not in ("argmin", "minimum"):
+            raise BadInput(
+                f"an optimum has the forms argmin, minimum, balanced and derivative, but not {name!r}."
+            )
+        solved, inner = self._solved, self._reduced
+        if isinstance(solved, NotAttained):
+            raise NoMinimum(f"{solved}.")
+        if isinstance(solved, Stuck) or isinstance(inner, Stuck):
+            return None
+        formula = solved.minimum if name == "minimum" else inner.argmin(x, solved)
+        return Form(formula, inner.steps + solved.steps, self._conditions)
+
+    # Rates
+
+    @property
+    def argmin_rate(self) -> Any:
+        return None if isinstance(self._rates, Stuck) else self._like_over(self._rates[:-1])
+
+    @property
+    def minimum_rate(self) -> Rate | None:
+        return None if isinstance(self._rates, Stuck) else self._rates[-1]
+
+    argmax, maximum = property(lambda self: self.argmin), property(lambda self: self.minimum)
+    argmax_rate, maximum_rate = argmin_rate, minimum_rate
+
+    # Simple choices
+
+    @cached_property
+    def balanced(self) -> Tuned | None:
+        """The choice that balances the falling terms against the rising ones."""
+        return None if isinstance(self._balanced, Stuck) else Tuned(self, self._balanced)
+
+    def choose(self, formula: object) -> Tuned:
+        """The author's own value for the variable, and what it loses."""
+        point, problem = read_formula(formula), self._single()
+        known = (self.objective.variables() | self.domain.names()) - {problem.x}
+        if strangers := sorted(map(text, point.names() - known)):
+            raise BadInput(
+                f"the choice {text(point)} holds {', '.join(strangers)}. Write it in the parameters alone."
+            )
+        solved = self._solved
+        with time_limit(self.timeout):
+            return Tuned(self, chosen(problem, point, solved))
+
+    # The text
+
+    def rows(self) -> list[Row]:
+        over = say(", ").join([say("{}", x) for x in self._names])
+        verb, place, value = (
+            ("maximize", "argmax", "maximum") if self.maximize else ("minimize", "argmin", "minimum")
+        )
+        read = say("{} {} over {}", verb, self.objective, over)
+        rows = [Row("read", read + (say(",  for {}", self.domain) if self.domain.names() else Words()))]
+        if isinstance(self._solved, NotAttained):
+            return [*rows, Row(value, self._solved.reason + say("."))]
+        if isinstance(self._solved, Stuck):
+            rows.append(Row(place, say("unknown in closed form: {}", self._solved.reason)))
+        else:
+            places = [(place, x, form.formula) for x in self._names if (form := self.form("argmin", x))]
+            rows += rows_of([*places, (value, None, self._solved.minimum)], self.domain.names())
+            rows += [Row("provided", say("{}", Domain(self._conditions)))] * bool(self._conditions)
+        if self.limit:
+            rows.append(self._rate_row(value))
+        if self.balanced:
+            rows.append(
+                Row(
+                    "balanced",
+                    say("{}", equal(self._names[0], self.balanced.found.point)),
+                    self.balanced.losses(),
+                )
+            )
+        return rows
+
+    def _rate_row(self, value: str) -> Row:
+        assert self.limit
+        if isinstance(self._rates, Stuck):
+            return Row("rate", say("unknown: {}", self._rates.reason))
+        subjects: list[Name | str] = [*self._names, value]
+        first, *rest = (
+            say("{} ∼ {}", s, leading(r) or "") for s, r in zip(subjects, self._rates, strict=True)
+        )
+        return Row("rate", first + say("  as {} → {}", *self.limit), tuple(rest))
+
+    # The work
+
+    @property
+    def _names(self) -> tuple[Name, ...]:
+        return self.over if isinstance(self.over, tuple) else (self.over,)
+
+    def _like_over(self, items: list[Any]) -> Any:
+        return tuple(items) if isinstance(self.over, tuple) else items[0]
+
+    def _single(self) -> Problem:
+        if len(self._names) > 1:
+            raise Stuck(
+                say("a choice is for one variable. Put in the values of the others, and optimize that.")
+            )
+        return Problem(self.objective, Line(self._names[0], self.domain), -1 if self.maximize else 1)
+
+    @cached_property
+    def _reduced(self) -> Reduced | Stuck:
+        sense = -1 if self.maximize else 1
+        return attempt(lambda: reduced(self.objective, self._names, self.domain, sense), self.timeout)
+
+    def _reduced_at(self, values: Values) -> Reduced:
+        """If the variables are not eliminated for all parameters, they may be for these."""
+        found = self._reduced
+        if isinstance(found, Stuck) or not all(certified.holds(c, values) for c in found.conditions):
+            relations = (r.substitute(values) for r in self.domain.relations if r.names() & set(self._names))
+            domain = Domain(tuple(relations), self.domain.integers & set(self._names))
+            found = reduced(
+                self.objective.substitute(values), self._names, domain, -1 if self.maximize else 1
+            )
+        if isinstance(found, Stuck) or not all(certified.holds(c, values) for c in found.conditions):
+            raise Undecided(
+                f"the variables of {text(self.objective)} could not be eliminated one at a time."
+                " Fix some of them, and optimize over the rest."
+            )
+        return found
+
+    @cached_property
+    def _solved(self) -> Solution | Stuck:
+        inner = self._reduced
+        return inner if isinstance(inner, Stuck) else attempt(lambda: inner.solved, self.timeout)
+
+    @property
+    def _conditions(self) -> tuple[Relation, ...]:
+        inner, solved = self._reduced, self._solved
+        return (
+            ()
+            if isinstance(inner, Stuck) or isinstance(solved, Stuck)
+            else inner.conditions + solved.conditions
+        )
+
+    @cached_property
+    def _rates(self) -> list[Rate] | Stuck:
+        """Of each variable, and last of the objective."""
+        inner, solved, limit = self._reduced, self._solved, self.limit
+        if limit is None:
+            return Stuck(say("no limit was given"))
+        if isinstance(inner, Stuck):
+            return inner
+        subjects = [*(inner.best[x] for x in self._names), inner.problem.objective]
+        return attempt(lambda: rates(inner.problem, solved, subjects, limit), self.timeout)
+
+    @cached_property
+    def _balanced(self) -> Chosen | Stuck:
+        solved = self._solved
+        found = attempt(lambda: balanced(self._single(), solved), self.timeout)
+        if isinstance(found, Stuck) and len(self._names) == 1 and self.argmin_rate:
+            return attempt(lambda: by_rate(self._single(), self.argmin_rate, solved), self.timeout)
+        return found
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Tuned(Shown):
+    """A choice of the variable. The objective is then `value`, within the factor `loss` of the optimum."""
+
+    optimum: Optimum
+    found: Chosen
+
+    @property
+    def choice(self) -> Any:
+        return sympy_of(self.found.point)
+
+    @property
+    def value(self) -> Any:
+        return sympy_of(self.found.value)
+
+    @property
+    def loss(self) -> Any:
+        """Proved for all the parameters, or None."""
+        return sympy_of(self.found.loss)
+
+    @property
+    def limiting_loss(self) -> Any:
+        """What the loss tends to in the optimum's limit, or None."""
+        return sympy_of(self._limiting_loss)
+
+    @property
+    def conditions(self) -> list[Any]:
+        """For the choice to lie in the range."""
+        return list(map(sympy_of, self.found.conditions))
+
+    def at(self, values: object = None, digits: int | None = None) -> tuple[Any, Any, Any]:
+        """The choice, the value there, and the factor lost."""
+        optimum, found, digits = self.optimum, self.found, mpmath.mp.dps if digits is None else digits
+        best = read_formula(optimum.at(values, digits + 5)[1])
+        with time_limit(optimum.timeout):
+            domain = optimum.domain.where(*found.conditions)
+            point = checked_values(values, [found.value, found.point], optimum._names, domain)
+            if certified.sign(best) != 1 or certified.sign(found.value, point) != 1:
+                raise Undecided(
+                    "a loss is a factor only between positive values. Compare the values themselves."
+                )
+            ratio = best / found.value if optimum.maximize else found.value / best
+            place, value, loss = (number(f, point, digits) for f in (found.point, found.value, ratio))
+            return (
+                certified.ceiling(found.point, point) if optimum.over in domain.integers else place,
+                value,
+                loss,
+            )
+
+    def losses(self) -> tuple[Words, ...]:
+        found, limit, told = self.found, self.optimum.limit, []
+        if found.loss:
+            told.append(
+                say("It loses a factor of {}{}.", "" if found.exact else "at most ", about(found.loss))
+            )
+        if limit and self._limiting_loss and not (found.exact and found.loss and not found.loss.names()):
+            told.append(say("The factor lost tends to {} as {} → {}.", about(self._limiting_loss), *limit))
+        provided = [say("It is in the range if {}.", Domain(found.conditions))] * bool(found.conditions)
+        return (*(told or [say("No bound on its loss was proved.")]), *provided)
+
+    def rows(self) -> list[Row]:
+        x = self.optimum._names[0]
+        return [
+            Row("choice", say("{}", equal(x, self.found.point))),
+            Row("value", say("{}", self.found.value), self.losses()),
+        ]
+
+    @cached_property
+    def _limiting_loss(self) -> Formula | None:
+        optimum = self.optimum
+        best = optimum.minimum_rate and leading(optimum.minimum_rate)
+        if optimum.limit is None or best is None:
+            return None
+        limit, domain = optimum.limit, optimum._single().line.parameters.where(*self.found.conditions)
+        ratio = best / self.found.value if optimum.maximize else self.found.value / best
+        found = attempt(
+            lambda: eventual_sign(best, limit, domain) > 0 and limit_of(ratio, limit, domain), optimum.timeout
+        )
+        return found if isinstance(found, Formula) else None
