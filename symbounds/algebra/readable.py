@@ -3,15 +3,16 @@
 The formula equals the term wherever the term is defined. Nothing trusted depends on this file.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count
 
 from flint import fmpq
 
 from symbounds.algebra.factor import factor, prime_factors
 from symbounds.algebra.literal import fraction, written
+from symbounds.algebra.normal import EULER
 from symbounds.algebra.signs import OPERATOR_OF, Signs
 from symbounds.algebra.term import (
     BINDERS,
@@ -21,6 +22,7 @@ from symbounds.algebra.term import (
     Monomial,
     Rational,
     Term,
+    atom,
     monomial,
     total,
     variable,
@@ -29,6 +31,7 @@ from symbounds.core.formula import (
     ONE,
     Add,
     Big,
+    Call,
     E,
     Formula,
     Mul,
@@ -43,6 +46,8 @@ from symbounds.core.formula import (
     mul,
 )
 
+_SMALL = ("eps", "delta", "alpha", "gamma", "eta", "rho")
+
 
 def size(formula: Formula) -> int:
     """Roughly the number of symbols on the page."""
@@ -55,6 +60,7 @@ def size(formula: Formula) -> int:
 
 @lru_cache(maxsize=1 << 12)
 def readable(term: Term) -> Formula:
+    term = _with_reciprocals(term)
     if len(term) < 2:
         return add(*(_product(c, _powers(m)) for m, c in term))
     options = [_sum(term)]
@@ -70,6 +76,75 @@ def readable_relation(term: Term, signs: Signs) -> Relation:
     left = Term({m: c for m, c in term if c > 0})
     relation = Relation(readable(left), OPERATOR_OF[signs], readable(left - term))
     return relation if left.variables or not term.variables else relation.mirrored()
+
+
+def regrouped(formula: Formula) -> Formula:
+    """After a substitution: each product as one fraction with its number first, and no needless brackets.
+
+    A sum that occurs more than once keeps its brackets, so that it can still be given a name.
+    """
+    seen = Counter(formula.walk())
+
+    def tidy(x: Formula) -> Formula:
+        if isinstance(x, Add):
+            terms = [(tidy(term), isinstance(term, Add) and seen[term] > 1) for term in x.terms]
+            flat = [
+                t
+                for term, kept in terms
+                for t in (term.terms if isinstance(term, Add) and not kept else [term])
+            ]
+            return Add(tuple(sorted(flat, key=is_negative)))
+        return _fraction(x.map(tidy)) if isinstance(x, Mul) else x.map(tidy)
+
+    return tidy(formula)
+
+
+def _fraction(product: Formula) -> Formula:
+    coefficient, sides = Fraction(1), {1: list[Formula](), -1: list[Formula]()}
+    pending = [(product, 1)]
+    for x, side in pending:
+        if isinstance(x, Mul):
+            pending += [(part, side) for part in x.factors]
+        elif isinstance(x, Power) and x.exponent == -ONE:
+            pending.append((x.base, -side))
+        elif isinstance(x, Number) and x.value:
+            coefficient *= x.value**side
+        else:
+            sides[side].append(x)
+    above, below = (sorted(sides[side], key=_place) for side in (1, -1))
+    if not above and not below:
+        return Number(coefficient)
+    return mul(coefficient.numerator, *above) / mul(coefficient.denominator, *below)
+
+
+def _place(factor: Formula) -> int:
+    """Letters and their powers come first in a product, then roots, brackets, and functions."""
+    base = factor.base if isinstance(factor, Power) else factor
+    if isinstance(factor, Power) and not (
+        isinstance(factor.exponent, Number) and factor.exponent.value.denominator == 1
+    ):
+        return 3
+    return 2 if isinstance(base, Call | Big) else 1 if base.parts and not isinstance(base, Name) else 0
+
+
+def _with_reciprocals(term: Term) -> Term:
+    """With log(1/delta) for -log(delta), and likewise for other small numbers, unless that adds minus signs."""
+    flipped = {
+        a: atom("log", a.args[0] ** -1) for a in term.atoms() if a.head == "log" and _is_small(a.args[0])
+    }
+    if not flipped or any(m.powers.get(a, Q0).q > 1 for m, _ in term for a in flipped):
+        return term
+    other = total(
+        monomial((flipped.get(a, a), e) for a, e in m.powers.items()).term
+        * (-c if sum(m.powers.get(a, Q0).p for a in flipped) % 2 else c)
+        for m, c in term
+    )
+    return other if sum(c < 0 for _, c in other) <= sum(c < 0 for _, c in term) else term
+
+
+def _is_small(term: Term) -> bool:
+    """Whether custom puts this below 1."""
+    return (term.atom is not None and term.atom.label in _SMALL) or (1 - term).atom is not None
 
 
 def _powers(m: Monomial) -> dict[Term, Rational]:
@@ -90,14 +165,21 @@ def _sum(term: Term) -> Formula:
             continue  # one logarithm would need enormous exponents
         if len(arguments) > 1 or (multiplier is UNIT and min(arguments.values()) < 0 and len(logs) > 1):
             rest = Term({m: c for m, c in rest if not _is_log_times(m, multiplier, arguments)})
-            pieces.append(_merged_log(multiplier, arguments))
+            plain, extra = _merged_log(multiplier, arguments), rest.coefficients.get(multiplier)
+            if extra and len(arguments) > 1 and abs(extra) in map(abs, arguments.values()):
+                with_e = _merged_log(
+                    multiplier, {**arguments, EULER: extra}
+                )  # d + d log(x/y) is d log(e x/y)
+                if size(with_e) <= size(plain) + 2:
+                    plain, rest = with_e, rest - multiplier.term * extra
+            pieces.append(plain)
     options = [pieces + [_product(c, _powers(m)) for m, c in _by_degree(rest)]]
     for shared in term.atoms() if 2 < len(term) <= 24 else ():
         having = Term({m: c for m, c in term if shared in m.powers})
         if 1 < len(having) < len(term) and len(options) < 4 and shared.variables:
             others = readable(term - having)
             options.append([readable(having), *(others.terms if isinstance(others, Add) else [others])])
-    return min((add(*sorted(option, key=_is_negative)) for option in options), key=size)
+    return min((add(*sorted(option, key=is_negative)) for option in options), key=size)
 
 
 def _is_log_times(m: Monomial, multiplier: Monomial, arguments: dict[Term, Rational]) -> bool:
@@ -111,15 +193,27 @@ def _merged_log(multiplier: Monomial, arguments: dict[Term, Rational]) -> Formul
     )
     if any(f.rational is not None and abs(c) > 40 * scale for f, c in arguments.items()):
         scale = max(map(abs, arguments.values()))
-    inside = _product(fmpq(1), {f: c / scale for f, c in arguments.items()})
-    return _product(scale, _powers(multiplier), log(inside))
+    common = reduce(fmpq.gcd, arguments.values())
+    scales = [scale, abs(common)] if max(map(abs, arguments.values())) <= 12 * abs(common) else [scale]
+
+    def merged(scale: Rational) -> Formula:
+        inside: dict[Term, Rational] = defaultdict(fmpq)
+        for f, c in arguments.items():
+            for g, e in (
+                _powers(next(iter(f))[0]).items() if f.variables and f == next(iter(f))[0].term else [(f, 1)]
+            ):
+                inside[g] += c * e / scale
+        return _product(scale, _powers(multiplier), log(_product(fmpq(1), inside)))
+
+    return min(map(merged, scales), key=size)
 
 
 def _by_degree(term: Term) -> list[tuple[Monomial, Rational]]:
     return sorted(term.ordered(), key=lambda pair: sum((abs(e) for e in pair[0].powers.values()), Q0))
 
 
-def _is_negative(formula: Formula) -> bool:
+def is_negative(formula: Formula) -> bool:
+    """Whether it is written with a minus sign."""
     first = formula.factors[0] if isinstance(formula, Mul) else formula
     return isinstance(first, Number) and first.value < 0
 
@@ -152,8 +246,11 @@ def _product(coefficient: Rational, factors: dict[Term, Rational], *extra: Formu
             whole.append((_product(fmpq(1), {f: e / unit for f, e in inside.items()}), unit / order))
         else:
             radicals.append(Power(_product(fmpq(1), inside), Number(Fraction(1, order))))
-    whole.sort(key=lambda pair: (not isinstance(pair[0], Name), pair[1].q > 1))
+    if exponent.rational is not None and exponent.offset < 0 and exponent.offset.q == 1:
+        whole, exponent = [(E, exponent.offset), *whole], exponent - exponent.offset
+    whole.sort(key=lambda pair: (pair[0] != E, not isinstance(pair[0], Name), pair[1].q > 1))
     above = [f ** fraction(e) for f, e in whole if e > 0] + radicals + list(extra) + _exponentials(exponent)
+    above.sort(key=lambda f: (f != E, _place(f)))
     result = mul(int(coefficient.p), *above)
     if coefficient.q > 1 and not above and all(e > 0 for _, e in whole):
         return Number(fraction(coefficient))
@@ -193,7 +290,7 @@ def _factor(f: Term) -> Formula:
 
 def _atom(a: Atom) -> Formula:
     if a.head == "max" and len(a.args) == 2 and a.args[0] == -a.args[1]:
-        return call("abs", min(map(readable, a.args), key=lambda f: (_is_negative(f), size(f))))
+        return call("abs", min(map(readable, a.args), key=lambda f: (is_negative(f), size(f))))
     result = written(a, *map(readable, a.args))
     if a.head in BINDERS and isinstance(result, Big):
         letters = ("t", "i", "j", "k", "s") if a.head != "integral" else ("u", "t", "s")

@@ -1,0 +1,112 @@
+"""Arguments: proofs in outline, in which a lemma may rest on lemmas of its own.
+
+The outline is followed with the checker's rules, and the prover's search fills each small gap.
+Every lemma is proved once and in its own variables, however large the formulas put for them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, TypeAlias
+
+from symbounds.algebra.signs import SIGNS_OF
+from symbounds.core.domain import Domain, Statement
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import Formula, Name, Relation
+from symbounds.prove.checker.classical import CLASSICAL
+from symbounds.prove.checker.goal import Goal, Rejected, goals_of
+from symbounds.prove.checker.replay import RULES, Inference, open_goals, replay
+from symbounds.prove.proof import Proof
+from symbounds.prove.search.engine import Search
+
+_GAP = 6_000  # steps of search for one gap
+
+
+@dataclass(frozen=True, eq=False)
+class Argument:
+    statement: Statement
+    via: tuple[Stone, ...] = ()
+
+    def at(self, values: Mapping[Name, Formula] | None = None, /, **letters: Formula) -> Use:
+        """The statement as a stepping stone, with formulas for some of its variables."""
+        return Use(self, {**(values or {}), **{Name(text): value for text, value in letters.items()}})
+
+    @cached_property
+    def inferences(self) -> dict[Goal, Inference] | None:
+        """One for each goal of the statement that is not evident; None if a gap could not be filled."""
+        if self.statement in CLASSICAL:
+            return {}
+        try:
+            *duties, main = goals_of(self.statement)
+            return {g: _follow(g, self.via if g == main else ()) for g in open_goals([*duties, main])}
+        except (Rejected, BadInput):
+            return None
+
+    def proof(self) -> Proof | None:
+        """The whole proof, if the checker accepts it."""
+        if self.inferences is None:
+            return None
+        inferences = tuple(self.inferences.values())
+        try:
+            replay(goals_of(self.statement), inferences)
+        except Rejected:
+            return None
+        return Proof(((self.statement, inferences),))
+
+
+@dataclass(frozen=True, eq=False)
+class Use:
+    argument: Argument
+    values: Mapping[Name, Formula]
+
+    def substitute(self, values: Mapping[Name, Formula]) -> Use:
+        return Use(self.argument, {name: value.substitute(values) for name, value in self.values.items()})
+
+    def variables(self) -> set[Name]:
+        return set().union(*(value.variables() for value in self.values.values()))
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """The last stone of an outline: how to go on where a relation holds, and where it fails."""
+
+    test: Relation
+    then: tuple[Stone, ...]
+    otherwise: tuple[Stone, ...]
+
+
+Stone: TypeAlias = Relation | Use | Cases
+
+
+@lru_cache(maxsize=1 << 9)
+def lemma(claim: Relation, domain: Domain) -> Argument:
+    """A statement that is left to the search, once."""
+    return Argument(Statement(claim, domain))
+
+
+def _follow(goal: Goal, stones: Sequence[Stone]) -> Inference:
+    if not stones:
+        search = Search(_GAP)
+        if not search.prove(goal):
+            raise Rejected(f"a gap in the argument: {goal.term} on {goal.context}")
+        return search.proofs[goal]
+    stone, *rest = stones
+    arguments: tuple[Any, ...]
+    proved: Mapping[Goal, Inference] | None = {}
+    match stone:
+        case Use(argument, values):
+            rule, arguments, branches = "instance", (argument.statement.at(values),), [rest]
+            if (proved := argument.inferences) is None:
+                raise Rejected("a lemma was not proved")
+        case Cases(test, then, otherwise):
+            rule, arguments = "cases", (goal.builder().term(test.excess), SIGNS_OF[test.op])
+            branches = [list(then), list(otherwise)]
+        case _:
+            rule, arguments, branches = "have", (stone,), [rest]
+    assert proved is not None
+    goals = RULES[rule](goal, *arguments)
+    onward = dict(zip(goals[-len(branches) :], branches, strict=True))
+    premises = (proved.get(g) or _follow(g, onward.get(g, ())) for g in open_goals(goals))
+    return Inference(rule, arguments, tuple(premises))

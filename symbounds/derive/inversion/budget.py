@@ -1,0 +1,65 @@
+"""Several terms that share one budget: B1 + ... + Bk <= P.
+
+Either each term gets an equal share, or each ratio Bi/P is raised to a power below 1, which only
+makes it larger, until all of them fall at one rate and can be solved for together.
+"""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from symbounds.algebra.literal import fraction, literal
+from symbounds.algebra.readable import readable
+from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
+from symbounds.algebra.term import Q0, Monomial, Rational, Term, number, total
+from symbounds.core.formula import ONE, add
+from symbounds.core.steps import say
+from symbounds.derive.inversion import lemmas
+from symbounds.derive.inversion.task import Plan, Task
+
+
+def _ratios(task: Task) -> tuple[Term, list[Term]] | None:
+    """P and the Bi/P."""
+    pieces = [m.term * c for m, c in task.groups.items()]
+    spent = [-piece for piece in pieces if task.has(piece, NONPOSITIVE)]
+    if len(spent) == len(pieces) - 1 > 1 and task.has(budget := task.term + total(spent), POSITIVE):
+        return budget, [task.n.divide(piece, budget) for piece in spent]
+    return None
+
+
+def equal_shares(task: Task) -> Iterator[Plan]:
+    if found := _ratios(task):
+        budget, ratios = found
+        share = number(fmpq(1, len(ratios)))
+        goals = [task.at_least(literal(share), readable(ratio)) for ratio in ratios]
+        gaps = {f"u{j}": literal(share - ratio) for j, ratio in enumerate(ratios)}
+        stones = [lemmas.summed(len(ratios), task.strict).at(**gaps), *task.scaled(1 - total(ratios), budget)]
+        yield from task.jointly(
+            goals, "shares", stones, say("Sharing equally among the terms, it is enough that")
+        )
+
+
+def one_rate(task: Task) -> Iterator[Plan]:
+    if not (found := _ratios(task)):
+        return
+    budget, ratios = found
+    monomials = [next(iter(task.monomials(ratio))) for ratio in ratios]
+    rates = [-m.powers.get(task.atom, Q0) * task.sense for m in monomials]
+    if min(rates) <= 0 or not all(task.has(ratio, NONNEGATIVE) for ratio in ratios):
+        return
+    slowest = min(rate / max(1, _power_of_log(task, m)) for rate, m in zip(rates, monomials, strict=True))
+    if any(rate != slowest for rate in rates):
+        roots = [
+            task.n.power(ratio, number(slowest / rate)) for ratio, rate in zip(ratios, rates, strict=True)
+        ]
+        lemma = lemmas.budget(tuple(fraction(rate / slowest) for rate in rates), task.strict)
+        stones = [
+            lemma.at(**{f"u{j}": literal(root) for j, root in enumerate(roots)}),
+            *task.scaled(1 - total(ratios), budget),
+        ]
+        words = say("A number below 1 is at most any root of it, so it is enough that")
+        yield from task.reduced(task.at_least(ONE, add(*map(readable, roots))), "roots", stones, words)
+
+
+def _power_of_log(task: Task, m: Monomial) -> Rational:
+    return sum((e for a, e in m.powers.items() if a.head == "log"), Q0)

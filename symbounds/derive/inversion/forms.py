@@ -1,0 +1,244 @@
+"""From plans to the three forms: exact, explicit and simple.
+
+The candidates for a sufficient form are ranked by their slack at sampled parameters and by their
+length, and the best that the checker accepts is the answer. Sampling only chooses; it proves nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.core.deadline import tick
+from symbounds.core.domain import Statement
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import MINUS_ONE, Add, Call, Choice, Formula, Mul, Number, Power, Relation, call
+from symbounds.core.steps import Form, Step, say
+from symbounds.derive.inversion.argument import Argument, Cases, lemma
+from symbounds.derive.inversion.problem import Problem
+from symbounds.derive.inversion.task import Plan, proves
+from symbounds.numeric.floats import floats
+from symbounds.prove.proof import Proof
+from symbounds.prove.prover import knowledge
+from symbounds.prove.sampling import sample
+
+_ATTEMPTS = 8  # candidates whose proof is tried
+
+
+class Found(NamedTuple):
+    form: Form
+    proof: Proof | None = None
+    argument: Argument | None = None
+
+
+class Brevity(NamedTuple):
+    """How long a form may be, in operations, and what fraction of slack one operation is worth."""
+
+    times: int
+    plus: int
+    price: float
+
+
+BREVITY = {"explicit": Brevity(2, 23, 0.002), "simple": Brevity(1, 9, 0.015)}
+
+
+def operations(*formulas: Formula) -> int:
+    """The operations that the formulas take, a repeated part counted once."""
+
+    def own(part: Formula) -> int:
+        match part:
+            case Add(terms):
+                return len(terms) - 1
+            case Mul(factors):
+                return len(factors) - 1 - (factors[0] == MINUS_ONE)
+            case Number(value):
+                return int(value.denominator > 1)
+            case Power(_, exponent):
+                return int(exponent != MINUS_ONE)
+        return int(bool(part.parts)) + 2 * isinstance(part, Choice)
+
+    return sum(map(own, {part for formula in formulas for part in formula.walk()}))
+
+
+class Cloud:
+    """Formulas at sampled values of the parameters."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.values = problem, sample(problem.domain, 256)
+
+    def __call__(self, formula: Formula) -> Any:
+        tick()
+        with np.errstate(all="ignore"):
+            return floats(formula)(self.values) + np.zeros_like(self.values[self.problem.unknown])
+
+    def short_of(self, a: Formula, b: Formula, sense: int) -> bool:
+        """Whether a was ever seen on the near side of b."""
+        first, second = self(a), self(b)
+        return bool(((second - first) * sense > 1e-9 * abs(second)).any())
+
+    def pruned(self, formula: Formula) -> Formula:
+        """Without the arguments of a maximum or minimum that were never seen to matter."""
+        formula = formula.map(self.pruned)
+        if isinstance(formula, Call) and formula.function in ("max", "min"):
+            sense, kept = 1 if formula.function == "max" else -1, list(formula.args)
+            for arg in formula.args:
+                if any(other is not arg and not self.short_of(other, arg, sense) for other in kept):
+                    kept.remove(arg)
+            return call(formula.function, *kept) if len(kept) > 1 else kept[0]
+        return formula
+
+    def in_range(self, formula: Formula) -> Formula:
+        """The formula, or the near end of the unknown's range if that was ever seen to be further."""
+        problem, sense = self.problem, self.problem.sense
+        rounded = call("ceiling" if sense > 0 else "floor", formula) if problem.whole else formula
+        function = "max" if sense > 0 else "min"
+        ends = [limit.right for limit in problem.limits[sense] if self.short_of(rounded, limit.right, sense)]
+        args = formula.args if isinstance(formula, Call) and formula.function == function else (formula,)
+        return call(function, *ends, *args) if ends else formula
+
+
+def exact(problem: Problem) -> Found | None:
+    """The root, reached by equivalences alone. What they need of the parameters becomes a condition."""
+    plan = next(iter(problem.plans(exact=True)), None)
+    near, far = problem.end(problem.sense), problem.end(-problem.sense)
+    if plan is None or not (root := plan.bound or near):
+        return None
+    conditions = plan.doubts
+    inside = problem.where(*conditions) if conditions else problem
+    root = _within_range(inside, regrouped(root))
+    if far and not plan.gapless and not proves((far - root) * problem.sense > 0, inside.domain):
+        conditions += (root < far if problem.sense > 0 else root > far,)
+    if len(conditions) == 1 == len(plan.doubts) and near:
+        otherwise = problem.where(conditions[0].negated()).plans(exact=True)
+        if otherwise and otherwise[0].bound is None:
+            step = Step(say("If instead {}, it holds on the whole range.", conditions[0].negated()))
+            return Found(Form(Choice(conditions[0], root, near), (*plan.steps, step)))
+    return Found(Form(root, plan.steps, conditions))
+
+
+def _within_range(problem: Problem, root: Formula) -> Formula:
+    return root if not problem.limits[problem.sense] else Cloud(problem).in_range(root)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    formula: Formula
+    bound: Formula  # that of the plan, less its idle maxima
+    plan: Plan
+    values: Any  # at the sampled parameters
+
+
+class Sufficient:
+    """The sufficient forms of one problem, which share their candidates."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.cloud = problem, Cloud(problem)
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        found: dict[Formula, Candidate] = {}
+        for plan in self._plans():
+            for bound, written in self._spellings(plan):
+                if written not in found:
+                    formula = self.cloud.in_range(written)
+                    found[written] = Candidate(formula, bound, plan, self.cloud(formula))
+        return list(found.values())
+
+    def _plans(self) -> Iterator[Plan]:
+        """Where one condition decides whether anything is asked of x, the two cases may be told apart."""
+        problem = self.problem
+        yield from (plans := problem.plans(exact=False))
+        doubts = {doubt for plan in plans for doubt in plan.doubts}
+        if len(doubts) == 1 and (near := problem.end(problem.sense)):
+            (doubt,) = doubts
+            easy = problem.where(doubt.negated()).plans(exact=False)
+            for plan in problem.where(doubt).plans(exact=False) if easy and not easy[0].bound else ():
+                bound = Choice(doubt, plan.bound or near, near)
+                beyond = Relation(problem.unknown, ">=" if problem.sense > 0 else "<=", bound)
+                cases = Cases(doubt, (plan.argument.at(),), (easy[0].argument.at(),))
+                argument = Argument(Statement(problem.relation, problem.domain.where(beyond)), (cases,))
+                step = Step(say("That needs {}. Otherwise it holds on the whole range.", doubt))
+                yield Plan(bound, argument, (*plan.steps, step))
+
+    def _spellings(self, plan: Plan) -> Iterator[tuple[Formula, Formula]]:
+        """The plan's bound, with or without the maxima that seem idle, and each as it is best written."""
+        bound = plan.bound or self.problem.end(self.problem.sense)
+        for formula in dict.fromkeys((self.cloud.pruned(bound), bound)) if bound else ():
+            written = [regrouped(formula)]
+            if size(formula) <= 3 * operations(formula):  # else it has repeated parts, which are best kept
+                with suppress(BadInput):
+                    written.insert(0, readable(normalize(formula, knowledge(self.problem.domain))))
+            shortest = min(written, key=size)
+            yield from ((formula, f) for f in (self._strictly(shortest) if plan.bound else (shortest,)))
+
+    def _strictly(self, bound: Formula) -> Iterator[Formula]:
+        """Plans for a strict inequality ask for x > bound, and a form must hold with equality too."""
+        problem = self.problem
+        if problem.relation.op in ("<=", ">="):
+            yield bound
+        elif problem.whole:
+            yield call("floor" if problem.sense > 0 else "ceiling", bound) + problem.sense
+            yield bound + problem.sense
+        else:
+            yield Fraction(100 + problem.sense, 100) * bound
+            yield bound + Fraction(problem.sense, 100)
+
+    def ranked(self, name: str) -> list[Candidate]:
+        problem, brevity = self.problem, BREVITY[name]
+        defined = np.array([np.isfinite(c.values) for c in self.candidates]).reshape(len(self.candidates), -1)
+        usable = [
+            c for c, row in zip(self.candidates, defined, strict=True) if row[defined.any(axis=0)].all()
+        ]
+        if not usable:
+            return []
+        sizes = np.array([c.values[defined.any(axis=0)] for c in usable])
+        sizes = (np.ceil if problem.sense > 0 else np.floor)(sizes) if problem.whole else sizes
+        best = (sizes * problem.sense).min(axis=0) * problem.sense
+        slack = np.log1p(abs(sizes - best) / np.maximum(np.minimum(abs(best), abs(sizes)), 1e-300))
+        scores = 0.7 * slack.mean(axis=1) + 0.3 * np.quantile(slack, 0.9, axis=1)
+        longest = brevity.times * operations(problem.relation.left, problem.relation.right) + brevity.plus
+
+        def cost(k: int) -> tuple[bool, float]:
+            formula = usable[k].formula
+            length = operations(formula)
+            written = size(formula) if name == "simple" else length
+            return length > longest, scores[k] + brevity.price * written * (4 if length > longest else 1)
+
+        return [usable[k] for k in sorted(range(len(usable)), key=cost)]
+
+    def best(self, name: str) -> Found | None:
+        attempts = (self.proved(c) for c in self.ranked(name)[:_ATTEMPTS])
+        return next(filter(None, attempts), None)
+
+    def _idle(self, bound: Formula) -> Iterator[Relation]:
+        """What must be proved for the pruned bound to equal the whole."""
+        for part in dict.fromkeys(bound.walk()):
+            if isinstance(part, Call) and part.function in ("max", "min"):
+                kept, args = self.cloud.pruned(part), [self.cloud.pruned(arg) for arg in part.args]
+                if not all(arg in (kept, *kept.parts) for arg in args) or kept in args:
+                    yield from (
+                        kept >= arg if part.function == "max" else kept <= arg for arg in args if arg != kept
+                    )
+
+    def proved(self, candidate: Candidate) -> Found | None:
+        """The form, if the checker accepts that it is defined and that every x beyond it will do."""
+        problem, formula, plan = self.problem, candidate.formula, candidate.plan
+        parameters = problem.domain.without(problem.unknown)
+        idle = list(self._idle(plan.bound)) if plan.bound and plan.bound != candidate.bound else []
+        if not all(proves(claim, parameters) for claim in idle):
+            return None
+        beyond = Relation(problem.unknown, problem.direction, formula)
+        stones = (*(lemma(claim, parameters).at() for claim in idle), plan.argument.at())
+        argument = Argument(Statement(problem.relation, problem.domain.where(beyond)), stones)
+        defined = Argument(Statement(formula <= formula, problem.domain))
+        if (first := argument.proof()) and (second := defined.proof()):
+            return Found(Form(formula, plan.steps), first + second, argument)
+        return None

@@ -1,0 +1,198 @@
+"""Inequalities that come to y - log y >= L or to y + log y against L, for a part y of the formula.
+
+The roots are values of Lambert's W. Elementary bounds on them come from tangents to the logarithm,
+which give the shape of the textbooks, and from the iteration y -> L + log y, which gives tight ones.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from symbounds.algebra.abbreviate import named
+from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.algebra.signs import POSITIVE
+from symbounds.algebra.solve import collect
+from symbounds.algebra.term import ONE, UNIT, Term, total
+from symbounds.core.formula import Formula, Name, Relation, call, equal, exp, formula, log
+from symbounds.core.steps import Step, Words, say
+from symbounds.derive.inversion import lemmas
+from symbounds.derive.inversion.argument import Stone
+from symbounds.derive.inversion.task import Option, Plan, Task
+
+_TANGENT_POINTS = tuple(map(Fraction, (2, 5, 3, "3/2")))
+_SECOND_ORDER = 1 + lemmas.s + lemmas.s**2 / 2 <= exp(lemmas.s)
+
+
+def lambert(task: Task) -> Iterator[Plan]:
+    """The term is D (a u + b log u + c) for positive D and u. With y = |a/b| u, only signs are left."""
+    n = task.n
+    for u, divisor in _readings(task):
+        basis = [n.multiply([u, divisor]), n.log(u) * divisor, divisor]
+        if not set(task.groups) <= task.monomials(*basis):
+            continue
+        found = task.combination(basis)
+        if not found or not all(found[:2]):
+            continue
+        a, b, c = found
+        signs = task.sign(a), task.sign(b)
+        if all(signs):
+            ratio = n.divide(a * signs[0], b * signs[1])
+            constant = n.divide(c, b * signs[1]) - n.log(ratio) * signs[1]
+            y = ratio * u
+            closing = task.scaled(y * signs[0] + n.log(y) * signs[1] + constant, divisor * b * signs[1])
+            if signs == (1, -1):
+                yield from _Difference(task, y, -constant, closing).plans()
+            elif signs[0] == signs[1]:
+                yield from _Sum(task, y, -constant * signs[0], closing).plans(signs[0])
+            return
+
+
+def _readings(task: Task) -> Iterator[tuple[Term, Term]]:
+    """Candidates for u and D."""
+    logs = [a for a in task.moving_atoms if a.head == "log"]
+    monomials = [m.term for m in task.groups]
+    if len(monomials) > 6 or not (logs or any(a.head == "exp" for a in task.moving_atoms)):
+        return
+    divisors, arguments = [ONE, *monomials], [a.args[0] for a in logs]
+    for a in logs:
+        having = {m: c for m, c in task.groups.items() if a in m.powers}
+        whole = total(m.term * c for m, c in having.items()) if len(having) > 1 else next(iter(having)).term
+        divisors.insert(0, whole * a.term**-1)
+    for divisor in dict.fromkeys(divisors):
+        if task.n.knows(divisor, POSITIVE):
+            quotients = [task.n.divide(m, divisor) for m in monomials]
+            for u in dict.fromkeys([*arguments, *quotients]):
+                if task.moves(u) and task.n.knows(u, POSITIVE):
+                    yield u, divisor
+
+
+class _Shape:
+    """A task whose goal is a positive multiple of an inequality between y and L."""
+
+    def __init__(self, task: Task, y: Term, level: Term, closing: list[Stone]) -> None:
+        self.task, self.part, self.closing = task, y, closing
+        self.y, self.level, self.level_term = readable(y), readable(level), level
+        self.names = task.name("y u"), task.name("L K")
+        self.limit = task.name("Y U")
+
+    def opening(self, reads: Relation) -> Step:
+        definitions = equal(self.names[0], self.y), equal(self.names[1], self.level)
+        return Step(say("With {} and {}, this reads", *definitions), self.shown(reads))
+
+    def shown(self, x: Relation) -> Relation:
+        return x.substitute(dict(zip((lemmas.y, lemmas.L), self.names, strict=True)))
+
+    def option(self, value: Formula, stones: list[Stone], reason: Words, side: int, **at: Formula) -> Option:
+        """A value for Y, written in the letters of the lemmas."""
+        y, name = self.names[0], self.limit
+        needed = (
+            lemmas.at_least(y, name, self.task.strict)
+            if side > 0
+            else lemmas.at_least(name, y, self.task.strict).mirrored()
+        )
+        values = {Name(letter): value for letter, value in at.items()}
+        shown = named(value.substitute(values), self.level, self.names[1])
+        return (
+            value.substitute(values),
+            stones,
+            reason + say(" {}, where {}.", needed, equal(name, regrouped(shown))),
+        )
+
+    def by(self, root: lemmas.Root, reason: Words, side: int, **at: Formula) -> Option:
+        given = (
+            r.substitute({Name(k): v for k, v in at.items()})
+            for r in root.positive.statement.domain.relations
+        )
+        stones: list[Stone] = [
+            *map(self.task.fact, given),
+            root.positive.at(**at),
+            root.suffices.at(y=self.y, **at),
+        ]
+        return self.option(root.value, stones, reason + say(" it is enough that"), side, **at)
+
+    def parts(self, side: int) -> list[Plan]:
+        """Plans for y >= Y, or for y <= Y. Where y is linear in x, Y may have any sign."""
+        task, limit = self.task, self.limit
+        linear = all(m is UNIT or m.term == task.atom.term for m in collect(self.part, task.atom))
+        goal = task.at_least(self.y, limit) if side > 0 else task.at_least(limit, self.y)
+        return task.plans(goal, "lambert", *([] if linear and side > 0 else [limit > 0]))
+
+
+class _Difference(_Shape):
+    """y - log y >= L. For L > 1 it fails exactly between two roots, which lie on either side of 1."""
+
+    def plans(self) -> Iterator[Plan]:
+        task, (y, level) = self.task, (lemmas.y, lemmas.L)
+        opening = self.opening(lemmas.at_least(y - log(y), level, task.strict))
+        sure = task.proves(self.level >= 1 if task.strict or not task.exact else self.level > 1)
+        if not sure and task.proves(lemmas.at_least(formula(1), self.level, task.strict)):
+            stones = [lemmas.always(task.strict).at(y=self.y, L=self.level), *self.closing]
+            yield task.plan(
+                None, stones, opening, Step(say("That always holds, since {}.", self.names[1] <= 1))
+            )
+            return
+        doubts = () if sure else (self.level >= 1 if task.strict else self.level > 1,)
+        least = self.level if sure else call("max", self.level, 1)
+        for side in (1, -1):
+            if parts := self.parts(side):
+                options = (
+                    self._root(side) if task.exact else self._large(least) if side > 0 else self._small(least)
+                )
+                for plan in task.choosing(self.limit, parts, options, self.closing, opening):
+                    yield replace(plan, doubts=plan.doubts + doubts, gapless=False)
+                return
+
+    def _root(self, side: int) -> Iterator[Option]:
+        argument = min(-exp(-self.level), readable(-self.task.n.exp(-self.level_term)), key=size)
+        reason = say(
+            f"The {'larger' if side > 0 else 'smaller'} root is a value of Lambert's function, so we need"
+        )
+        yield self.option(-call("W-1" if side > 0 else "W0", argument), [], reason, side)
+
+    def _large(self, level: Formula) -> Iterator[Option]:
+        strict, (y, name) = self.task.strict, self.names
+        for point in _TANGENT_POINTS[: 2 if self.task.rough else None]:
+            reason = say("Since {},", log(y) <= y / point + log(point) - 1)
+            root = lemmas.by_tangent(point, strict)
+            yield self.by(root, reason, 1, L=level)
+            if level != self.level:
+                stones: list[Stone] = [root.suffices.at(y=self.y, L=self.level)]
+                yield self.option(root.value, stones, reason + say(" it is enough that"), 1, L=self.level)
+        start = named(lemmas.NEAR_BRANCH.substitute({lemmas.L: level}), self.level, name)
+        reason = say("It holds at {}, because {}.", equal(y, start), _SECOND_ORDER)
+        reason += say(
+            " If it holds at {}, it does at {}. The left side increases from 1 on, so", y, name + log(y)
+        )
+        for rounds in () if self.task.rough else (1, 2):
+            yield self.by(lemmas.large_root(rounds, strict), reason, 1, L=level)
+
+    def _small(self, level: Formula) -> Iterator[Option]:
+        reason = say("The left side decreases up to 1, so")
+        for rounds in range(3):
+            yield self.by(lemmas.small_root(rounds, self.task.strict), reason, -1, L=level)
+
+
+class _Sum(_Shape):
+    """y + log y against L. The left side increases, so there is one root, W(exp(L))."""
+
+    def plans(self, side: int) -> Iterator[Plan]:
+        task, left = self.task, lemmas.y + log(lemmas.y)
+        reads = lemmas.at_least(*(left, lemmas.L)[::side], task.strict)
+        options = self._options(readable(task.n.exp(self.level_term)), side)
+        opening = self.opening(reads if side > 0 else reads.mirrored())
+        yield from task.choosing(self.limit, self.parts(side), options, self.closing, opening)
+
+    def _options(self, z: Formula, side: int) -> Iterator[Option]:
+        strict, y = self.task.strict, self.names[0]
+        if self.task.exact:
+            yield self.option(
+                call("W0", z), [], say("The root is a value of Lambert's function, so we need"), side
+            )
+        elif side > 0:
+            reason = say("By convexity, Newton's method for {} stays above the root, so", exp(y))
+            yield from (self.by(lemmas.product_above(rounds, strict), reason, 1, z=z) for rounds in range(3))
+        else:
+            reason = say("Since {},", y * exp(y) <= exp(3 * y / 2) - 1)
+            yield self.by(lemmas.product_below(False, strict), reason, -1, z=z)
+            reason = say("By the tangent to the logarithm at {},", log(1 + z))
+            yield self.by(lemmas.product_below(True, strict), reason, -1, z=z)

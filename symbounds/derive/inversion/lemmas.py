@@ -1,0 +1,359 @@
+"""The lemmas that inversion rests on. None is trusted: each is proved once, when it is first needed.
+
+Most come in two versions. With `strict`, a strict hypothesis gives a strict conclusion.
+"""
+
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from symbounds.core.domain import Domain, Statement
+from symbounds.core.formula import (
+    ONE,
+    PI,
+    ZERO,
+    Big,
+    E,
+    Formula,
+    Name,
+    Number,
+    Relation,
+    add,
+    call,
+    exp,
+    log,
+    sqrt,
+)
+from symbounds.derive.inversion.argument import Argument, Stone, Use
+from symbounds.prove.checker.classical import BINOMIAL_PART, STIRLING_POSITIVE
+
+a, b, c, i, k, n, p, q, r, s, t, u, v, x, y, z, L, Y = map(Name, "abciknpqrstuvxyzLY")
+
+
+def at_least(larger: Formula, smaller: Formula | int, strict: bool) -> Relation:
+    return larger > smaller if strict else larger >= smaller
+
+
+def _lemma(
+    name: str,
+    claim: Relation,
+    *hypotheses: Relation,
+    via: tuple[Stone, ...] = (),
+    whole: tuple[Name, ...] = (),
+) -> Argument:
+    return Argument(Statement(claim, Domain(hypotheses, frozenset(whole)), name), via)
+
+
+# Increasing functions keep an inequality
+
+
+@cache
+def scaling(strict: bool) -> Argument:
+    return _lemma("", at_least(c * u, 0, strict), c > 0, at_least(u, 0, strict))
+
+
+@cache
+def by_logarithms(strict: bool) -> Argument:
+    return _lemma("", at_least(u, v, strict), u > 0, v > 0, at_least(log(u), log(v), strict))
+
+
+@cache
+def by_exponentials(strict: bool) -> Argument:
+    return _lemma("", at_least(u, v, strict), at_least(exp(u), exp(v), strict))
+
+
+@cache
+def powers(power: Fraction, strict: bool) -> Argument:
+    return _lemma("", at_least(u**power, v**power, strict), u >= 0, v >= 0, at_least(u, v, strict))
+
+
+LOG_INCREASES = _lemma("", log(u) >= log(v), v > 0, u >= v)
+
+# Quadratics
+
+LARGER_ROOT = (sqrt(b**2 + 4 * c) + b) / 2  # of r^2 = b r + c
+
+
+@cache
+def quadratic(strict: bool) -> Argument:
+    """Past its larger root, r^2 - b r - c is positive: with r = p/q, and cleared of q."""
+    other = b - LARGER_ROOT
+    return _lemma(
+        "",
+        at_least(p**2 - b * p * q - c * q**2, 0, strict),
+        *(q >= 0, b**2 + 4 * c >= 0, r >= LARGER_ROOT, at_least(p, r * q, strict)),
+        via=(
+            r * q >= LARGER_ROOT * q,
+            at_least(p, LARGER_ROOT * q, strict),
+            at_least(p, other * q, strict),
+            _lemma("", at_least(u * v, 0, strict), at_least(u, 0, strict), at_least(v, 0, strict)).at(
+                u=p - LARGER_ROOT * q, v=p - other * q
+            ),
+        ),
+    )
+
+
+ROOT_BELOW_NORM = _lemma("", sqrt(b**2 + 2 * c) >= LARGER_ROOT, b >= 0, c >= 0)
+
+
+@cache
+def budget(exponents: tuple[Fraction, ...], strict: bool) -> Argument:
+    """Numbers that add up to at most 1 only shrink when they are raised to powers above 1."""
+    shares = [Name(f"u{j}") for j in range(len(exponents))]
+    raised = [share**e for share, e in zip(shares, exponents, strict=True)]
+    shrinks = (_lemma("", u**e <= u, u >= 0, u <= 1).at(u=w) for w, e in zip(shares, exponents, strict=True))
+    hypotheses = (*(share >= 0 for share in shares), at_least(ONE, add(*shares), strict))
+    return _lemma("", at_least(ONE, add(*raised), strict), *hypotheses, via=tuple(shrinks))
+
+
+@cache
+def summed(count: int, strict: bool) -> Argument:
+    parts = [Name(f"u{j}") for j in range(count)]
+    return _lemma("", at_least(add(*parts), 0, strict), *(at_least(part, 0, strict) for part in parts))
+
+
+# The relatives of y - log y >= L
+
+TANGENT = _lemma("the tangent to the logarithm", log(y) <= y / s + log(s) - 1, y > 0, s > 0)
+
+
+@cache
+def always(strict: bool) -> Argument:
+    """y - log y is least at y = 1."""
+    return _lemma(
+        "", at_least(y - log(y), L, strict), y > 0, at_least(ONE, L, strict), via=(_tangent(y, ONE),)
+    )
+
+
+def _tangent(at: Formula, point: Formula) -> Use:
+    return TANGENT.at(y=at, s=point)
+
+
+class Root(NamedTuple):
+    """A bound on a root, in terms of L or z; that it is positive; and that every y beyond it will do."""
+
+    value: Formula
+    positive: Argument
+    suffices: Argument
+
+
+def _root(
+    value: Formula, side: int, claim: Relation, given: Relation, *via: Stone, before: tuple[Stone, ...] = ()
+) -> Root:
+    strict = claim.op == ">"
+    beyond = at_least(y, value, strict) if side > 0 else at_least(value, y, strict)
+    return Root(
+        value,
+        _lemma("", value > 0, given, via=before),
+        _lemma("", claim, y > 0, given, beyond, via=(*before, *via)),
+    )
+
+
+@cache
+def by_tangent(point: Fraction, strict: bool) -> Root:
+    """Where the tangent to y - log y at a point above 1 reaches L. It suffices for any L."""
+    value = point / (point - 1) * (L + log(point) - 1)
+    hypotheses = y > 0, at_least(y, value, strict)
+    suffices = _lemma("", at_least(y - log(y), L, strict), *hypotheses, via=(_tangent(y, Number(point)),))
+    return Root(value, _lemma("", value > 0, L >= 1), suffices)
+
+
+NEAR_BRANCH = L + sqrt(2 * (L - 1))  # sufficient for y - log y >= L, and tight as L tends to 1
+_SECOND_ORDER = _lemma("", log(1 + s + s**2 / 2) <= s, s >= 0)
+_ITERATE = _lemma(
+    "",
+    L + log(Y) - log(L + log(Y)) >= L,
+    L >= 1,
+    Y >= 1,
+    Y - log(Y) >= L,
+    via=(LOG_INCREASES.at(u=Y, v=L + log(Y)),),
+)
+
+
+@cache
+def large_root(rounds: int, strict: bool) -> Root:
+    """If Y >= 1 and Y - log Y >= L, the same holds of L + log Y; and y - log y increases from 1 on."""
+    value, via = NEAR_BRANCH, [_SECOND_ORDER.at(s=NEAR_BRANCH - L)]
+    for _ in range(rounds):
+        value, via = L + log(value), [*via, _ITERATE.at(Y=value)]
+    rises = _lemma("", at_least(y - log(y), Y - log(Y), strict), Y >= 1, at_least(y, Y, strict))
+    return _root(value, 1, at_least(y - log(y), L, strict), L >= 1, *via, rises.at(Y=value))
+
+
+@cache
+def small_root(rounds: int, strict: bool) -> Root:
+    """With y = exp(-t), we need t + exp(-t) >= L. If t >= 0 will do, so will L - exp(-t), and all above it."""
+    start = _lemma("", exp(-s - s**2 / 2) >= 1 - s, s >= 0).at(s=NEAR_BRANCH - L)
+    again = _lemma("", exp(exp(-t) - L) >= exp(-t), t + exp(-t) >= L).at(t=NEAR_BRANCH - 1)
+    exponent = (L, NEAR_BRANCH - 1, L - exp(1 - NEAR_BRANCH))[rounds]
+    rises = _lemma("", at_least(u + exp(-u), t + exp(-t), strict), t >= 0, at_least(u, t, strict))
+    logs = _lemma("", at_least(-log(y), t, strict), y > 0, at_least(exp(-t), y, strict)).at(t=exponent)
+    via = *(start, again)[:rounds], logs, rises.at(u=-log(y), t=exponent)
+    return _root(exp(-exponent), -1, at_least(y - log(y), L, strict), L >= 1, *via)
+
+
+@cache
+def product_below(closely: bool, strict: bool) -> Root:
+    """y + log y <= log z says y exp(y) <= z. The close bound is from the tangent at log(1 + z)."""
+    claim, point = at_least(log(z), y + log(y), strict), log(1 + z)
+    if closely:
+        hypotheses = y > 0, s > 0, z > 0, at_least(s * (1 + log(z / s)) / (1 + s), y, strict)
+        tangent = _lemma("", claim, *hypotheses, via=(_tangent(y, s),))
+        before = _tangent(1 + z, ONE), LOG_INCREASES.at(u=z, v=point)
+        return _root(
+            point * (1 + log(z / point)) / (1 + point), -1, claim, z > 0, tangent.at(s=point), before=before
+        )
+    grown = exp(3 * y / 2) - 1
+    via = (
+        _lemma("", y * exp(y) <= grown, y > 0).at(),
+        at_least(z, grown, strict),
+        at_least(z, y * exp(y), strict),
+    )
+    return _root(2 * point / 3, -1, claim, z > 0, *via)
+
+
+@cache
+def _newton(strict: bool) -> Argument:
+    """y exp(y) >= z, from the tangent at t to the convex function v log v of v = exp(y)."""
+    hypotheses = y > 0, z > 0, t >= 1, at_least(y, log((z + t) / (1 + log(t))), strict)
+    via = (
+        _lemma("", y * exp(y) >= exp(y) * (1 + log(t)) - t, t > 0, via=(_tangent(t / exp(y), ONE),)).at(),
+        by_logarithms(strict).at(u=exp(y), v=(z + t) / (1 + log(t))),
+        scaling(strict).at(c=1 + log(t), u=exp(y) - (z + t) / (1 + log(t))),
+        at_least(y * exp(y), z, strict),
+    )
+    return _lemma("", at_least(y + log(y), log(z), strict), *hypotheses, via=via)
+
+
+_NEWTON_STAYS = _lemma("", (z + t) / (1 + log(t)) > 1, z > 0, t >= 1, via=(_tangent(t, ONE),))
+
+
+@cache
+def product_above(rounds: int, strict: bool) -> Root:
+    """Newton's method from exp(y) = 1. By convexity, every iterate is above the root."""
+    point, value, before = ONE, 1 + z, list[Stone]()
+    for _ in range(rounds):
+        point, value, before = value, (z + value) / (1 + log(value)), [*before, _NEWTON_STAYS.at(t=value)]
+    positive = _lemma("", log(u) > 0, u > 1).at(u=value)
+    claim = at_least(y + log(y), log(z), strict)
+    return _root(log(value), 1, claim, z > 0, _newton(strict).at(t=point), before=(*before, positive))
+
+
+# Elementary bounds on other functions
+
+FACTORIAL_BELOW = _lemma(
+    "Stirling's formula",
+    call("factorial", n) >= (n / E) ** n,
+    n >= 1,
+    via=(
+        Argument(STIRLING_POSITIVE).at(x=n),
+        by_logarithms(False).at(u=call("factorial", n), v=(n / E) ** n),
+    ),
+)
+FACTORIAL_ABOVE = _lemma("", call("factorial", n) <= n**n, n >= 1, whole=(n,))
+GAUSSIAN_TAIL = _lemma("the Chernoff bound", call("erfc", z) <= exp(-(z**2)), z >= 0)
+MILLS = _lemma("Mills' inequality", call("erfc", z) <= exp(-(z**2)) / (z * sqrt(PI)), z > 0)
+COMPLEMENT = _lemma(
+    "", (1 - p) ** n <= exp(-p * n), p < 1, n >= 0, via=(_tangent(1 - p, ONE), n * log(1 - p) <= -p * n)
+)
+EXP_NEAR_ZERO = _lemma("", exp(u) <= 1 + 7 * u / 4, u >= 0, u <= 1)
+
+
+def binomial_sum(p: Formula, q: Formula) -> Formula:
+    return Big("sum", call("binomial", n, i) * p**i * q ** (n - i), i, ZERO, k)
+
+
+CHERNOFF = _lemma(
+    "the Chernoff bound",
+    binomial_sum(p, q) <= t**k * (p / t + q) ** n,
+    *(p > 0, q > 0, t >= 1, n >= 0, k >= 0),
+    via=(
+        Argument(BINOMIAL_PART).at(x=p / t, y=q, k=ZERO, p=k),
+        scaling(False).at(c=t**k, u=(p / t + q) ** n - binomial_sum(p / t, q)),
+        _lemma(
+            "",
+            binomial_sum(p, q) <= t**k * binomial_sum(p / t, q),
+            p > 0,
+            q > 0,
+            t >= 1,
+            n >= 0,
+            whole=(n, k),
+        ).at(),
+    ),
+    whole=(n, k),
+)
+_COUNT = Big("sum", call("binomial", n, i), i, ZERO, k)
+SAUER = _lemma(
+    "Sauer's bound",
+    (E * n / k) ** k >= _COUNT,
+    *(k >= 1, n >= k),
+    via=(
+        CHERNOFF.at(p=ONE, q=ONE, t=n / k),
+        COMPLEMENT.at(p=-k / n),
+        scaling(False).at(c=(n / k) ** k, u=exp(k) - (1 + k / n) ** n),
+    ),
+    whole=(n, k),
+)
+_HALF_GAP = 1 - 2 * k / n
+HOEFFDING = _lemma(
+    "Hoeffding's inequality",
+    2**n * exp(-((n - 2 * k) ** 2) / (2 * n)) >= _COUNT,
+    *(k >= 0, n >= 1, n >= 2 * k),
+    via=(
+        CHERNOFF.at(p=ONE, q=ONE, t=exp(2 * _HALF_GAP)),
+        _lemma(
+            "",
+            exp(2 * s * k) * (1 + exp(-2 * s)) ** n <= 2**n * exp(n * s**2 / 2 - n * s + 2 * s * k),
+            *(s >= 0, n >= 1),
+            via=(_lemma("", log(1 + exp(-2 * s)) <= log(2) - s + s**2 / 2, s >= 0).at(),),
+        ).at(s=_HALF_GAP),
+    ),
+    whole=(n, k),
+)
+BINOMIAL_TAIL = _lemma(
+    "the Chernoff bound",
+    binomial_sum(p, 1 - p) <= t**k * exp(-n * p * (1 - 1 / t)),
+    *(p > 0, p < 1, t >= 1, n >= 0, k >= 0),
+    via=(
+        CHERNOFF.at(q=1 - p),
+        COMPLEMENT.at(p=p * (1 - 1 / t)),
+        scaling(False).at(c=t**k, u=exp(-n * p * (1 - 1 / t)) - (p / t + 1 - p) ** n),
+    ),
+    whole=(n, k),
+)
+BINOMIAL = _lemma(
+    "Sauer's bound",
+    call("binomial", n, k) <= (E * n / k) ** k,
+    *(k >= 1, n >= k),
+    via=(
+        Argument(BINOMIAL_PART).at(x=k / n, y=ONE, p=k),
+        COMPLEMENT.at(p=-k / n),
+        call("binomial", n, k) * (k / n) ** k <= exp(k),
+    ),
+    whole=(n, k),
+)
+ERF_BELOW = _lemma(
+    "the Chernoff bound", call("erf", z) >= 1 - exp(-(z**2)), z >= 0, via=(GAUSSIAN_TAIL.at(),)
+)
+ERF_BELOW_CLOSELY = _lemma(
+    "Mills' inequality", call("erf", z) >= 1 - exp(-(z**2)) / (z * sqrt(PI)), z > 0, via=(MILLS.at(),)
+)
+ROUNDING = {
+    "ceiling": (_lemma("", call("ceiling", x) <= x + 1), _lemma("", call("ceiling", x) >= x)),
+    "floor": (_lemma("", call("floor", x) <= x), _lemma("", call("floor", x) >= x - 1)),
+}
+EXP_ABOVE = _lemma("", exp(u) >= 1 + u)
+LOG_NEAR_ONE = _lemma("", log(1 + u) <= u, u > -1), _lemma("", log(1 + u) >= u / (1 + u), u > -1)
+LOG_OF_SUM = (
+    _lemma("", log(u + v) <= log(u), v <= 0, u + v > 0),
+    _lemma("", log(u + v) <= log(2 * u), v > 0, u >= v),
+    _lemma("", log(u + v) >= log(u), v >= 0, u > 0),
+)
+
+# How sums, products and logarithms grow with their parts
+
+STRETCHED = _lemma("", a * u <= a * v, a >= 0, u <= v)
+PRODUCTS = _lemma(
+    "", a * u <= b * v, a >= 0, a <= b, u <= v, v >= 0, via=(STRETCHED.at(), STRETCHED.at(a=v, u=a, v=b))
+)
+LOG_STRETCHED = _lemma("", log(a * s) <= s * log(a), a >= E, s >= 1)

@@ -1,0 +1,247 @@
+"""Equivalences that bring x nearer the surface: logarithms, powers, quadratics and maxima.
+
+Each needs signs, and uses only those that are proved.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from flint import fmpq
+
+from symbounds.algebra.factor import factor
+from symbounds.algebra.literal import fraction, literal
+from symbounds.algebra.normal import substitute
+from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
+from symbounds.algebra.term import UNIT, ZERO, Atom, Monomial, Term, monomial, number
+from symbounds.core.formula import Relation, call, equal
+from symbounds.core.steps import Step, say
+from symbounds.derive.inversion import lemmas
+from symbounds.derive.inversion.argument import Cases
+from symbounds.derive.inversion.task import Option, Plan, Task
+
+_HALF = fmpq(1, 2)
+
+
+def linear(task: Task) -> Iterator[Plan]:
+    """a x + b >= 0"""
+    groups = dict(task.groups)
+    slope, rest = groups.pop(monomial([(task.atom, fmpq(1))]), None), groups.pop(UNIT, ZERO)
+    if slope and not groups and task.sign(slope) == task.sense:
+        root = task.n.divide(-rest, slope)
+        bound = readable(root)
+        for side, other in (task.goal.left, task.goal.right), (task.goal.right, task.goal.left):
+            if task.x not in other.variables() and not task.moves(c := task.n.term(side / task.x)):
+                bound = min(bound, regrouped(other / readable(c)), key=size)
+        stones = task.scaled((task.atom.term - root) * task.sense, slope * task.sense)
+        solved = task.goal == task.beyond(bound)
+        yield task.plan(bound, stones, *([] if solved else [Step(say("That is,"), task.beyond(bound))]))
+
+
+def _sides(task: Task) -> tuple[Term, Term] | None:
+    """A and B such that the term is A - B, where each is a product with a nonnegative coefficient."""
+    if len(task.groups) == 2:
+        parts = task.groups.items()
+        for (m, c), (other, d) in combinations(parts, 2):
+            for sign in (1, -1):
+                if task.has(c * sign, NONNEGATIVE) and task.has(d * sign, NONPOSITIVE):
+                    return (m.term * c, -other.term * d) if sign > 0 else (other.term * d, -m.term * c)
+            task.sign(c), task.sign(d)
+    coefficient_free = Term({m: c for m, c in task.term if c > 0})
+    for larger in (*(m.term * c for m, c in task.groups.items()), coefficient_free):
+        for a, b in ((larger, larger - task.term), (task.term - larger, -larger)):
+            if _is_product(task, a) and _is_product(task, b):
+                return a, b
+    return None
+
+
+def _is_product(task: Task, side: Term) -> bool:
+    """Whether a side is a product of powers, such as (1 + log x)^2, with nothing against its sign."""
+    coefficient, factors = factor(side)
+    sums = [e for f, e in factors.items() if len(f) > 1 and task.moves(f)]
+    plain = len(sums) == 1 == sums[0] and sum(map(task.moves, factors)) == 1
+    signed = [f**e for f, e in factors.items() if e.p % 2]
+    whole = number(coefficient)
+    for f in signed:
+        whole *= f
+    return bool(side) and (not plain or "power" not in task.tried) and task.n.knows(whole, NONNEGATIVE)
+
+
+def logarithms(task: Task) -> Iterator[Plan]:
+    """A >= B, where x is in an exponent."""
+    if any(a.head == "exp" for a in task.moving_atoms) and (sides := _sides(task)):
+        a, b = sides
+        if task.has(a, POSITIVE) and task.has(b, POSITIVE):
+            excess = task.n.log(a) - task.n.log(b)
+            if not any(m.head == "exp" and task.moves(m.term) for m in excess.atoms()):
+                stones = [lemmas.by_logarithms(task.strict).at(u=literal(a), v=literal(b))]
+                words = say("Taking logarithms, we need")
+                yield from task.reduced(
+                    _balanced(task, excess), "log", stones + task.scaled(task.term), words
+                )
+
+
+def _balanced(task: Task, excess: Term) -> Relation:
+    """That the excess is nonnegative, with the terms that are plainly not so on the other side."""
+    powers = Term(
+        {
+            m: c
+            for m, c in excess
+            if task.moves(m.term) and all(a.head != "log" or not task.moves(a.term) for a in m.powers)
+        }
+    )
+    part = powers or Term({m: c for m, c in excess if task.moves(m.term)})
+    if task.n.knows(part, NONPOSITIVE):
+        return task.at_least(readable(excess - part), readable(-part))
+    return task.at_least(readable(part), readable(part - excess))
+
+
+def exponentials(task: Task) -> Iterator[Plan]:
+    """c log A >= c log B + K"""
+    moving = {m: c for m, c in task.groups.items() if m is not UNIT}
+    if not moving or not all(m.term.atom and m.term.atom.head == "log" for m in moving):
+        return
+    scale = next(iter(moving.values()))
+    ratios = {m: task.n.divide(c, scale).rational for m, c in moving.items()}
+    if None in ratios.values() or not (sign := task.sign(scale)):
+        return
+    excess = task.n.divide(task.term, scale * sign)
+    u = sum((m.term * (r * sign) for m, r in ratios.items() if r * sign > 0), ZERO)
+    if not u:
+        u = task.n.divide(task.groups.get(UNIT, ZERO), scale * sign)
+    v = u - excess
+    goal = task.at_least(readable(task.n.exp(u)), readable(task.n.exp(v)))
+    stones = [lemmas.by_exponentials(task.strict).at(u=literal(u), v=literal(v))]
+    yield from task.reduced(
+        goal, "exp", stones + task.scaled(excess, scale * sign), say("Exponentiating, we need")
+    )
+
+
+def powers(task: Task) -> Iterator[Plan]:
+    """A >= B, raised to the power that frees a logarithm, a root or x itself."""
+    if not (sides := _sides(task)):
+        return
+    factors = [(f, e) for side in sides for f, e in factor(side).factors.items() if task.moves(f)]
+    pivot, exponent = max(
+        factors, key=lambda pair: (_is_slow(task, pair[0]), pair[0] != task.atom.term, pair[1].q, pair[1])
+    )
+    if exponent == 1 or any(a.head == "exp" for a in task.moving_atoms):
+        return
+
+    def raised(task: Task) -> Iterator[Plan]:
+        if all(task.has(side, NONNEGATIVE) for side in sides):
+            a, b = (task.n.power(task.n.rebuild(side), number(1 / exponent)) for side in sides)
+            lemma = lemmas.powers(fraction(exponent), task.strict)
+            stones = [lemma.at(u=literal(a), v=literal(b)), *task.scaled(task.term)]
+            words = {_HALF: "Squaring", 2: "Taking square roots"}.get(exponent)
+            reason = (
+                say(words)
+                if words
+                else say("Raising both sides to the power {}", literal(number(1 / exponent)))
+            )
+            shown = (
+                min(readable(t), readable(side) ** fraction(1 / exponent), key=size)
+                for t, side in zip((a, b), sides, strict=True)
+            )
+            yield from task.reduced(task.at_least(*shown), "power", stones, reason + say(", we need"))
+
+    if exponent.q > 1:
+        yield from raised(task)
+    else:
+        turned = task.has(pivot, NONPOSITIVE)
+        yield from task.given(readable(-pivot if turned else pivot) >= 0, raised)
+
+
+def _is_slow(task: Task, term: Term) -> bool:
+    return any(a.head == "log" and task.moves(a.term) for a in term.all_atoms())
+
+
+def quadratic(task: Task) -> Iterator[Plan]:
+    """P^2 >= b P Q + c Q^2, for parts P and Q that may both hold x. It comes to P >= r Q."""
+    for p, q in (pair for m in task.groups for pair in _halves(m)):
+        if not set(task.groups) <= task.monomials(p * p, p * q, q * q):
+            continue
+        found = task.combination([p * p, p * q, q * q])
+        if found and all(found) and task.has(q, NONNEGATIVE) and task.sign(found[0]) > 0:
+            b, c = (task.n.divide(-k, found[0]) for k in found[1:])
+            yield from _past_root(task, p, q, b, c, found[0])
+
+
+def _halves(m: Monomial) -> Iterator[tuple[Term, Term]]:
+    pairs = list(m.powers.items())
+    for count in range(len(pairs) + 1 if 0 < len(pairs) <= 3 else 0):
+        for chosen in combinations(pairs, count):
+            yield monomial(chosen).term, monomial(pair for pair in pairs if pair not in chosen).term
+
+
+def _past_root(task: Task, p: Term, q: Term, b: Term, c: Term, leading: Term) -> Iterator[Plan]:
+    n, r = task.n, task.name("r R")
+    one_root = task.has(c, POSITIVE) and task.has(p, NONNEGATIVE)  # the other is negative
+    if not one_root and not (task.has(b * b + c * 4, POSITIVE)):
+        return
+    root = readable((b + n.power(b * b + c * 4, number(_HALF))) * _HALF)
+    at = {"b": literal(b), "c": literal(c)}
+    options: list[Option] = [(root, [], say("Its larger root is {}.", equal(r, root)))]
+    if not task.exact and one_root and task.has(b, NONNEGATIVE):
+        norm = readable(n.power(b * b + c * 2, number(_HALF)))
+        options.append(
+            (norm, [lemmas.ROOT_BELOW_NORM.at(**at)], say("Its roots are at most {}.", equal(r, norm)))
+        )
+    goal = task.at_least(readable(p), r * readable(q))
+    facts = [r > 0] * (task.has(c, POSITIVE) or task.has(b, POSITIVE)) + [r >= root] * _is_slow(task, p + q)
+    stones = [
+        lemmas.quadratic(task.strict).at(p=literal(p), q=literal(q), r=r, **at),
+        *task.scaled(p * p - b * p * q - c * q * q, leading),
+    ]
+    variable = readable(p) / readable(q)
+    step = Step(say("This is a quadratic inequality in {}.", variable))
+    options = [(value, why, words + say(" So we need {}.", goal)) for value, why, words in options]
+    for plan in task.choosing(r, task.plans(goal, "quadratic", *facts), options, stones, step):
+        yield plan if one_root else plan.with_gap()
+
+
+def inverse(task: Task) -> Iterator[Plan]:
+    """f(u) against a constant, for a monotone function f with an inverse in the table."""
+    moving = [m for m in task.groups if m is not UNIT]
+    f = moving[0].term.atom if len(moving) == 1 else None
+    if f and f.head == "erfc" and task.exact and (sign := task.sign(task.groups[moving[0]])):
+        level = task.n.divide(-task.groups.get(UNIT, ZERO), task.groups[moving[0]])
+        if task.has(level, POSITIVE) and task.has(2 - level, POSITIVE):
+            ends = readable(f.args[0]), call("erfcinv", readable(level))
+            goal = task.at_least(*ends[::-sign])
+            yield from task.reduced(goal, "inverse", [], say("Since the Gaussian tail decreases, we need"))
+
+
+def maximum(task: Task) -> Iterator[Plan]:
+    """A maximum on the smaller side is a conjunction, and on the larger side a choice."""
+    largest = next((a for a in task.term.all_atoms() if a.head == "max" and task.moves(a.term)), None)
+    if largest is None:
+        return
+    goals = [_balanced(task, substitute(task.term, {largest: arg}, task.n.known)) for arg in largest.args]
+    slope = _slope(task, largest)
+    if slope < 0 or not task.exact:
+        yield from task.jointly(
+            goals, "max", [], say("It is enough that both" if len(goals) == 2 else "We need")
+        )
+    if slope > 0 and len(goals) == 2:
+        for first, second in zip(*(task.plans(goal, "min") for goal in goals), strict=False):
+            if first.bound and second.bound and (not task.exact or (first.gapless and second.gapless)):
+                nearer = (second.bound - first.bound) * task.sense >= 0
+                yield task.plan(
+                    call("min" if task.sense > 0 else "max", first.bound, second.bound),
+                    [Cases(nearer, (first.argument.at(),), (second.argument.at(),))],
+                    Step(say("It is enough that {} or that {}.", *goals)),
+                    *first.steps,
+                    *second.steps,
+                    doubts=first.doubts + second.doubts,
+                )
+
+
+def _slope(task: Task, part: Atom) -> int:
+    """1 if the term is proved to increase with this atom, -1 if to decrease, and otherwise 0."""
+    u = task.name("u")
+    sign = [u > 0] if task.has(part.term, POSITIVE) else [u >= 0] if task.has(part.term, NONNEGATIVE) else []
+    v = task.name("v")
+    low, high = (literal(substitute(task.term, {part: task.n.term(w)}, task.n.known)) for w in (u, v))
+    wider = task.within(*sign, v >= u)
+    return 1 if wider.proves(high >= low) else -1 if wider.proves(high <= low) else 0
