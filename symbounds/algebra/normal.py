@@ -12,7 +12,7 @@ formula is defined.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 from flint import fmpq
@@ -41,6 +41,7 @@ from symbounds.algebra.term import (
     PI,
     ZERO,
     Atom,
+    Monomial,
     Rational,
     Term,
     atom,
@@ -66,7 +67,7 @@ class Normalizer:
         self.known = known
         self.values = values or {}
         self.duties: list[Duty] = []
-        self._rebuilt = dict(self.values)
+        self._rebuilt: dict[Atom | Monomial, Term] = {a: value for a, value in self.values.items()}  # noqa: C416
 
     def need(self, term: Term, signs: Signs, necessary: bool = True) -> None:
         if not within(self.known.sign(term), signs):
@@ -114,11 +115,25 @@ class Normalizer:
     def rebuild(self, term: Term) -> Term:
         """The term again, with this normalizer's values and knowledge."""
         tick()
-        rebuilt = {a: self._atom(a) for a in term.atoms()}
-        return total(
-            self.multiply([self.power(rebuilt[a], number(e)) for a, e in m.powers.items()]) * c
-            for m, c in term
+        rebuilt = [(self._monomial(m), m, c) for m, c in term.ordered()]
+        return (
+            term if all(new is m.term for new, m, _ in rebuilt) else total(new * c for new, _, c in rebuilt)
         )
+
+    def _monomial(self, m: Monomial) -> Term:
+        if m not in self._rebuilt:
+            pieces = [(a, self._atom(a), e) for a, e in m.powers.items()]
+            if all(self._is_kept(*piece) for piece in pieces):
+                self._rebuilt[m] = m.term
+            else:
+                self._rebuilt[m] = self.multiply([self.power(new, number(e)) for _, new, e in pieces])
+        return self._rebuilt[m]
+
+    def _is_kept(self, a: Atom, new: Term, e: Rational) -> bool:
+        """A short cut: whether a^e plainly comes out as it went in, with no duty."""
+        if a.head == "base":
+            return e < 1 and new is a.args[0] and _is_irreducible(new) and self.knows(new, POSITIVE)
+        return new == a.term and (a.head == "exp" or (e.q == 1 and e > 0) or self.knows(new, POSITIVE))
 
     def _atom(self, a: Atom) -> Term:
         if a not in self._rebuilt:
@@ -141,6 +156,15 @@ class Normalizer:
             return atom(a.head, *args, label=a.label).term
         if a.head == "base":
             return args[0]
+        if (
+            a.head == "log"
+            and args[0] is a.args[0]
+            and _is_irreducible(args[0])
+            and self.knows(args[0], POSITIVE)
+        ):
+            return a.term
+        if a.head == "exp" and args[0] is a.args[0]:
+            return a.term
         return self.power(*args) if a.head == "power" else self.call(a.head, *args)
 
     # Products, powers, exponentials and logarithms
@@ -293,6 +317,19 @@ class Normalizer:
 
 
 Builder = Callable[[Normalizer], Term]
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_irreducible(term: Term) -> bool:
+    """Whether a logarithm or root of the term has no finer form, given that the term is positive."""
+    if term.rational is not None:
+        return term.offset > 0 and prime_factors(term.offset) == {term: 1}
+    coefficient, factors = factor(term)
+    return (
+        abs(coefficient) == 1
+        and factors == {term * coefficient: 1}
+        and (len(term) > 1 or term.atoms()[0].head != "exp")
+    )
 
 
 @cache

@@ -79,7 +79,7 @@ def atom(head: str, *args: Term, label: str = "") -> Atom:
         with _interning:
             found = _interned.setdefault((head, label, args), made)
     if not hasattr(found, "term"):
-        found.term = Term({monomial([(found, Q1)]): Q1})
+        found.term = monomial([(found, Q1)]).term
     return found
 
 
@@ -88,16 +88,13 @@ def variable(text: str) -> Atom:
 
 
 class Monomial:
-    __slots__ = ("__weakref__", "key", "powers", "variables")
+    __slots__ = ("__weakref__", "key", "powers", "term", "variables")
 
     def __init__(self, powers: list[tuple[Atom, Rational]]) -> None:
         self.powers: dict[Atom, Rational] = dict(powers)
         self.key = "*".join(a.key if e == 1 else f"{a.key}^{e}" for a, e in powers)
         self.variables: frozenset[Atom] = frozenset().union(*(a.variables for a, _ in powers))
-
-    @property
-    def term(self) -> Term:
-        return Term({self: Q1})
+        self.term = Term({self: Q1})
 
     def __lt__(self, other: Monomial) -> bool:
         return self.key < other.key
@@ -116,17 +113,15 @@ def monomial(powers: Iterable[tuple[Atom, Rational]]) -> Monomial:
     return found
 
 
-UNIT = monomial([])
-
-
 class Term:
     """An immutable sum. It is falsy exactly when it has no monomials."""
 
-    __slots__ = ("_hash", "_text", "_variables", "coefficients")
+    __slots__ = ("_hash", "_ordered", "_text", "_variables", "coefficients")
 
     def __init__(self, coefficients: dict[Monomial, Rational]) -> None:
         self.coefficients = coefficients
         self._hash: int | None = None
+        self._ordered: list[tuple[Monomial, Rational]] | None = None
         self._text: str | None = None
         self._variables: frozenset[Atom] | None = None
 
@@ -151,7 +146,9 @@ class Term:
         return self._text
 
     def ordered(self) -> list[tuple[Monomial, Rational]]:
-        return sorted(self, key=lambda pair: pair[0].key)
+        if self._ordered is None:
+            self._ordered = sorted(self, key=lambda pair: pair[0].key)
+        return self._ordered
 
     @property
     def variables(self) -> frozenset[Atom]:
@@ -207,6 +204,8 @@ class Term:
     def __mul__(self, other: Operand) -> Term:
         if not isinstance(other, Term):
             return Term({m: c * other for m, c in self} if other else {})
+        if len(other) == 1 and UNIT in other.coefficients:
+            return self * other.offset
         if len(self) * len(other) > 100:
             tick()
             if len(self) * len(other) > 10 * MOST_MONOMIALS:
@@ -278,5 +277,6 @@ def _times(m: Monomial, n: Monomial) -> tuple[tuple[Monomial, Rational], ...]:
     return tuple(powers(exponents.items()))
 
 
+UNIT = monomial([])
 ZERO, ONE = number(0), number(1)
 PI, INFINITY = (atom("constant", label=name).term for name in ("pi", "oo"))

@@ -141,7 +141,7 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
         case "induction", (x, start, _):
             text = "Use induction on {}, from {}. The step is {}, "
             return say(text, readable(x), readable(start), last.claim) + becomes, children
-        case "boxes", _:
+        case "boxes" | "numerically", _:
             return say("Interval arithmetic confirms that {} on this range.", node.claim), []
         case "have", (relation,):
             return say("We use that {}.", relation), children
@@ -168,7 +168,7 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
                 function, "Squaring" if order == [2] else "Raising both sides to a power"
             )
             return say("{} turns {} into {}, ", how, node.claim, last.claim) + becomes, [last]
-        case "replace", (old, new):
+        case "replace", (old, new, _):
             return say(
                 "With {} the claim is {}, ", equal(readable(old), readable(new)), last.claim
             ) + becomes, [last]

@@ -13,6 +13,7 @@ from symbounds.algebra.signs import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
+    NONZERO,
     NULL,
     OPERATOR_OF,
     POSITIVE,
@@ -157,10 +158,12 @@ def both_sides(goal: Goal, left: Term, function: str, order: int = 1) -> list[Go
     return [*goals, *goal.duties(n), Goal.of(goal.context, a - b, goal.signs)]
 
 
-def replace(goal: Goal, old: Term, new: Term) -> list[Goal]:
-    """Equals may be put for equals."""
-    new, duties = goal.admit(new)
-    return [*duties, Goal.of(goal.context, old - new, NULL), _substituted(goal, goal.context, old, new)]
+def replace(goal: Goal, old: Term, new: Term, scale: Term) -> list[Goal]:
+    """Equals may be put for equals. They are equal if some nonzero multiple of their difference is 0."""
+    (new, defined), (scale, duties) = goal.admit(new), goal.admit(scale)
+    gap = old * scale - goal.builder().multiply([new, scale])
+    equal = Goal.of(goal.context, scale, NONZERO), Goal.of(goal.context, gap, NULL)
+    return [*defined, *duties, *equal, _substituted(goal, goal.context, old, new)]
 
 
 def let(goal: Goal, name: Term, definition: Term, old: Term, new: Term) -> list[Goal]:

@@ -8,7 +8,7 @@ product of factors. Each answer holds wherever the term asked about is defined.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from symbounds.algebra.factor import factor, primitive
@@ -26,13 +26,13 @@ from symbounds.algebra.signs import (
     within,
 )
 from symbounds.algebra.sums import is_infinite, over
-from symbounds.algebra.term import Q0, Q1, UNIT, Atom, Monomial, Term, variable
+from symbounds.algebra.term import BINDERS, Q1, UNIT, Atom, Monomial, Rational, Term, variable
 from symbounds.core.domain import ForAll
 from symbounds.core.errors import BadInput, OutOfTime, Undecided
 from symbounds.numeric import certified
 from symbounds.numeric.interval import apply, image
 from symbounds.numeric.precision import precision
-from symbounds.prove.checker.ranges import LINE, Range
+from symbounds.prove.checker.ranges import LINE, Range, meet, of_monomial, of_sum, under, whole
 
 _BITS = 64
 
@@ -42,6 +42,7 @@ class Fact(NamedTuple):
     signs: Signs
 
     @staticmethod
+    @lru_cache(maxsize=1 << 13)
     def of(term: Term, signs: Signs) -> Fact:
         """Scaled to whole coprime coefficients, and turned so that it never says "negative" alone."""
         if not term or signs == ANY:
@@ -118,7 +119,7 @@ class Context:
         offset = fact.term.offset
         if not self.integers or fact.signs not in (POSITIVE, NONNEGATIVE) or fact.term.rational is not None:
             return fact
-        scale, shape = primitive(fact.term - offset)
+        scale, shape = _shape(fact.term)
         if not self.whole(shape):
             return fact
         least = (
@@ -160,7 +161,9 @@ class Context:
         if signs in (POSITIVE, NEGATIVE):
             return signs
         if not term.variables:
-            return signs & _sign_of_constant(term)
+            return (
+                signs if any(a.head in BINDERS for a in term.all_atoms()) else signs & sign_of_constant(term)
+            )
         for fact in self.facts:  # term = c*fact + rest
             shared = [m for m, _ in fact.term if m.variables and m in term.coefficients]
             for m in sorted(shared)[:2] if len(fact.term) > 1 or fact.signs == NONZERO else ():
@@ -181,35 +184,30 @@ class Context:
             return self._range(term)
 
     def _range(self, term: Term) -> Range:
-        offset = Range(term.offset, term.offset)
-        pieces = [self._monomial(m).times(c) for m, c in term.ordered() if m is not UNIT]
-        if not pieces:
-            return offset
-        values = reduce(Range.__add__, pieces)
-        if len(pieces) > 1:
-            scale, shape = primitive(term - term.offset)
+        values = of_sum(term, *[self._monomial(m) for m, _ in term.ordered() if m is not UNIT])
+        if len(term) > 1 + bool(term.offset):
+            scale, shape = _shape(term)
             if shape in self._bounds():
-                values &= self._bounds()[shape].times(scale)
-        return values + offset if term.offset else values
+                values &= self._bounds()[shape].times(scale) + Range(term.offset, term.offset)
+        return values
 
     def _monomial(self, m: Monomial) -> Range:
         stated = self._bounds()
         if m not in self._ranges:
-            values = reduce(Range.__mul__, (self._atom(a) ** e for a, e in m.powers.items()))
-            self._ranges[m] = values & stated[m.term] if m.term in stated else values
+            self._ranges[m] = meet(of_monomial(m, *map(self._atom, m.powers)), stated.get(m.term, LINE))
         return self._ranges[m]
 
     def _atom(self, a: Atom) -> Range:
         if a not in self._ranges:
-            values = self._by_kind(a) & self._bounds().get(a.term, LINE)
-            self._ranges[a] = values.whole() if self._whole_atom(a) else values
+            values = meet(self._by_kind(a), self._bounds().get(a.term, LINE))
+            self._ranges[a] = whole(values) if self._whole_atom(a) else values
         return self._ranges[a]
 
     def _by_kind(self, a: Atom) -> Range:
         if a.head in ("name", "choice", "product"):
             return LINE
         if a.head == "constant":
-            return Range.of(image(literal(a.term), {}, _BITS))
+            return _constant(a)
         if a.head in ("sum", "integral"):
             body, low, high = a.args
             forward = (
@@ -225,9 +223,9 @@ class Context:
         if a.head == "base":
             return args[0]
         if a.head == "log":  # log x has the sign of x - 1
-            return args[0].under("log") & Range.of_signs(self._range(a.args[0] - 1).signs)
+            return meet(under(args[0], "log"), Range.of_signs(self._range(a.args[0] - 1).signs))
         if len(args) == 1:
-            return args[0].under(a.head)
+            return under(args[0], a.head)
         values = Range.of(apply("pow" if a.head == "power" else a.head, *(x.interval for x in args)))
         counts = a.head == "binomial" and self._whole_atom(a)
         if counts or (a.head == "max" and a.args[0] == -a.args[1]):
@@ -239,42 +237,72 @@ class Context:
         if self._stated is None:
             stated: dict[Term, Range] = {}
             usable = [f for f in self.facts if f.signs != NONZERO and f.term.rational is None]
-            for term, signs in usable:
-                scale, shape = primitive(term - term.offset)
-                values = (Range.of_signs(signs) + Range(-term.offset, -term.offset)).times(1 / scale)
-                stated[shape] = stated.get(shape, LINE) & values
+            for fact in usable:
+                shape = _shape(fact.term)[1]
+                stated[shape] = meet(stated.get(shape, LINE), _stated_range(fact))
+            linking = [f for f in usable if not ((x := _shape(f.term)[1].atom) and x.head == "name")]
             self._stated = stated
             try:
-                for fact in 2 * [f for f in usable if not primitive(f.term - f.term.offset)[1].atom]:
-                    self._propagate(fact, stated)
+                for _ in range(2):
+                    if not sum(self._propagate(fact, stated) for fact in linking):
+                        break
             except BaseException:  # an interrupted table would make later answers depend on the clock
                 self._stated = None
                 self._ranges.clear()
                 raise
         return self._stated
 
-    def _propagate(self, fact: Fact, stated: dict[Term, Range]) -> None:
-        """From c x^e y + rest >= 0 with y > 0, a range for x."""
-        for m, c in fact.term.ordered():
-            for x, e in m.powers.items():
-                if x.head != "name" or (len(fact.term) > 6 and m.term != x.term):
-                    continue
-                others = reduce(
-                    Range.__mul__, (self._atom(a) ** k for a, k in m.powers.items() if a is not x), _ONE
-                )
-                if others.signs != POSITIVE or (e != 1 and self._atom(x).low < 0):
-                    continue
-                rest = self._range(fact.term - m.term * c)
-                power = (Range.of_signs(fact.signs) + -rest).times(1 / c) * others**-Q1
-                old = self._atom(x)
-                new = old & (power if e == 1 else (power & Range.of_signs(NONNEGATIVE)) ** (1 / e))
-                if any(getattr(new, end) is not getattr(old, end) for end in Range.__slots__):
-                    stated[x.term] = new
-                    self._ranges.clear()
+    def _propagate(self, fact: Fact, stated: dict[Term, Range]) -> bool:
+        """From c x^e y + rest >= 0 with y > 0, a range for x. True if any range has shrunk."""
+        shrunk = False
+        for x, m, others, rest in _names_in(fact.term):
+            old = self._atom(x)
+            new = meet(old, _solved_range(fact, x, m, self._range(others), self._range(rest), old.low >= 0))
+            if new is not old:
+                stated[x.term], shrunk = new, True
+                for a in [a for a in self._ranges if not x.variables.isdisjoint(a.variables)]:
+                    del self._ranges[a]
+        return shrunk
 
 
-_ONE = Range(Q0 + 1, Q0 + 1)
 EVERYWHERE = _context(frozenset(), frozenset(), ())
+
+
+@lru_cache(maxsize=1 << 14)
+def _shape(term: Term) -> tuple[Rational, Term]:
+    return primitive(term - term.offset)
+
+
+@lru_cache(maxsize=1 << 12)
+def _stated_range(fact: Fact) -> Range:
+    """The range that a fact gives its shape."""
+    offset = fact.term.offset
+    return (Range.of_signs(fact.signs) + Range(-offset, -offset)).times(1 / _shape(fact.term)[0])
+
+
+@lru_cache(maxsize=1 << 12)
+def _names_in(term: Term) -> list[tuple[Atom, Monomial, Term, Term]]:
+    """Each name x in a monomial m, with the other factors of m and the other summands."""
+    return [
+        (x, m, m.term * x.term**-e, term - m.term * c)
+        for m, c in term.ordered()
+        for x, e in m.powers.items()
+        if x.head == "name" and (len(term) <= 6 or m.term == x.term)
+    ]
+
+
+@lru_cache(maxsize=1 << 12)
+def _solved_range(fact: Fact, x: Atom, m: Monomial, others: Range, rest: Range, nonnegative: bool) -> Range:
+    e = m.powers[x]
+    if others.signs != POSITIVE or (e != 1 and not nonnegative):
+        return LINE
+    power = (Range.of_signs(fact.signs) + -rest).times(1 / fact.term.coefficients[m]) * others**-Q1
+    return power if e == 1 else (power & Range.of_signs(NONNEGATIVE)) ** (1 / e)
+
+
+@cache
+def _constant(a: Atom) -> Range:
+    return Range.of(image(literal(a.term), {}, _BITS))
 
 
 def free_in(universal: ForAll) -> frozenset[Atom]:
@@ -283,7 +311,8 @@ def free_in(universal: ForAll) -> frozenset[Atom]:
     return frozenset(variable(name.text) for name in names.union(*(end.variables() for end in parts[1:])))
 
 
-def _sign_of_constant(term: Term) -> Signs:
+@lru_cache(maxsize=1 << 10)
+def sign_of_constant(term: Term) -> Signs:
     try:
         found = certified.sign(literal(term))
     except OutOfTime:

@@ -122,7 +122,21 @@ def suppose(context: Context, relation: Relation, values: Mapping[Atom, Term]) -
         context = context.with_facts([*context.facts, *(Fact.of(d.term, d.signs) for d in implied)])
         term = Normalizer(context).rebuild(term)
     facts = _without_maxima(context, Fact.of(align(n, term), SIGNS_OF[relation.op]))
-    return context.with_facts([*context.facts, *facts])
+    return context.with_facts(
+        [*context.facts, *facts, *(f for fact in facts for f in _in_logarithms(context, fact))]
+    )
+
+
+def _in_logarithms(context: Context, fact: Fact) -> list[Fact]:
+    """A comparison of two positive products with exponentials in them is also one of their logarithms."""
+    if len(fact.term) != 2 or not any(
+        a.head in ("exp", "factorial") and a.variables for a in fact.term.atoms()
+    ):
+        return []
+    below, above = sorted((m.term * c for m, c in fact.term), key=context.sign)
+    if context.sign(above) != POSITIVE or context.sign(-below) != POSITIVE:
+        return []
+    return [Fact.of(Normalizer(context).log(above) - Normalizer(context).log(-below), fact.signs)]
 
 
 def _without_maxima(context: Context, fact: Fact) -> list[Fact]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cache, lru_cache, reduce
+
 from symbounds.algebra.literal import fraction
 from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE, Signs
-from symbounds.algebra.term import Q0, Rational
+from symbounds.algebra.term import Q0, UNIT, Monomial, Rational, Term
 from symbounds.core.functions import FUNCTIONS
 from symbounds.numeric.interval import EVERYWHERE, Interval, apply
 from symbounds.numeric.precision import INF, Real, as_rational, is_whole
@@ -24,7 +26,10 @@ class Range:
         return Range(low, high, low_open or low == -INF, high_open or high == INF)
 
     @staticmethod
+    @cache
     def of_signs(signs: Signs) -> Range:
+        if signs & NEGATIVE and signs & POSITIVE:
+            return LINE
         low, high = -INF if signs & NEGATIVE else Q0, INF if signs & POSITIVE else Q0
         return Range(
             low, high, bool(signs & NEGATIVE or not signs & NULL), bool(signs & POSITIVE or not signs & NULL)
@@ -41,12 +46,14 @@ class Range:
         return NEGATIVE * (self.low < 0) | NULL * (from_below and from_above) | POSITIVE * (self.high > 0)
 
     def __and__(self, other: Range) -> Range:
+        if self is LINE or other is LINE:
+            return other if self is LINE else self
         higher = other.low > self.low or (other.low_open and other.low == self.low)
         lower = other.high < self.high or (other.high_open and other.high == self.high)
         left, right = other if higher else self, other if lower else self
         if left.low > right.high or (left.low == right.high and (left.low_open or right.high_open)):
             return EMPTY
-        return Range(left.low, right.high, left.low_open, right.high_open)
+        return left if left is right else Range(left.low, right.high, left.low_open, right.high_open)
 
     def __neg__(self) -> Range:
         return Range.of(-self.interval, self.high_open, self.low_open)
@@ -109,3 +116,26 @@ class Range:
 
 
 LINE, EMPTY = Range(-INF, INF, True, True), Range(Q0, Q0, True, True)
+
+
+# The same ranges meet again in context after context, so these remember them, by identity.
+
+
+@lru_cache(maxsize=1 << 14)
+def of_monomial(m: Monomial, *atoms: Range) -> Range:
+    return reduce(Range.__mul__, (values**e for values, e in zip(atoms, m.powers.values(), strict=True)))
+
+
+@lru_cache(maxsize=1 << 14)
+def of_sum(term: Term, *monomials: Range) -> Range:
+    """The range of a term, given those of its monomials other than 1, in order."""
+    coefficients = (c for m, c in term.ordered() if m is not UNIT)
+    pieces = [values.times(c) for values, c in zip(monomials, coefficients, strict=True)]
+    return reduce(
+        Range.__add__, pieces + [Range(term.offset, term.offset)] * (bool(term.offset) or not pieces)
+    )
+
+
+meet = lru_cache(maxsize=1 << 14)(Range.__and__)
+under = lru_cache(maxsize=1 << 12)(Range.under)
+whole = lru_cache(maxsize=1 << 10)(Range.whole)

@@ -38,6 +38,7 @@ _RULES: list[Callable[..., list[Goal]]] = [
     series.cauchy_schwarz,
     series.primitive,
     series.converges,
+    series.numerically,
 ]
 RULES = {rule.__name__: rule for rule in _RULES}
 

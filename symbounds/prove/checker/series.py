@@ -2,13 +2,13 @@
 
 from symbounds.algebra.calculus import derivative
 from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs
+from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs, within
 from symbounds.algebra.sums import align, is_infinite, over
 from symbounds.algebra.term import Atom, Term, total
 from symbounds.core.functions import FUNCTIONS
 from symbounds.prove.checker.algebraic import INEQUALITIES
 from symbounds.prove.checker.analytic import smooth, value_at
-from symbounds.prove.checker.context import Context
+from symbounds.prove.checker.context import Context, sign_of_constant
 from symbounds.prove.checker.goal import Goal, duties_of, fresh, require
 
 
@@ -90,6 +90,13 @@ def converges(goal: Goal, index: Term, growth: Term | None) -> list[Goal]:
         return [Goal.of(goal.context, high - low, NONNEGATIVE), *duties_of(n)]
     inside, body, slope, _, goals = _compared(goal, a, index, growth, 0)
     return [*goals, *(Goal.of(inside, slope + body * side, NONNEGATIVE) for side in (1, -1))]
+
+
+def numerically(goal: Goal) -> list[Goal]:
+    """A sum or integral with no variables that has a certified sign converges, and has that sign."""
+    signs = ANY if goal.term.variables else sign_of_constant(goal.term)
+    require(signs != ANY and within(signs, goal.signs), "ball arithmetic does not settle it")
+    return []
 
 
 def _compared(

@@ -87,8 +87,8 @@ def remove_roots(view: View) -> Iterator[Move]:
     hard = [a for a in radicals if a.variables and a.head == "base"]
     if not hard and not (radicals and len(view.term) <= 4):
         return
-    lefts = [(parts_by_sign(view, view.term)[0], radicals)]
-    for a in sorted(hard or radicals, key=lambda a: -len(a.key))[:3]:
+    lefts = [(parts_by_sign(view, view.term)[0], radicals)] * (sum(bool(a.variables) for a in radicals) > 1)
+    for a in sorted(hard or [a for a in radicals if a.variables] or radicals, key=lambda a: -len(a.key))[:3]:
         having = Term({m: c for m, c in view.term if a in m.powers and m.powers[a].q > 1})
         if side := view.side(having):
             lefts.append((having if side > 0 else view.term - having, [a]))

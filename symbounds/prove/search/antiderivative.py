@@ -39,7 +39,7 @@ def _undo(f: Term, t: Atom, known: Knowledge, operator: Callable[[Term], Term]) 
                 image = operator(guess)
             except (BadInput, NoDerivative):
                 continue
-            if t not in (ratio := cancel(n.divide(f, image)) if image else t.term).variables:
+            if not vanishes(image) and t not in (ratio := cancel(n.divide(f, image))).variables:
                 return found + guess * ratio
             pieces = {m: c for m, c in collect(image, t).items() if not vanishes(c)}
             if top in pieces and all(_height(m, t) <= _height(top, t) for m in pieces):

@@ -24,6 +24,7 @@ from symbounds.core.formula import Relation
 from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.goal import Goal, goals_of
 from symbounds.prove.checker.replay import RULES, Inference, open_goals
+from symbounds.prove.sampling import is_opaque
 from symbounds.prove.search import algebra, calculus, integers, lemmas, series, simplify
 from symbounds.prove.search.moves import Move, Tactic, View, chain, difficulty
 
@@ -39,6 +40,7 @@ TIERS: list[tuple[int, Tactic]] = [
     (0, series.primitives),
     (1, algebra.sides_of_exclusions),
     (1, series.sum_hypothesis),
+    (1, series.numerically),
     (1, algebra.exponentiate),
     (1, calculus.monotone),
     (1, algebra.subtract_hypothesis),
@@ -88,6 +90,21 @@ EQUATIONS: list[tuple[int, Tactic]] = [
     (1, lemmas.addition_formulas),
     (1, simplify.to_inequalities),
 ]
+# Sampling sees nothing of sequences and integrals, so those are dealt with first and then named.
+OPAQUE: list[tuple[int, Tactic]] = [
+    (0, series.primitives),
+    (1, series.sum_hypothesis),
+    (1, series.known_series),
+    (1, algebra.name_opaque),
+    (1, integers.induct_on_recurrences),
+    (1, series.termwise),
+    (1, series.cauchy_schwarz),
+    (1, series.numerically),
+    (2, algebra.subtract_hypothesis),
+    (2, series.termwise_with_hypothesis),
+    (2, integers.peel),
+    (3, simplify.to_inequalities),
+]
 import os
 
 TIER, MOVE, AGAIN, OTHERS, PATIENCE, SCALE = eval(os.environ.get("P", "2, 1, 0.5, 0.4, 3, 50"))
@@ -127,6 +144,10 @@ class _Node:
     tier: int = -1  # until the safe moves have been tried
     work: float = 0
     own_work: float = 0
+
+
+def _length(goal: Goal) -> int:
+    return len(repr(goal.term)) + sum(len(repr(fact.term)) for fact in goal.context.facts)
 
 
 def _priority(estimate: float, work: float) -> float:
@@ -204,9 +225,12 @@ class Search:
         return goal in self.proofs
 
     def is_plausible(self, goal: Goal) -> bool:
-        if not goal.term.variables and not goal.context.facts and goal.context.sign(goal.term) != ANY:
-            return False
-        return goal.signs == ANY or self._node(goal).view.seems(goal.term, goal.signs)
+        view = self._node(goal).view
+        if goal.signs == ANY or self.blind or view.sample.is_partial:
+            return True
+        return view.seems_empty or (
+            view.seems(goal.term, goal.signs) and bool(goal.context.sign(goal.term) & goal.signs)
+        )
 
     def _node(self, goal: Goal) -> _Node:
         if goal not in self.nodes:
@@ -284,7 +308,9 @@ class Search:
                 yield first
                 return
         tiers = EQUATIONS if view.signs in (NULL, NONZERO) else TIERS
-        if view.seems_empty:
+        if view.sample.is_partial or is_opaque(view.term):
+            tiers = OPAQUE
+        elif view.seems_empty:
             tiers = [(1, algebra.contrapose), *tiers]
         for k, (tier, tactic) in enumerate(tiers):
             if not k or tier != tiers[k - 1][0]:
@@ -293,9 +319,11 @@ class Search:
 
     def _carried_out(self, view: View, tactic: Tactic) -> Iterator[Expansion]:
         try:
-            self._spend(1)
+            self._spend(0.3 + len(repr(view.term)) / 200)
             for move in tactic(view):
-                self._spend(5 + len(view.term) // 2 + (move.arguments[0] // 4 if move.rule == "boxes" else 0))
+                self._spend(
+                    3 + _length(view.goal) / 60 + (move.arguments[0] / 3 if move.rule == "boxes" else 0)
+                )
                 try:
                     expansion = self.registered(expand(view.goal, move))
                 except OutOfTime:
@@ -303,6 +331,7 @@ class Search:
                 except SymboundsError:
                     continue
                 leaves = expansion.leaves
+                self._spend(sum(2 + _length(g) / 60 for g in leaves))
                 if view.goal not in leaves and all(
                     len(g.term) <= 150 and self.is_plausible(g) for g in leaves
                 ):

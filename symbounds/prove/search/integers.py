@@ -41,7 +41,9 @@ def _induction(view: View, x: Atom) -> Iterator[Move]:
             if view.context.universals:
                 yield Move("induction", (x.term, start, upward))
             else:
-                for way in (_take_off_hypothesis, _name_what_recurs):
+                for way in (_take_off_hypothesis, _name_what_recurs)[
+                    : 1 + any(a.head in BINDERS for a in view.atoms)
+                ]:
                     yield Move("induction", (x.term, start, upward), partial(way, view))
 
 
@@ -62,7 +64,7 @@ def _recurrent(term: Term) -> int:
 
 
 def _name_what_recurs(view: View, step: Goal) -> Move | None:
-    return next(abstraction(View(step, view.blind), _RECURRENT), None)
+    return next(abstraction(View(step, view.blind), (*BINDERS, "name")), None)
 
 
 def peel(view: View) -> Iterator[Move]:

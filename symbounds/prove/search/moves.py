@@ -102,7 +102,16 @@ def _bulk(term: Term) -> float:
 
 
 TANGLE = 0.3
-_WEIGHTS = {"base": 0.7, "sum": 4, "product": 4, "integral": 5, "factorial": 2.5, "binomial": 4, "digamma": 7}
+_WEIGHTS = {
+    "base": 0.7,
+    "name": 0.5,
+    "sum": 4,
+    "product": 4,
+    "integral": 5,
+    "factorial": 2.5,
+    "binomial": 4,
+    "digamma": 7,
+}
 
 
 def chain(moves: Iterable[Move]) -> Iterator[Move]:

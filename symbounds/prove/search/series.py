@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 from flint import fmpq
 
@@ -18,6 +18,7 @@ from symbounds.core.errors import BadInput
 from symbounds.prove.checker import classical
 from symbounds.prove.checker.context import Context, Fact
 from symbounds.prove.checker.goal import Goal, suppose
+from symbounds.prove.sampling import is_opaque
 from symbounds.prove.search.algebra import multiples
 from symbounds.prove.search.antiderivative import antiderivative, antidifference
 from symbounds.prove.search.lemmas import CHERNOFF, CHERNOFF_ABOVE, apply_lemma, tangent_gaps
@@ -60,7 +61,8 @@ def instantiate(view: View) -> Iterator[Move]:
             for at in a.args
             if t in arg.variables and t not in (arg - t.term).variables
         )
-        for index in dict.fromkeys(indices):
+        first = [] if is_opaque(view.term) else [n.term(universal.low) if universal.low else ONE]
+        for index in dict.fromkeys([*indices, *first]):
             gaps = [index - n.term(universal.low)] if universal.low else []
             gaps += [n.term(universal.high) - index] if universal.high else []
             if context.whole(index) and all(context.holds(Fact(gap, NONNEGATIVE)) for gap in gaps):
@@ -79,19 +81,20 @@ def instantiate(view: View) -> Iterator[Move]:
 
 
 def sum_hypothesis(view: View) -> Iterator[Move]:
-    """Add up a multiple of a universal hypothesis, so as to cancel one of the claim's sums."""
+    """Add up a multiple of a universal hypothesis, so as to cancel a sequence from the claim's sums."""
     t = view.fresh("tsij")
-    for a in _bigs(view, finite=True):
-        inside, body = _opened(view, a, t)
-        each = View(Goal(inside, body * _slope_in(view.term, a), NONNEGATIVE), blind=True)
-        for universal in view.context.universals:
-            for shift in (0, -1):
-                at = Normalizer(inside, {variable(universal.index.text): t + shift})
-                fact = Fact.of(at.term(universal.relation.excess), SIGNS_OF[universal.relation.op])
-                for part in multiples(each, fact):
-                    yield Move(
-                        "termwise", (t, part, *a.args[1:], NULL if fact.signs == NULL else NONNEGATIVE)
-                    )
+    for low, high, inside, body, _ in _merged(view, t) if view.context.universals else ():
+        each = View(Goal(inside.with_universals(()), body, NONNEGATIVE), view.blind)
+        for universal, shift in product(view.context.universals, (0, -1)):
+            at = Normalizer(inside, {variable(universal.index.text): t + shift})
+            fact = Fact.of(at.term(universal.relation.excess), SIGNS_OF[universal.relation.op])
+            for part in multiples(each, fact):
+                if _sequences(body) - _sequences(body - part) or len(body - part) < len(body):
+                    yield Move("termwise", (t, part, low, high, NULL if fact.signs == NULL else NONNEGATIVE))
+
+
+def _sequences(term: Term) -> set[Atom]:
+    return {a for a in term.all_atoms() if a.head == "name" and a.args}
 
 
 # Finite sums
@@ -318,6 +321,12 @@ def converges(view: View) -> Iterator[Move]:
     if (exact := _exact(a, body, t.atom, inside)) is not None:
         yield from (Move("converges", (t, exact * side)) for side in (1, -1))
     yield from (Move("converges", (t, growth)) for growth in _majorants(a, body, t, inside))
+    yield from numerically(view)
+
+
+def numerically(view: View) -> Iterator[Move]:
+    if not view.term.variables and view.signs != NULL:
+        yield Move("numerically")
 
 
 def _exact(a: Atom, body: Term, t: Atom, inside: Context) -> Term | None:

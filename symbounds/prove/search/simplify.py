@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from symbounds.algebra.factor import factor
 from symbounds.algebra.literal import literal
 from symbounds.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, opposite
-from symbounds.algebra.term import BINDERS, Atom, Term
+from symbounds.algebra.term import BINDERS, ONE, Atom, Term
 from symbounds.core.domain import Statement
 from symbounds.prove.checker import classical
 from symbounds.prove.checker.algebraic import INEQUALITIES
@@ -40,23 +40,21 @@ def _is_idle(view: View, context: Context, x: Atom) -> bool:
 
 
 def use_equations(view: View) -> Iterator[Move]:
-    """Put in the value of a variable, or an opaque atom, that the hypotheses fix."""
+    """Put in the value of an atom that an equation fixes: a sum or the like if there is one, else a variable."""
+    equations = [term for term, signs in view.context.facts if signs == NULL]
+    for a in sorted(view.atoms if equations else (), key=lambda a: (a.is_variable, -len(a.key), a.key)):
+        for term in equations if a.head in (*BINDERS, "name", "sin", "cos") else ():
+            having = Term({m: c for m, c in term if a in m.powers})
+            slope, rest = having * a.term**-1, term - having
+            alone = (
+                a not in slope.all_atoms() + rest.all_atoms() and a not in slope.variables | rest.variables
+            )
+            if having and alone and view.context.holds(Fact(slope, NONZERO)):
+                yield Move("replace", (a.term, view.n.divide(-rest, slope), slope))
     for x in view.variables:
         lower, upper = ends(view.context, x)
         for value in (low.value for low in lower for high in upper if low.value == high.value):
-            yield Move("replace", (x.term, value))
-    for term, signs in view.context.facts:
-        for a in view.atoms if signs == NULL else ():
-            having = Term({m: c for m, c in term if a in m.powers})
-            slope, rest = having * a.term**-1, term - having
-            alone = a not in (slope + rest).all_atoms() and a not in slope.all_atoms()
-            if (
-                having
-                and (a.head in BINDERS or (a.args and a.head == "name"))
-                and alone
-                and view.context.holds(Fact(slope, NONZERO))
-            ):
-                yield Move("replace", (a.term, view.n.divide(-rest, slope)))
+            yield Move("replace", (x.term, value, ONE))
 
 
 def split_kinks(view: View) -> Iterator[Move]:
