@@ -60,6 +60,8 @@ def split_common(term: Term) -> tuple[dict[Atom, Rational], Term]:
 
 def vanishes(term: Term) -> bool:
     """Whether the term is 0 wherever it is defined, by clearing its denominators."""
+    if not any(a.head == "base" for m, _ in term for a in m.powers):
+        return not term
     return len(term) != 1 and not split_common(term)[1]
 
 
