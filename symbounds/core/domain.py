@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from symbounds.core.formula import Formula, Name, Relation
 
@@ -25,12 +25,14 @@ class Domain:
     relations: tuple[Relation, ...] = ()
     integers: frozenset[Name] = frozenset()
     universals: tuple[ForAll, ...] = ()
+    signed: frozenset[Name] = field(default=frozenset(), compare=False)  # never positive by default
 
     def __and__(self, other: Domain) -> Domain:
         return Domain(
             tuple(dict.fromkeys(self.relations + other.relations)),
             self.integers | other.integers,
             tuple(dict.fromkeys(self.universals + other.universals)),
+            self.signed | other.signed,
         )
 
     def where(self, *relations: Relation) -> Domain:
@@ -40,7 +42,7 @@ class Domain:
         """What is said of the other names alone."""
         kept = tuple(relation for relation in self.relations if name not in relation.variables())
         universals = tuple(u for u in self.universals if name not in u.relation.variables())
-        return Domain(kept, self.integers - {name}, universals)
+        return Domain(kept, self.integers - {name}, universals, self.signed - {name})
 
     def names(self) -> set[Name]:
         return set(self.integers).union(*(relation.names() for relation in self.relations))

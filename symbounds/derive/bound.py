@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
@@ -19,7 +19,7 @@ from symbounds.core.formula import Formula, Name, Operator, Relation
 from symbounds.core.steps import Row, Step, Words, say
 from symbounds.derive.document.prose import read_prose
 from symbounds.notation.display import Shown
-from symbounds.notation.names import PROBABILITY
+from symbounds.notation.quantities import PROBABILITY
 from symbounds.notation.read import read_domain, read_formula, read_name, read_relation, read_values
 from symbounds.notation.text import text
 
@@ -37,6 +37,7 @@ class Bound(Shown):
     `formula` may be the whole inequality. `says` describes what is bounded, and `setting` gives the
     hypotheses that are not algebra; both may hold $mathematics$. `let` defines names that stand for
     parts. `constants` exist but are not specified, and `observed` names are computed from the sample.
+    `signed` names have no lower limit, and are not to be taken as positive.
 
     The `kind` is "tail" for a probability, "confidence" for what holds except with probability
     `failure`, "count" for a quantity of at least 1, "sample size", "misprint" or plain "value".
@@ -77,6 +78,7 @@ class Bound(Shown):
         let: object = None,
         constants: object = (),
         observed: object = (),
+        signed: object = (),
         symmetric: bool | str = False,
         references: object = (),
         notes: object = (),
@@ -91,8 +93,10 @@ class Bound(Shown):
             expression=right.substitute(parts),
             quantity=left and left.substitute(parts),
             op=op,
-            domain=Domain(
-                tuple(r.substitute(parts) for r in domain.relations), domain.integers, domain.universals
+            domain=replace(
+                domain,
+                relations=tuple(r.substitute(parts) for r in domain.relations),
+                signed=frozenset(map(read_name, _listed(signed))),
             ),
             kind=_read_kind(kind, left, failure),
             failure=None if failure is None else read_formula(failure),
@@ -135,8 +139,9 @@ class Bound(Shown):
 
     @property
     def says(self) -> Words:
-        """The setting, and then what is bounded."""
-        return say(" ").join([words for words in (*self.setting, self.caption) if words])
+        """The setting, what is bounded, and how surely."""
+        surely = self.failure and say("The bound holds with probability at least {}.", 1 - self.failure)
+        return say(" ").join([words for words in (*self.setting, self.caption, surely) if words])
 
     @property
     def meanings(self) -> dict[Name, Words]:
@@ -201,9 +206,7 @@ class Bound(Shown):
         """The least right side that the hypotheses allow. See `symbounds.optimize`."""
         from symbounds.derive.optimize import optimize
 
-        optimum = optimize(self, over, assume, **options)
-        optimum.bound = self
-        return optimum
+        return optimize(self, over, assume, **options)
 
     def rate(self, limit: object, assume: object = None, **options: Any) -> Any:
         """The leading term of the right side in a limit. See `symbounds.rate`."""
@@ -237,7 +240,7 @@ class Bound(Shown):
         """The right side alone, with these whole variables (by default all) allowed to be real."""
         whole = self.domain.integers - (set(map(read_name, names)) or self.domain.integers)
         return self.amended(
-            domain=Domain(self.domain.relations, whole, self.domain.universals),
+            domain=replace(self.domain, integers=whole),
             quantity=None,
             kind="value",
             failure=None,
@@ -258,6 +261,12 @@ class Bound(Shown):
 
         with time_limit(timeout):
             return plus(self, _bound(other, "plus"))
+
+    def bounding(self, quantity: object, because: str, says: str = "") -> Bound:
+        """The same bound on a quantity that is no larger than this one's. That is cited, not proved."""
+        from symbounds.derive.composition.nesting import bounding
+
+        return bounding(self, read_formula(quantity), read_prose(because), read_prose(says))
 
     def union(self, over: object, timeout: Seconds = DEFAULT_TIMEOUT) -> Bound:
         """The union bound over this many variables alike: a formula, or a `Bound` on a count."""

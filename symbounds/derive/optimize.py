@@ -22,13 +22,22 @@ from symbounds.core.steps import Form, Row, Words, say
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.choice import Chosen, balanced, by_rate, chosen
 from symbounds.derive.optimization.closed import NotAttained, Problem, Solution
-from symbounds.derive.optimization.line import Line, Values, checked_values, number
+from symbounds.derive.optimization.line import Line, Values, checked_values, number, require_plain
 from symbounds.derive.optimization.rates import eventual_sign, leading, rates
 from symbounds.derive.optimization.several import Reduced, reduced
-from symbounds.derive.optimization.views import Summary, about, at_values, attempt, decimal, rows_of, sympy_of
+from symbounds.derive.optimization.views import (
+    Summary,
+    about,
+    at_values,
+    attempt,
+    decimal,
+    read_row,
+    rows_of,
+    sympy_of,
+)
 from symbounds.derive.rate import Limit, Rate, limit_of
 from symbounds.notation.display import Shown
-from symbounds.notation.read import read_domain, read_formula, read_limit, read_name
+from symbounds.notation.read import Hypothetical, is_bound, read_domain, read_formula, read_limit, read_name
 from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.numeric.minimum import NoMinimum
@@ -74,21 +83,15 @@ def optimize(
         if len(names) == 1:
             _require_dependence(names[0], formula, domain)
     return Optimum(
-        formula, names if several else names[0], domain, approach, maximize, timeout, added(domain, given)
+        formula,
+        names if several else names[0],
+        domain,
+        approach,
+        maximize,
+        timeout,
+        added(domain, given),
+        objective if is_bound(objective) else None,
     )
-
-
-def require_plain(x: Name, *formulas: Formula) -> None:
-    """Raise unless x is a variable of the formulas, and stands in no opaque quantity."""
-    subject = " or ".join(map(text, formulas))
-    if not any(x in f.variables() for f in formulas):
-        others = ", ".join(sorted({text(name) for f in formulas for name in f.names()})) or "none"
-        raise BadInput(f"{text(x)} does not occur in {subject}. Name one of the variables: {others}.")
-    for name in (name for f in formulas for name in f.names() if name.args and x in name.variables()):
-        raise BadInput(
-            f"{text(name)} is an opaque quantity, so it is not known how {subject} varies with {text(x)}."
-            " Put a formula or a plain variable in its place."
-        )
 
 
 def _require_dependence(x: Name, objective: Formula, domain: Domain) -> None:
@@ -117,6 +120,7 @@ class Optimum(Shown):
     maximize: bool = False
     timeout: float | None = DEFAULT_TIMEOUT
     assumed: Domain = Domain()  # the part of the domain that the user did not state
+    bound: Hypothetical | None = None  # the `Bound` whose right side is the objective
 
     # Numbers
 
@@ -236,8 +240,7 @@ class Optimum(Shown):
         verb, place, value = (
             ("maximize", "argmax", "maximum") if self.maximize else ("minimize", "argmin", "minimum")
         )
-        read = say("{} {} over {}", verb, self.objective, over)
-        rows = [Row("read", read + (say(",  for {}", self.domain) if self.domain.names() else Words()))]
+        rows = [read_row(say("{} {} over {}", verb, self.objective, over), self.domain)]
         if isinstance(self._solved, NotAttained):
             return [*rows, Row(value, self._solved.reason + say("."))]
         if isinstance(self._solved, Stuck):

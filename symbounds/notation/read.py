@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeGuard, TypeVar
 
 from symbounds.core import limits
 from symbounds.core.domain import Domain, ForAll
@@ -52,9 +52,24 @@ def _parsed(text: str, macros: str | Macros, latex: bool) -> Any:
     return _bridge().conjunction(links)
 
 
+class Hypothetical(Protocol):
+    """A formula that comes with hypotheses, as a `Bound` does."""
+
+    expression: Formula
+    domain: Domain
+
+    def evaluate(self, values: Any, digits: int | None, timeout: float | None) -> Any: ...
+
+
+def is_bound(x: object) -> TypeGuard[Hypothetical]:
+    return hasattr(x, "expression") and hasattr(x, "evaluate")
+
+
 def read_formula(x: object, macros: str | Macros = "") -> Formula:
     if isinstance(x, Formula):
         return x
+    if is_bound(x):
+        return x.expression
     found: object
     if isinstance(x, str):
         found = _read(x, Parser.formula_or_claims, macros)
@@ -119,8 +134,10 @@ def read_limit(limit: object, macros: str | Macros = "") -> tuple[Name, Formula]
 
 
 def read_domain(assume: object, *given: object, macros: str | Macros = "") -> Domain:
-    """The assumptions, with all that the SymPy symbols in them and in `given` declare."""
+    """The assumptions, with all that the SymPy symbols in them, and the symbols and bounds in `given`, declare."""
     domain = _assumed(assume, macros)
+    for bound in filter(is_bound, given):
+        domain = bound.domain & domain
     for symbolic in _sympy_objects([assume, *given]):
         domain &= _bridge().declared(symbolic)
     return domain

@@ -17,7 +17,7 @@ from flint import arb, fmpq
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Formula, Name
-from symbounds.notation.read import read_formula, read_name, read_values
+from symbounds.notation.read import Hypothetical, is_bound, read_formula, read_name, read_values
 from symbounds.notation.text import text
 from symbounds.numeric.certified import ball
 from symbounds.numeric.precision import NAN, Real, bits_for, precision
@@ -79,6 +79,8 @@ def evaluate(
     Values are exact: the float 0.05 is 1/20. If some are NumPy arrays, the result is an array of
     floats, right to ten digits or more whatever overflows or cancels on the way.
     """
+    if is_bound(formula):
+        return formula.evaluate(values, digits, timeout)
     values = read_values(values) if isinstance(values, str) else {} if values is None else values
     try:
         program, short = _prepared(formula, tuple(values.keys()))
@@ -96,7 +98,7 @@ def evaluate(
                     return rounded_mpf(value, digits)
     with time_limit(timeout):
         named = dict(zip(program.inputs, values.values(), strict=True))
-        if arrays := {name: x for name, x in named.items() if _is_array(x)}:
+        if arrays := {name: x for name, x in named.items() if is_array(x)}:
             from symbounds.numeric.arrays import evaluate_arrays
 
             scalars = read_values({name: x for name, x in named.items() if name not in arrays})
@@ -104,14 +106,14 @@ def evaluate(
         return rounded_mpf(ball(program.formula, read_values(named), bits), digits)
 
 
-def _is_array(x: object) -> bool:
+def is_array(x: object) -> bool:
     numpy = sys.modules.get("numpy")
     return isinstance(x, list | tuple | range) or (numpy is not None and isinstance(x, numpy.ndarray))
 
 
-def function(formula: Formula, names: tuple[Name, ...]) -> Callable[..., Any]:
+def function(formula: Formula | Hypothetical, names: tuple[Name, ...]) -> Callable[..., Any]:
     """The formula as an mpmath function, whose arguments are given in this order or by name."""
-    used = formula.variables() | formula.names()
+    used = read_formula(formula).variables() | read_formula(formula).names()
 
     def at(*args: Any, **named: Any) -> Any:
         keywords = {read_name(key): x for key, x in named.items()}

@@ -14,43 +14,25 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
-from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import SIGNS_OF, within
 from symbounds.core.domain import Domain, ForAll
-from symbounds.core.errors import BadInput, Undefined, tentatively
+from symbounds.core.errors import BadInput, Undefined
 from symbounds.core.formula import (
     INFINITY,
     Big,
     Call,
-    Choice,
     Formula,
     Name,
-    Number,
     Order,
-    Power,
     Relation,
-    call,
-    equal,
-    unequal,
 )
-from symbounds.core.functions import FUNCTIONS
 from symbounds.notation.quantities import implied_ranges
 from symbounds.notation.text import plain, text
 from symbounds.prove.chart import solved_for
 from symbounds.prove.isolate import isolate
-from symbounds.prove.prover import QUICK, knowledge, prove
+from symbounds.prove.needs import Need, is_evident, needs
+from symbounds.prove.prover import QUICK, prove
 from symbounds.prove.refute import FALSE, Point, refute, truth, witness
-
-
-class Need(NamedTuple):
-    """`part` is defined only if the relation holds, wherever `scope` does."""
-
-    part: Formula
-    relation: Relation
-    scope: Domain = Domain()
-    sums: tuple[Big, ...] = ()  # those that the part stands in, outermost first
 
 
 def settle(
@@ -64,6 +46,7 @@ def settle(
     The names in `positive` are positive; True means every name that is given no lower limit.
     Values of `unknown` at which a formula is undefined are left out, whatever its stated range.
     """
+    domain = replace(domain, relations=tuple(r for r in domain.relations if not _is_idle(r)))
     sides, stated = _sides(formulas), _stated(domain) - {unknown}
     if positive:
         names = _without_lower_limit(sides, domain) if positive is True else positive
@@ -71,8 +54,8 @@ def settle(
     domain &= _obvious(sides, domain) & Domain(integers=_counting(sides, domain))
     _refuse_contradiction(domain)
     before = domain
-    for need in dict.fromkeys(need for side in sides for need in _needs(side, domain)):
-        if not _is_evident(need.relation, domain & need.scope):
+    for need in dict.fromkeys(need for side in sides for need in needs(side, domain)):
+        if not is_evident(need.relation, domain & need.scope):
             domain = _provided_for(need, domain, stated)
     if domain != before:
         _refuse_contradiction(domain, before)
@@ -99,6 +82,13 @@ def added(settled: Domain, given: Domain) -> Domain:
     )
 
 
+def _is_idle(relation: Relation) -> bool:
+    """Whether it only says that a name is finite."""
+    r = relation.mirrored() if relation.op in (">", ">=") else relation
+    ends = (r.left, r.right == INFINITY), (r.right, r.left == -INFINITY)
+    return r.op in ("<", "<=") and any(isinstance(x, Name) and unlimited for x, unlimited in ends)
+
+
 def _sides(items: Iterable[Formula | Relation | Order]) -> list[Formula]:
     return [side for x in items for side in ((x,) if isinstance(x, Formula) else (x.left, x.right))]
 
@@ -119,11 +109,11 @@ def _stated(domain: Domain) -> set[Name]:
 
 def _without_lower_limit(sides: list[Formula], domain: Domain) -> list[Name]:
     free = set().union(domain.names(), *(side.names() for side in sides)) & _variables(sides, domain)
-    return [name for name in sorted(free, key=text) if not range_of(name, domain)[0]]
+    return [name for name in sorted(free - domain.signed, key=text) if not range_of(name, domain)[0]]
 
 
 def _variables(sides: list[Formula], domain: Domain) -> set[Name]:
-    return set().union(*(x.variables() for x in (*sides, *domain.relations)))
+    return set().union(*(x.variables() for x in (*sides, *_sides(domain.relations))))
 
 
 def _obvious(sides: list[Formula], domain: Domain) -> Domain:
@@ -161,65 +151,7 @@ def _unrounded(x: Formula) -> Iterator[Name]:
             yield from _unrounded(part)
 
 
-# What a formula needs in order to be defined
-
-
-def _needs(x: Formula, domain: Domain) -> Iterator[Need]:
-    """Those of the inner parts come first."""
-    match x:
-        case Name():
-            return
-        case Choice(condition, then, otherwise):
-            yield from (*_needs(condition.left, domain), *_needs(condition.right, domain))
-            for branch, case in ((then, condition), (otherwise, condition.negated())):
-                yield from (need._replace(scope=need.scope.where(case)) for need in _needs(branch, domain))
-        case Big():
-            yield from _needs_of_big(x, domain)
-        case _:
-            yield from (need for part in x.parts for need in _needs(part, domain))
-    match x:
-        case Call(function, args):
-            yield from (Need(x, relation) for relation in FUNCTIONS[function].domain(*args))
-        case Power(base, Number(r)) if r < 0 or r.denominator > 1:
-            yield Need(x, unequal(base, 0) if r.denominator == 1 else base > 0 if r < 0 else base >= 0)
-        case Power(base, exponent) if not isinstance(exponent, Number) and not _is_evident(base > 0, domain):
-            yield from _needs_of_power(x, domain)
-
-
-def _needs_of_power(x: Power, domain: Domain) -> Iterator[Need]:
-    base, whole = x.base, equal(call("floor", x.exponent), x.exponent)
-    if not _is_evident(whole, domain):
-        if base.names():
-            yield Need(x, base > 0, Domain((x.exponent < 0, whole.negated())))
-            yield Need(x, base >= 0, Domain((whole.negated(),)))
-        else:
-            yield Need(x, whole, Domain((base < 0,)))
-    yield Need(x, unequal(base, 0), Domain((x.exponent < 0,)))
-
-
-def _needs_of_big(x: Big, domain: Domain) -> Iterator[Need]:
-    index = x.index
-    while index in domain.names():
-        index = Name(index.text + "'")
-    x = replace(x, index=index, body=x.body.substitute({x.index: index}))
-    whole = x.kind != "integral"
-    limits = []
-    for end, op in ((x.low, ">=" if whole else ">"), (x.high, "<=" if whole else "<")):
-        if end not in (INFINITY, -INFINITY):
-            yield from _needs(end, domain)
-            limits.append(Relation(index, op, end))  # type: ignore[arg-type]
-            if whole:
-                yield Need(x, equal(call("floor", end), end))
-    scope = Domain(tuple(limits), frozenset([index] * whole))
-    for need in _needs(x.body, domain & scope):
-        yield need._replace(scope=scope & need.scope, sums=(x, *need.sums))
-
-
-def _is_evident(relation: Relation, domain: Domain) -> bool:
-    known = knowledge(domain)
-    with tentatively():
-        return within(known.sign(Normalizer(known).term(relation.excess)), SIGNS_OF[relation.op])
-    return False
+# Needs that are not evident
 
 
 def _provided_for(need: Need, domain: Domain, stated: set[Name]) -> Domain:
@@ -264,7 +196,7 @@ def _remedy(need: Relation, domain: Domain) -> str:
         if isinstance(need.right, Name):
             return f'Add "{plain(need.right)} in Z" to `assume`.'
         return f"{text(need.right)} must be whole: write {plain(need.left)} for it."
-    solved = isolate(need, *names, domain) if len(names := need.names()) == 1 else ()
+    solved = isolate(need, names.pop(), domain) if len(names := need.names()) == 1 else ()
     return "Add " + " and ".join(f'"{plain(r)}"' for r in solved or (need,)) + " to `assume`."
 
 

@@ -1,0 +1,221 @@
+"""One bound inside another, and the sum of two.
+
+If Q <= F(q) and q <= g, then Q <= F(g), provided that F does not decrease between q and g. The
+inner bound is first taken at the arguments with which its quantity stands in F, so that Sauer's
+lemma meets the growth function at 2m. If each holds except with some probability, those add.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symbounds.algebra.normal import normalize
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput, Undecided
+from symbounds.core.formula import INFINITY, Big, Formula, Name, Operator, Relation
+from symbounds.core.steps import Chain, Link, Words, say
+from symbounds.derive.bound import Bound
+from symbounds.derive.composition.record import (
+    assuming,
+    cited,
+    continued,
+    fresh,
+    needing,
+    pooled,
+    proved,
+    recorded,
+    simplified,
+)
+from symbounds.derive.composition.substitution import substituted
+from symbounds.derive.composition.tidy import tidy
+from symbounds.derive.document.prose import without_stop
+from symbounds.notation.quantities import PROBABILITY
+from symbounds.notation.read import implied_ranges
+from symbounds.notation.text import text
+from symbounds.prove.proof import Proof
+from symbounds.prove.prover import QUICK, plausible
+
+Binding = dict[Name, Formula]
+
+
+def using(outer: Bound, inner: Bound) -> Bound:
+    if inner.quantity is None:
+        raise BadInput(
+            f"the bound {text(inner.expression)} does not name what it bounds. Give it a `quantity`."
+        )
+    if inner.failure and outer.kind not in ("value", "confidence"):
+        raise BadInput(
+            f"{cited(inner)} holds only with some probability, so it cannot stand in a {outer.kind}."
+        )
+    places = {part: at for part in _parts(outer.expression) if (at := _match(inner, part)) is not None}
+    if not places:
+        held = ", ".join(sorted(map(text, outer.expression.names())))
+        raise BadInput(
+            f"{text(inner.quantity)} does not stand in {text(outer.expression)}, whose names are {held}. "
+            "Rename one with `where`, so that they are written alike."
+        )
+    for part, at in places.items():
+        outer = _nested(outer, inner, part, at)
+    return outer
+
+
+def _nested(outer: Bound, inner: Bound, part: Formula, at: Binding) -> Bound:
+    instance = inner
+    if at := {name: value for name, value in at.items() if name != value}:
+        instance = substituted(inner.amended(observed=inner.observed + outer.observed), at, outer.domain)
+    domain = assuming(outer.domain, instance.domain)
+    op, proof = _increase(outer, instance, part, domain)
+    shared = part.variables() & outer.meanings.keys()
+    own = tuple((name, words) for name, words in instance.glossary if name not in shared)
+    expression = tidy(
+        _replaced(outer.expression, part, instance.expression), outer.expression, instance.expression
+    )
+    new = pooled(outer, instance.amended(glossary=own))
+    new = new.amended(
+        expression=expression, op=_joined(outer.op, op), domain=_less_counts(domain, instance, part)
+    )
+    why = say("" if op == "==" else ", and the right side grows with {}", part)
+    words = say(
+        "By {}, {}{}{}. So",
+        cited(inner),
+        Relation(part, inner.op, instance.expression),
+        needing(domain, outer.domain),
+        why,
+    )
+    link = Link(op, expression, say("by {}", cited(inner)))
+    return recorded(outer, _surely(new, instance), words, proof, display=continued(outer, link))
+
+
+def _increase(outer: Bound, inner: Bound, part: Formula, domain: Domain) -> tuple[Operator, Proof | None]:
+    """How F(q) compares with F(g), and the proof: for any larger number, or else for g itself."""
+    if inner.op == "==":
+        return "==", None
+    q, larger = fresh("u", outer, inner), fresh("v", outer, inner)
+    f = _replaced(outer.expression, part, q)
+    known = replace(
+        domain.where(*_least(inner, part, q)),
+        integers=frozenset(q if name == part else name for name in domain.integers),
+    )
+    known = replace(known, relations=tuple(r.map(lambda x: _replaced(x, part, q)) for r in known.relations))
+    ops: list[Operator] = ["<", "<="] if inner.strict else ["<="]
+    for g in (larger, inner.expression):
+        for op in ops:
+            claim = Relation(f, op, f.substitute({q: g}))
+            if proof := proved(claim, known.where(Relation(q, inner.op, g))):
+                return op, proof
+    fails = not plausible(claim, known.where(q <= inner.expression))
+    raise Undecided(
+        f"cannot put the bound on {text(part)} into {text(outer.expression)}: that "
+        f"{'seems to fall, or be undefined,' if fails else 'was not proved to grow'} as {text(part)} rises to "
+        f"{text(inner.expression)}. Add the hypotheses that make it grow, with `given`."
+    )
+
+
+def _least(inner: Bound, part: Formula, q: Formula) -> list[Relation]:
+    """What goes without saying of the bounded quantity."""
+    if inner.kind == "count":
+        return [q >= 1]
+    ranges = Domain(implied_ranges(part.names()))
+    return [q >= 0] if inner.kind == "tail" or (ranges.relations and proved(part >= 0, ranges, QUICK)) else []
+
+
+def _less_counts(domain: Domain, inner: Bound, part: Formula) -> Domain:
+    """Without what it says of a count merely in that it is one."""
+    if inner.kind != "count" or not isinstance(part, Name):
+        return domain
+    count = Domain((part >= 1,))
+    kept = (r for r in domain.relations if r.names() != {part} or not proved(r, count, QUICK))
+    return replace(domain, relations=tuple(kept))
+
+
+def _joined(first: Operator, second: Operator) -> Operator:
+    return "<" if "<" in (first, second) else "<=" if "<=" in (first, second) else "=="
+
+
+def _surely(bound: Bound, other: Bound) -> Bound:
+    """The bound, as it holds when the other must hold too."""
+    if other.failure is None:
+        return bound
+    failure = simplified(bound.failure + other.failure, Domain()) if bound.failure else other.failure
+    return bound.amended(kind="confidence", failure=failure)
+
+
+# Matching
+
+
+def _parts(x: Formula) -> Iterator[Formula]:
+    """The subformulas that are numbers in their own right: not arguments of a name, nor tied to an index."""
+    yield x
+    for part in () if isinstance(x, Name) else x.parts:
+        yield from (y for y in _parts(part) if not isinstance(x, Big) or x.index not in y.variables())
+
+
+def _replaced(x: Formula, part: Formula, new: Formula) -> Formula:
+    if isinstance(part, Name) and not part.args and isinstance(x, Big):
+        return x.substitute({part: new})
+    return new if x == part else x if isinstance(x, Name) else x.map(lambda y: _replaced(y, part, new))
+
+
+def _match(inner: Bound, part: Formula) -> Binding | None:
+    """Values of the inner bound's parameters at which its quantity is this part."""
+    pattern = inner.quantity
+    assert pattern
+    if pattern == part:
+        return {}
+    parameters = (inner.expression.variables() | inner.domain.names()) - {*inner.constants, *pattern.names()}
+    at = dict(_guesses(pattern, part, parameters))
+    return at if at and _alike(pattern.substitute(at), part) else None
+
+
+def _guesses(pattern: Formula, x: Formula, parameters: set[Name]) -> Iterator[tuple[Name, Formula]]:
+    if isinstance(pattern, Name) and pattern in parameters:
+        yield pattern, x
+    elif type(pattern) is type(x) and len(pattern.parts) == len(x.parts):
+        for small, other in zip(pattern.parts, x.parts, strict=True):
+            yield from _guesses(small, other, parameters)
+
+
+def _alike(a: Formula, b: Formula) -> bool:
+    if isinstance(a, Name) and isinstance(b, Name):
+        return a.text == b.text and all(map(_alike, a.args, b.args))
+    return a == b or (INFINITY not in (a, b) and not normalize(a - b))
+
+
+# Sums, and cited comparisons
+
+
+def plus(first: Bound, second: Bound) -> Bound:
+    if "misprint" in (first.kind, second.kind):
+        raise BadInput("a misprint cannot be added to a bound. See its note.")
+    quantity = first.quantity and second.quantity and first.quantity + second.quantity
+    new = pooled(first, second).amended(
+        quantity=quantity,
+        op=_joined(first.op, second.op),
+        expression=first.expression + second.expression,
+        domain=assuming(first.domain, second.domain),
+        kind="confidence" if first.failure else "value",
+        caption=say(" And added to it: ").join([bound.caption for bound in (first, second) if bound.caption]),
+        symmetric=None,
+    )
+    words = say(
+        "By {}, {}{}. Adding the two,", cited(second), second.statement, needing(new.domain, first.domain)
+    )
+    return recorded(first, _surely(new, second), words)
+
+
+def bounding(bound: Bound, quantity: Formula, because: Words, says: Words) -> Bound:
+    if not because:
+        raise BadInput(f"say why {text(quantity)} is no larger, in `because`: the step is cited, not proved.")
+    is_chance = isinstance(quantity, Name) and quantity.text.startswith(PROBABILITY)
+    new = bound.amended(
+        quantity=quantity,
+        op=_joined(bound.op, "<="),
+        kind="confidence" if bound.failure else "tail" if is_chance else "value",
+        caption=says,
+        symmetric=None,
+    )
+    links = [Link("<=", bound.quantity or bound.expression, because, "cited")]
+    links += [Link(bound.op, bound.expression)] if bound.quantity else []
+    words = say("This step is cited, not proved: {}. So", without_stop(because))
+    return recorded(bound, new, words, display=Chain(quantity, tuple(links)))

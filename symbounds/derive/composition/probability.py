@@ -1,0 +1,110 @@
+"""The union bound, over many variables alike or over the two sides of one.
+
+The chance that one of N events occurs is at most the sum of their chances. So a tail is multiplied
+by N, and a bound that fails with probability delta is taken at delta/N.
+"""
+
+from __future__ import annotations
+
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import Formula, Name, Relation, call, formula
+from symbounds.core.steps import Words, say
+from symbounds.derive.bound import Bound
+from symbounds.derive.composition.nesting import using
+from symbounds.derive.composition.record import assuming, fresh, needing, recorded
+from symbounds.derive.composition.substitution import substituted
+from symbounds.derive.composition.tidy import tidy
+from symbounds.derive.document.prose import without_stop
+from symbounds.notation.quantities import PROBABILITY
+from symbounds.notation.text import text
+
+_EVENTS = {">=": PROBABILITY + r"(#1\ge#2)", ">": PROBABILITY + "(#1>#2)"}
+_LARGEST = r"\max_{#1\le#2}#3"
+
+
+def event_of(bound: Bound) -> Relation | None:
+    """X >= t or X > t, if the quantity is the probability of that."""
+    chance = bound.quantity
+    if isinstance(chance, Name) and chance.text in _EVENTS.values():
+        deviation, level = chance.args
+        return deviation >= level if chance.text == _EVENTS[">="] else deviation > level
+    return None
+
+
+def about(bound: Bound, event: Relation) -> Bound:
+    """The same right side, as a bound on the probability of this event."""
+    return bound.amended(
+        kind="tail",
+        failure=None,
+        quantity=Name(_EVENTS[event.op], (event.left, event.right)),
+        caption=say("The chance that {}.", event),
+    )
+
+
+def union(bound: Bound, over: Formula | Bound) -> Bound:
+    if isinstance(over, Bound):
+        if over.quantity is None:
+            raise BadInput(
+                f"the bound {text(over.expression)} does not name what it counts. Give it a `quantity`."
+            )
+        return using(union(bound, over.quantity), over)
+    if bound.observed:
+        raise BadInput(
+            f"in a union bound each variable would have its own {text(bound.observed[0])}, which depends on "
+            "the sample. Replace it first by a bound that holds for all, with `using`."
+        )
+    new = _shared_among(bound, over, "a union bound")
+    if deviation := _deviation(new):
+        new = _with_deviation(new, Name(_LARGEST, (fresh("j", new), over, deviation)))
+    else:
+        new = new.amended(quantity=None, caption=say("For all at once: ") + new.caption)
+    new = new.amended(setting=(*new.setting, say("The same holds in each of at most {} cases.", over)))
+    return recorded(
+        bound, new, say("By the union bound over {} cases{},", over, needing(new.domain, bound.domain))
+    )
+
+
+def two_sided(bound: Bound, because: Words) -> Bound:
+    new = _shared_among(bound, formula(2), "a two-sided bound")
+    if bound.symmetric is None and not because:
+        raise BadInput(
+            "this bound is not known to hold for the opposite deviation too. If it does, say why with "
+            "`because=`, or state it with `symmetric=True`. Take two sides before a union bound, not after."
+        )
+    if deviation := _deviation(new):
+        new = _with_deviation(new, call("abs", deviation))
+    else:
+        new = new.amended(quantity=None, caption=say("In either direction: ") + new.caption)
+    if bound.symmetric and not because:
+        new = new.amended(setting=(*new.setting, bound.symmetric))
+    why = say(" (cited, not proved: {})", without_stop(because)) if because else Words()
+    return recorded(bound, new, say("The same holds for the opposite deviation{}. Taking both sides,", why))
+
+
+def _shared_among(bound: Bound, count: Formula, asked: str) -> Bound:
+    if bound.kind != "tail" and bound.failure is None:
+        raise BadInput(
+            f'{asked} needs a probability, but this bound is a {bound.kind}. State it with kind="tail", '
+            "or give the chance that it fails as `failure`."
+        )
+    bound = bound.amended(domain=assuming(bound.domain, Domain((count >= 1,))), symmetric=None)
+    delta = bound.failure
+    if delta is None:
+        return bound.amended(expression=tidy(count * bound.expression, count, bound.expression))
+    if not isinstance(delta, Name) or delta in count.variables():
+        return bound.amended(failure=tidy(count * delta))
+    kept = Domain(tuple(r for r in bound.domain.relations if r.names() == {delta}))
+    return substituted(bound, {delta: delta / count}, kept).amended(failure=delta, glossary=bound.glossary)
+
+
+def _deviation(bound: Bound) -> Formula | None:
+    event = event_of(bound)
+    return bound.quantity if bound.failure else None if event is None else event.left
+
+
+def _with_deviation(bound: Bound, deviation: Formula) -> Bound:
+    event = event_of(bound)
+    if bound.failure or event is None:
+        return bound.amended(quantity=deviation, caption=Words())
+    return about(bound, Relation(deviation, event.op, event.right))

@@ -1,0 +1,142 @@
+"""What every step of a composition does: carry hypotheses over, pool two bounds, and keep the record."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import reduce
+from itertools import count
+from operator import add
+from typing import Any, TypeVar
+
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.readable import readable
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import Add, Formula, Mul, Name, Relation
+from symbounds.core.steps import Chain, Link, Step, Words, say
+from symbounds.derive.bound import Bound
+from symbounds.notation.text import text
+from symbounds.prove.domains import settle
+from symbounds.prove.isolate import isolate
+from symbounds.prove.proof import Proof
+from symbounds.prove.prover import USUAL, knowledge, plausible, prove
+
+T = TypeVar("T")
+
+
+def recorded(old: Bound, new: Bound, words: Words, *proofs: Proof | None, display: Any = None) -> Bound:
+    """The new bound, with the step that leads to it from the old one. A record opens with its premise."""
+    if old.kind == "misprint":
+        raise BadInput(
+            f"{text(old.expression)} is kept as a misprint, so nothing follows from it. See its note."
+        )
+    step = Step(words, new.statement if display is None else display)
+    found = [proof for proof in (new.proof, *proofs) if proof]
+    return new.amended(steps=(*history(old), step), proof=reduce(add, found) if found else None)
+
+
+def history(bound: Bound) -> tuple[Step, ...]:
+    opening = say("By {},", cited(bound)) if bound.sources else say("By hypothesis,")
+    return bound.steps or (Step(opening, bound.statement),)
+
+
+def cited(bound: Bound) -> str:
+    return bound.source or "the given bound"
+
+
+def continued(old: Bound, link: Link) -> Chain:
+    """The old statement, with one more link."""
+    if old.quantity is None:
+        return Chain(old.expression, (link,))
+    return Chain(
+        old.quantity, (Link(old.op, old.expression, status="proved" if old.steps else "cited"), link)
+    )
+
+
+def pooled(bound: Bound, other: Bound) -> Bound:
+    """The first bound, with the setting, symbols and sources of the second. Hypotheses are left to `assuming`."""
+    mine, theirs = bound.statement.variables(), other.statement.variables()
+    if shared := [c for c in (*bound.constants, *other.constants) if c in mine & theirs]:
+        if bound.sources != other.sources or not bound.sources:
+            raise BadInput(
+                f"both bounds use {text(shared[0])}, and in one it is an unspecified constant. "
+                "Rename it in one of them with `where`."
+            )
+    meanings = dict(bound.glossary)
+    for name, words in other.meanings.items():
+        if meanings.setdefault(name, words) != words and not name.args:
+            meanings[name] = say("{}, and also {}", meanings[name], words)
+    return bound.amended(
+        glossary=tuple(meanings.items()),
+        proof=bound.proof + other.proof if bound.proof and other.proof else bound.proof or other.proof,
+        **{
+            field: distinct((*getattr(bound, field), *getattr(other, field)))
+            for field in ("setting", "constants", "observed", "sources", "references", "notes")
+        },
+    )
+
+
+def distinct(items: Iterable[T]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(items))
+
+
+def assuming(domain: Domain, more: Domain) -> Domain:
+    """Both sets of hypotheses, less those of the second that are proved from the rest."""
+    joint = domain & more
+    if joint == domain:
+        return joint
+    settle([], joint)  # refuses a contradiction
+    for relation in (r for r in more.relations if r not in domain.relations):
+        rest = [r for r in joint.relations if r != relation]
+        # A plain range such as d >= 1 is worth stating even if it hides in a longer hypothesis.
+        plain = (
+            any(isinstance(side, Name) for side in (relation.left, relation.right))
+            and len(relation.names()) == 1
+        )
+        grounds = replace(joint, relations=tuple(r for r in rest if not plain or len(r.names()) == 1))
+        shown = () if proved(relation, grounds) else _plainly(relation, grounds)
+        kept = (new for r in joint.relations for new in (shown if r == relation else (r,)))
+        joint = replace(joint, relations=distinct(kept))
+    return joint
+
+
+def _plainly(relation: Relation, domain: Domain) -> tuple[Relation, ...]:
+    """eps/16 < 1 as eps < 16. Only a linear relation is solved, since that is defined everywhere."""
+    name, *others = relation.names() or [None]
+    parts = (part for side in (relation.left, relation.right) for part in side.walk())
+    linear = not any(part.names() and not isinstance(part, Name | Add | Mul) for part in parts)
+    return (name and not others and linear and isolate(relation, name, domain)) or (relation,)
+
+
+def needing(new: Domain, old: Domain) -> Words:
+    """The clause that names the hypotheses which a step adds."""
+    more = Domain(tuple(r for r in new.relations if r not in old.relations), new.integers - old.integers)
+    return say(", for {}", more) if more != Domain() else Words()
+
+
+def proved(claim: Relation, domain: Domain, effort: int = USUAL) -> Proof | None:
+    return prove(claim, domain, effort=effort) if plausible(claim, domain) else None
+
+
+def simplified(x: Formula, domain: Domain) -> Formula:
+    """An equal formula, in the letters that the author typed."""
+    return spelled(readable(normalize(x, knowledge(domain))), x)
+
+
+def spelled(x: Formula, model: Formula) -> Formula:
+    return x.substitute({name: name for name in model.variables()})
+
+
+def fresh(letter: str, *bounds: Bound) -> Name:
+    """A variable that none of these bounds uses."""
+    taken = set().union(*(variables(bound) for bound in bounds))
+    return next(name for primes in count() if (name := Name(letter + "'" * primes)) not in taken)
+
+
+def variables(bound: Bound) -> set[Name]:
+    """Every name in the statement, the hypotheses and the prose."""
+    prose = (bound.says, *bound.meanings.values())
+    pieces = [x for words in prose for x in words.pieces if isinstance(x, Formula | Relation)]
+    parts = (bound.statement, *bound.domain.relations, *bound.domain.integers, *pieces)
+    return set().union(*(part.variables() for part in parts))
