@@ -23,6 +23,7 @@ _HOMES = {
     "audit": "paper.audit",
     "report": "render.report",
     "plot": "render.plot",
+    "tabulate": "render.plot",
 }
 __all__ = list(_HOMES)
 

@@ -23,8 +23,9 @@ from symbounds.notation.source import scan, spelled
 LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9:._-]*")
 _MARKUP = re.compile(rf"\$(?![\s$])([^$]+)(?<!\s)\$(?![0-9])|\[@({LABEL.pattern})\]")
 
+_STOPS = ",;:."  # the parser passes over these at the end of a formula
 _OPENERS, _CLOSERS = ("(", "[", r"\{"), (")", "]", r"\}")
-_SIGNS = {s: s.lstrip("\\") for s in (*_OPENERS, *_CLOSERS, *",;:=<>")}
+_SIGNS = {s: s.lstrip("\\") for s in (*_OPENERS, *_CLOSERS, *_STOPS, *"=<>")}
 _SIGNS |= {command: sign for command, sign in SIGNS.items() if sign in "≤≥≠∈∉→↦∝∼≈≪≫⊂⊆⊃⊇∪∩∖…⇒⇔±≲≳≍∅"}
 _SIGNS |= {sign: sign for sign in _SIGNS.values() if not sign.isascii()}
 _MOST_TOKENS = 300  # of mathematics that is read piecemeal
@@ -54,15 +55,17 @@ def read_prose(
 def _mathematics(source: str, macros: str | Macros) -> list[Piece]:
     if "%" in source.replace(r"\%", ""):
         raise BadInput("a % in LaTeX would hide the rest.")
-    with suppress(BadInput):
-        return [read_relation(f"${source}$", macros)]
+    if source[-1] not in _STOPS:
+        with suppress(BadInput):
+            return [read_relation(f"${source}$", macros)]
     tokens = macro_table(macros).expand(scan(source))
     texts = [token.text for token in tokens]
     cuts = [n for n in range(len(texts), 0, -1) if n == len(texts) or {*texts[n - 1 : n + 1]} & {*_SIGNS}]
 
     def formula(start: int, stop: int) -> Formula | None:
-        with suppress(BadInput):
-            return read_formula(f"${spelled(tokens[start:stop])}$") if start < stop else None
+        if start < stop and texts[stop - 1] not in (*_STOPS,):
+            with suppress(BadInput):
+                return read_formula(f"${spelled(tokens[start:stop])}$")
         return None
 
     pieces: list[Piece] = []
@@ -88,7 +91,13 @@ def read_symbol(tex: object, macros: str | Macros) -> str:
         raise BadInput(f"the LaTeX of a symbol must be text, not {type(tex).__name__}.")
     tokens = macro_table(macros).expand(scan(tex.strip().strip("$")))
     depths = list(accumulate((token.text == "{") - (token.text == "}") for token in tokens))
-    if not tokens or depths[-1] or min(depths) < 0 or not tex.isascii() or re.search(r"(?<!\\)[%#&$]", tex.strip("$")):
+    if (
+        not tokens
+        or depths[-1]
+        or min(depths) < 0
+        or not tex.isascii()
+        or re.search(r"(?<!\\)[%#&$]", tex.strip("$"))
+    ):
         raise BadInput(f"{tex!r} is not the LaTeX of one symbol. Write it in ASCII, with its braces paired.")
     return spelled(tokens)
 

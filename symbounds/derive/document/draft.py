@@ -1,0 +1,169 @@
+"""A document while it is being written: its blocks, its labels, and the account of what was checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput, SymboundsError
+from symbounds.core.formula import Formula, Name
+from symbounds.core.steps import Words, say
+from symbounds.derive.document.blocks import (
+    Block,
+    Caution,
+    Display,
+    Document,
+    Failed,
+    Mention,
+    Paragraph,
+    Part,
+    Place,
+    Table,
+)
+from symbounds.derive.document.phrases import conjunction
+from symbounds.derive.document.prose import LABEL, capitalized, read_prose, series, without_stop
+from symbounds.derive.document.scope import Claim, Scope
+from symbounds.notation.macros import Macros
+from symbounds.notation.text import text
+from symbounds.prove.verdict import Verdict
+
+
+@dataclass
+class Draft:
+    scope: Scope
+    macros: Macros
+    place: Place  # of the call being served
+    standing: Domain = field(default_factory=Domain)  # the assumptions given with the title
+    blocks: list[Block] = field(default_factory=list)  # the document's, or those of an open proof
+    labels: dict[str, Place] = field(default_factory=dict)
+    mentions: list[tuple[str, Place]] = field(default_factory=list)
+    meanings: dict[Formula, Words] = field(default_factory=dict)
+    references: list[Words] = field(default_factory=list)
+    cautions: list[Caution] = field(default_factory=list)
+    cited: list[Words] = field(default_factory=list)  # what is taken on trust
+    stated: dict[object, str] = field(default_factory=dict)  # the label of each bound
+    computed: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by label: what no checker replays
+    checked: int = 0
+    unproved: int = 0
+
+    @contextmanager
+    def at(self, place: Place) -> Iterator[None]:
+        """Any refusal in the block is laid at this line."""
+        before, self.place = self.place, place
+        try:
+            yield
+        except Failed:
+            raise
+        except SymboundsError as error:
+            raise Failed(place, str(error)) from None
+        finally:
+            self.place = before
+
+    def prose(self, typed: object) -> Words:
+        words = read_prose(typed, self.macros, self.caution)
+        self.mentions += [(piece, self.place) for piece in words.pieces if isinstance(piece, Mention)]
+        return words
+
+    def caution(self, reason: str) -> None:
+        self.cautions.append(Caution(self.place, reason))
+
+    def label(self, wanted: object = None) -> str:
+        """The author's label, or a new one that no author can write."""
+        label = f"_{len(self.labels)}" if wanted is None else wanted
+        if not isinstance(label, str) or (wanted is not None and not LABEL.fullmatch(label)):
+            raise BadInput(f"the label {label!r} may hold only ASCII letters, digits and : . _ -")
+        if label in self.labels:
+            raise BadInput(
+                f"the label {label!r} is taken, at line {self.labels[label].line}. Choose another."
+            )
+        self.labels[label] = self.place
+        return label
+
+    @property
+    def last(self) -> Part | None:
+        return self.blocks[-1].parts[-1] if self.blocks and isinstance(self.blocks[-1], Paragraph) else None
+
+    @property
+    def in_sentence(self) -> bool:
+        """Whether the author's last words lead into what comes next."""
+        return isinstance(self.last, Words) and not text(self.last).rstrip("\"')”").endswith((".", "!", "?"))
+
+    def write(self, *parts: Part, apart: bool = False) -> None:
+        """Go on with the last paragraph, unless these parts are to stand apart."""
+        if kept := [part for part in parts if part]:
+            if apart or self.last is None:
+                self.blocks.append(Paragraph([]))
+            self.blocks[-1].parts += kept  # type: ignore[union-attr]
+
+    def lead_in(self, setting: Words | None = None) -> Words:
+        """What introduces a display that holds in this setting, beyond the author's own words."""
+        if setting:
+            return say("({})", setting) if self.in_sentence else capitalized(say("{},", setting))
+        return Words() if self.in_sentence else say("Then" if self.last else "We have")
+
+    def check(self, claim: Claim, scope: Scope) -> Verdict:
+        """A refuted claim stops the document. One that is not proved is counted, and must be marked."""
+        verdict = scope.verdict(claim)
+        if verdict.status == "refuted":
+            lines = [f"refuted: {text(claim)}", *map(text, verdict.details), *map(text, scope.unused())]
+            raise Failed(self.place, "\n    ".join(lines), refuted=True)
+        if verdict.status == "proved":
+            self.checked += 1
+        else:
+            self.doubt(" ".join([f"{text(claim)}.", *map(text, verdict.remarks)]))
+        return replace(verdict, claim=claim)
+
+    def names(self) -> set[Name]:
+        """Those that an abbreviation must not take."""
+        named = (*self.meanings, *(name for name, _ in self.scope.definitions))
+        return self.scope.domain.names().union(*(x.variables() for x in named))
+
+    def cite(self, label: str) -> None:
+        self.cited.append(say("{}", Mention(label)))
+
+    def doubt(self, what: str) -> None:
+        self.unproved += 1
+        self.caution(f"not proved: {what}")
+
+    def finished(self, title: Words, symbols: dict[Name, str]) -> Document:
+        for label, place in self.mentions:
+            if label not in self.labels:
+                known = ", ".join(x for x in self.labels if x[0] != "_") or "none"
+                raise Failed(place, f"[@{label}] refers to no label. The labels are: {known}.")
+        glossary = tuple((say("{}", x), without_stop(meaning)) for x, meaning in self.meanings.items())
+        blocks = [replace(x, rows=x.rows or glossary) if isinstance(x, Table) else x for x in self.blocks]
+        # A statement repeats the assumptions that it needs, but a bare display does not.
+        if self.standing != Domain() and any(map(_has_display, blocks)):
+            throughout = say("Throughout, {}.", conjunction(self.standing))
+            if isinstance(first := blocks[0], Paragraph) and not _has_display(first):
+                blocks[0] = Paragraph([*first.parts, throughout])
+            else:
+                blocks.insert(0, Paragraph([throughout]))
+        if account := self._account():
+            blocks.append(Paragraph([account]))
+        return Document(
+            title, tuple(blocks), tuple(dict.fromkeys(self.references)), symbols, tuple(self.cautions)
+        )
+
+    def _account(self) -> Words:
+        """The sentence that says what was cited and what was checked."""
+        clauses = [say("we take {} as given", series([*dict.fromkeys(self.cited)]))] if self.cited else []
+        if self.computed:
+            what = dict.fromkeys(x for things in self.computed.values() for x in things)
+            where = series([say("{}", Mention(label)) for label in self.computed])
+            clauses.append(say("we computed the {} in {} by machine", series([*map(say, what)]), where))
+        if self.unproved:
+            count = "one step is" if self.unproved == 1 else f"{self.unproved} steps are"
+            clauses.append(say("{} not proved, as marked", count))
+        if self.checked:
+            clauses.append(
+                say("every {}step of algebra shown was checked by machine", "other " * bool(clauses))
+            )
+        tool = ", with symbounds." if self.checked else "."
+        return capitalized(say("; ").join(clauses) + say(tool)) if clauses else Words()
+
+
+def _has_display(block: Block) -> bool:
+    return isinstance(block, Paragraph) and any(isinstance(part, Display) for part in block.parts)

@@ -1,0 +1,116 @@
+"""A lemma or theorem, from its wording to its proof.
+
+Whether a `with` block will follow is not known when a statement is made. So it stays open until the
+block ends, or until the document goes on without one; then the engine's own proof is printed.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from types import TracebackType
+from typing import Literal
+
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import Name
+from symbounds.core.steps import Words, say
+from symbounds.derive.document.blocks import Assertion, Mention, Paragraph, Part, marked
+from symbounds.derive.document.chains import Setting
+from symbounds.derive.document.draft import Draft
+from symbounds.derive.document.phrases import conjunction, told
+from symbounds.derive.document.prose import series
+from symbounds.derive.document.scope import Claim
+from symbounds.prove.verdict import Verdict
+
+
+@dataclass
+class Wording:
+    """What a statement says, and on what authority. Claims that are "open" are still to be checked."""
+
+    body: list[Part]
+    setting: Setting
+    claims: tuple[Claim, ...] = ()
+    authority: Literal["open", "proved", "derived", "cited"] = "open"
+    proof: list[Part] = field(default_factory=list)
+    preamble: list[Part] = field(default_factory=list)  # of the proof, whoever writes it
+    computed: tuple[str, ...] = ()  # what it holds that no checker replays, such as asymptotics
+    prints_proof: bool = True
+    name: Words = field(default_factory=Words)
+
+    def names(self) -> set[Name]:
+        return set().union(*(side.variables() for claim in self.claims for side in (claim.left, claim.right)))
+
+
+class Statement:
+    """Used in a `with`, the block is its proof, under its hypotheses."""
+
+    def __init__(self, draft: Draft, assertion: Assertion, wording: Wording) -> None:
+        self._draft, self._assertion, self._wording = draft, assertion, wording
+        self._place, self._scope, self._blocks = draft.place, draft.scope, draft.blocks
+        self._inside = wording.setting.inside(draft.scope)
+        self.state: Literal["stated", "proving", "closed"] = "stated"
+
+    def __enter__(self) -> None:
+        draft = self._draft
+        if self.state != "stated":
+            raise BadInput("a proof must follow its statement at once. Write `with doc.theorem(...):`.")
+        self.state, draft.scope, draft.blocks = "proving", self._inside, self._assertion.proof
+        draft.write(*self._wording.preamble)
+
+    def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
+        self._inside = self._draft.scope
+        self._draft.scope, self._draft.blocks = self._scope, self._blocks
+        if kind is None:
+            self.close()
+        self.state = "closed"
+
+    def speaks_of(self, name: Name) -> bool:
+        """If so, its proof is not free to choose a value for that name."""
+        spoken = {
+            x.text
+            for claim in self._wording.claims
+            for x in self._inside.expanded(claim.left + claim.right).variables()
+        }
+        return name.text in spoken or self._draft.scope.speaks_of(name)
+
+    def close(self) -> None:
+        draft, assertion, wording = self._draft, self._assertion, self._wording
+        self.state, needed, proof = "closed", Domain(), wording.proof
+        with draft.at(self._place):
+            if wording.authority == "open":
+                verdicts = [draft.check(claim, self._inside) for claim in wording.claims]
+                for verdict in verdicts:
+                    needed &= verdict.assumed
+                if needed != Domain():
+                    assertion.body.parts.append(say("This assumes that {}.", conjunction(needed)))
+                if any(verdict.status != "proved" for verdict in verdicts):
+                    assertion.body.parts.append(marked(Words(), True))
+                else:
+                    proof = [*proof, *(part for verdict in verdicts for part in self._argument(verdict))]
+            draft.checked += wording.authority == "derived" or (
+                wording.authority == "proved" and bool(wording.claims or not wording.computed)
+            )
+            if wording.authority in ("cited", "derived"):
+                draft.cited.append(
+                    say(
+                        "the results cited in {}" if wording.authority == "derived" else "{}",
+                        Mention(assertion.label),
+                    )
+                )
+            if wording.computed:
+                draft.computed[assertion.label] = wording.computed
+            if not assertion.proof and proof and wording.prints_proof:
+                assertion.proof.append(Paragraph([*wording.preamble, *proof]))
+            draft.scope = wording.setting.learned(self._scope, wording.claims, needed, assertion.label)
+            if wording.authority == "cited":
+                wording.setting.inside(draft.scope).require_consistent()
+        draft.blocks.append(assertion)
+
+    def _argument(self, verdict: Verdict) -> list[Part]:
+        sources = [say("{}", Mention(label)) for label in self._inside.sources(verdict)]
+        steps = told(verdict.proof.steps) if verdict.proof else []
+        if sources and not (verdict.proof and any(inferences for _, inferences in verdict.proof.parts)):
+            return [say("This follows from {}.", series(sources))]
+        using = [say("We may use {}.", series(sources))] if sources else []
+        constant = [say("The constant {} will do.", verdict.factor)] if verdict.factor else []
+        return [*using, *constant, *steps] or [say("This was shown above.")]

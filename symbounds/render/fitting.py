@@ -1,0 +1,227 @@
+"""How a display is made to fit a column.
+
+The best layout that fits is taken. A chain starts on the line of its first link, with a reason
+beside each link. Failing that, the start gets a line of its own, or the reasons go beneath their
+links. A line that is still too long is broken at a sum or a product; and a part that cannot be
+broken, such as a root or a fraction, gets a name, which is defined at the foot of the display.
+
+Widths are estimates, in em.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from symbounds.algebra.abbreviate import fresh, named
+from symbounds.core.formula import MINUS_ONE, ZERO, Add, Big, Formula, Mul, Name, Order, Power, Relation, mul
+from symbounds.core.steps import Chain, Words, say
+from symbounds.derive.document.blocks import Display, marked
+from symbounds.notation.latex import latex, width
+from symbounds.notation.layout import fraction_of, negative_of
+
+WIDE, NARROW = 32.5, 21.0  # a page of one column, and one column of two
+_NUMBER, _GAP, _INDENT, _SIGN = 2.6, 2.0, 1.0, 1.4
+_LETTER = 0.46  # the mean width of a character of prose
+_LEAST_NOTE = 9.0  # a narrower reason is not wrapped
+
+
+class Line(NamedTuple):
+    """One row of an aligned display. A row with a note and no mathematics is a reason beneath its link."""
+
+    left: str = ""
+    right: str = ""
+    note: Words = Words()
+    label: str = ""
+    wrap: float = 0.0  # the width at which the note is wrapped, if it is
+    shrunk: bool = False  # whether it is too long still, and must be scaled
+
+
+class _Link(NamedTuple):
+    sign: str  # an operator or a kind of order; empty for the start
+    formula: Formula
+    note: Words = Words()
+    label: str = ""
+
+
+@dataclass
+class Fitter:
+    symbols: dict[Name, str]
+    taken: set[Name]  # what an abbreviation must not be called
+
+    def lines(self, display: Display, stop: str, room: float) -> list[Line]:
+        """The rows of a display that ends in the punctuation `stop`."""
+        start, *links = _links(display)
+        room -= _NUMBER * any(link.label for link in (start, *links))
+        if not links:
+            return self._broken([start], stop, room)
+        rights = [Line("", self.tex(link), link.note, link.label) for link in links]
+        rights[-1] = rights[-1]._replace(right=rights[-1].right + stop)
+        level = [rights[0]._replace(left=self.tex(start)), *rights[1:]]
+        stacked = [Line("", self.tex(start)), *(x._replace(right=rf"\quad {x.right}") for x in rights)]
+        layouts = [level, stacked] if len(links) > 1 else [level]
+        if not any(x.note or x.label for x in level[:-1]):
+            in_one = level[-1]._replace(left=level[0].left, right=" ".join(x.right for x in level))
+            if in_one.note:
+                in_one = in_one._replace(right=in_one.right.removesuffix(stop), note=in_one.note + say(stop))
+            layouts.insert(0, [in_one])
+        for lines in layouts:
+            if beside := self._with_notes_beside(lines, room - _width(lines) - _GAP):
+                return beside
+        if _width(level) <= room and (not any(x.note for x in level) or width(level[0].left) < room / 3):
+            return self._with_notes_beneath(level, room - width(level[0].left))
+        return self._broken([start, *links], stop, room)
+
+    def tex(self, link: _Link) -> str:
+        if not link.sign:
+            return latex(link.formula, self.symbols)
+        whole = (Order if link.sign[0].isalpha() else Relation)(ZERO, link.sign, link.formula)  # type: ignore[arg-type]
+        return latex(whole, self.symbols).removeprefix("0 ")
+
+    def widths(self, words: Words) -> list[float]:
+        """Of each piece of prose."""
+        return [
+            _LETTER * len(piece) if isinstance(piece, str) else width(latex(piece, self.symbols, inline=True))
+            for piece in words.pieces
+        ]
+
+    def _with_notes_beside(self, lines: list[Line], spare: float) -> list[Line] | None:
+        def fitted(line: Line) -> Line | None:
+            widths = self.widths(line.note)
+            if sum(widths) <= spare + _GAP * (not line.note):
+                return line
+            formulas = [w for w, x in zip(widths, line.note.pieces, strict=True) if not isinstance(x, str)]
+            wraps = max([_LEAST_NOTE, sum(widths) / 1.8, *formulas]) <= spare
+            return line._replace(wrap=spare) if wraps else None
+
+        found = [line for line in map(fitted, lines) if line]
+        return found if len(found) == len(lines) else None
+
+    def _with_notes_beneath(self, lines: list[Line], room: float) -> list[Line]:
+        found = []
+        for line in lines:
+            found.append(line._replace(note=Words()))
+            if line.note:
+                wrap = min(room - _GAP, 1.1 * sum(self.widths(line.note)) + 1)
+                found.append(Line(note=line.note, wrap=wrap))
+        return found
+
+    def _broken(self, links: list[_Link], stop: str, room: float) -> list[Line]:
+        """Flush left, with long formulas broken and abbreviated."""
+        most = room - 2 * _INDENT - _SIGN - 0.5
+        formulas, names = self._abbreviated([link.formula for link in links], links, most)
+        links = [link._replace(formula=f) for link, f in zip(links, formulas, strict=False)]
+        groups = [self._rows(link, r"\quad " * bool(link.sign), room) for link in links]
+        if len(links) > 1 and len(groups[0]) == 1 and width(groups[0][0].right) < 3:
+            lead = groups.pop(0)[0].right
+            groups = [self._rows(link, "", room - width(lead)) for link in links[1:]]
+            groups[0][0] = groups[0][0]._replace(left=lead)
+        for n, (name, part) in enumerate(zip(names, formulas[len(links) :], strict=True)):
+            opening = rf"\text{{{'and' if n else 'where'} }} {latex(name, self.symbols)} "
+            groups.append(self._rows(_Link("==", part), opening, room))
+        for n, group in enumerate(groups):
+            mark = stop if n == len(groups) - 1 else "," * (n >= len(groups) - 1 - len(names))
+            group[-1] = group[-1]._replace(right=group[-1].right + mark)
+        lines = [line for group in groups for line in group]
+        room -= width(lines[0].left)
+        lines = [line._replace(shrunk=width(line.right) > room + 0.5) for line in lines]
+        return self._with_notes_beneath(lines, room)
+
+    def _rows(self, link: _Link, opening: str, room: float) -> list[Line]:
+        first, *rest = [self.tex(link)] if link.sign.isalpha() else self._pieces(link.formula)
+        if link.sign and not link.sign.isalpha():
+            first = self.tex(_Link(link.sign, ZERO)).removesuffix("0") + first
+        rows = [opening + first]
+        for piece in rest:
+            joined = f"{rows[-1]} {piece}"
+            rows[-1:] = [joined] if width(joined) < room - 0.5 else [rows[-1], rf"\qquad {{}}{piece}"]
+        if width(whole := opening + self.tex(link)) <= room:
+            rows = [whole]
+        return [*(Line("", row) for row in rows[:-1]), Line("", rows[-1], link.note, link.label)]
+
+    def _pieces(self, x: Formula) -> list[str]:
+        """LaTeX that may be broken between any two pieces."""
+        pieces = []
+        for sign, part in _units(x):
+            shown = latex(part, self.symbols)
+            bracketed = isinstance(part, Add) or negative_of(part)
+            pieces.append(rf"{sign} \left({shown}\right)" if bracketed else f"{sign} {shown}")
+        return [pieces[0].removeprefix("+ "), *pieces[1:]]
+
+    def _abbreviated(
+        self, formulas: list[Formula], links: list[_Link], most: float
+    ) -> tuple[list[Formula], list[Name]]:
+        """The formulas, then the definitions of the names, with no unit wider than `most` if that can be."""
+        names: list[Name] = []
+        whole = {n for n, link in enumerate(links) if link.sign.isalpha()}
+
+        def size(x: Formula) -> float:
+            return width(x, self.symbols)
+
+        def too_long() -> Iterator[Formula]:
+            for n, x in enumerate(formulas):
+                for k, unit in enumerate([x] if n in whole else [part for _, part in _units(x)]):
+                    limit = (
+                        most - 2 * (n in whole) - 2.5 * (n >= len(links) and not k) - isinstance(unit, Add)
+                    )
+                    if size(unit) > limit:
+                        parts = [part for part in _nameable(unit) if part != x and size(part) > 2.5]
+                        enough = [
+                            p
+                            for p in parts
+                            if size(named(unit, p, Name("A"))) <= limit and size(p) < most - 3
+                        ]
+                        yield from sorted(enough, key=size) or sorted(parts, key=size, reverse=True)
+
+        while len(names) < 12 and (part := next(too_long(), None)):
+            names.append(fresh("A B C D F G H J K M", {*self.taken, *names}))
+            formulas = [*(named(x, part, names[-1]) for x in formulas), part]
+        return formulas, names
+
+
+def _links(display: Display) -> list[_Link]:
+    shown = display.shown
+    if isinstance(shown, Chain):
+        *first, last = (
+            _Link(link.op, link.right, marked(link.reason, link.status == "unproved"), label)
+            for link, label in zip(shown.links, display.labels or [""] * len(shown.links), strict=True)
+        )
+        last = last._replace(note=last.note + display.aside, label=last.label or display.label)
+        return [_Link("", shown.start), *first, last]
+    if isinstance(shown, Formula):
+        return [_Link("", shown, display.aside, display.label)]
+    sign = shown.op if isinstance(shown, Relation) else shown.kind
+    return [_Link("", shown.left), _Link(sign, shown.right, display.aside, display.label)]
+
+
+def _width(lines: list[Line]) -> float:
+    return max(width(line.left) for line in lines) + max(width(line.right) for line in lines)
+
+
+def _units(x: Formula) -> list[tuple[str, Formula]]:
+    """The terms of a sum, and the factors of each that stand side by side, with the sign before each."""
+    units = []
+    for term in x.terms if isinstance(x, Add) else (x,):
+        positive = negative_of(term)
+        first, *rest = _factors(positive or term)
+        units += [("-" if positive else "+", first), *((r"\times", factor) for factor in rest)]
+    return units
+
+
+def _factors(x: Formula) -> list[Formula]:
+    """Those that are set side by side. Short ones stay with the next, and a sum keeps what follows it."""
+    if not isinstance(x, Mul) or any(isinstance(factor, Big) for factor in x.factors[:-1]):
+        return [x]
+    above, below, after = fraction_of(x)
+    found: list[Formula] = []
+    for factor in [mul(*above) / mul(*below), *after] if below else above:
+        found.append(mul(found.pop(), factor) if found and width(mul(found[-1], factor)) < 9 else factor)
+    return found
+
+
+def _nameable(x: Formula) -> list[Formula]:
+    """Its subformulas, but for those that hang on the index of a sum."""
+    inner = [] if isinstance(x, Name | Big) else [part for child in x.parts for part in _nameable(child)]
+    is_divisor = isinstance(x, Power) and x.exponent == MINUS_ONE
+    return inner if is_divisor or isinstance(x, Name) or negative_of(x) else [*inner, x]
