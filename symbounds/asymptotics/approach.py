@@ -17,9 +17,10 @@ from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Knowl
 from symbounds.algebra.term import Atom, Term, atom, variable
 from symbounds.asymptotics.equation import Constraint
 from symbounds.asymptotics.germs import Germs
+from symbounds.asymptotics.identities import reduced
 from symbounds.asymptotics.scale import Generator, Leading, NoRate, iterated_log
 from symbounds.core.errors import Undefined
-from symbounds.core.formula import INFINITY, ZERO, Formula, Name
+from symbounds.core.formula import INFINITY, ZERO, Formula, Name, call
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class _Writer:
             gap = approach.side * name if approach.point == ZERO else gap
             self.size, large = self._named(gap) ** -1, self._named(1 / gap)
         else:
-            self.size = large = self._named(-approach.side * name)
+            self.size = large = self._named(name if approach.point == INFINITY else call("abs", name))
         self.log = atom("log", large).term
         self.known = self.known.assume(large - 100, POSITIVE)
 
@@ -101,7 +102,7 @@ class _Writer:
         return term
 
     def written(self, lead: Leading) -> Formula:
-        term = self._constant(lead.coefficient)
+        term = self._constant(reduced(lead.coefficient, self.known))
         for g, e in sorted(lead.scale.powers, key=lambda pair: repr(pair[0].log)):
             term *= self._power(g, e)
         return readable(term).substitute(self.stands_for)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symbounds.core.formula import Add, Big, Call, Formula, Name, Relation, add, equal
 from symbounds.core.steps import Step, Words, say
+from symbounds.notation.text import text
 
 _MOST_SUMS = 4
 _QUOTED = {
@@ -61,23 +62,25 @@ def on_formula(formula: Formula, name: Name, expand: Expander) -> Iterator[Step]
 
 
 def _on_sum(whole: Add, expand: Expander) -> Words:
-    """Nothing is said of a sum whose leading term is one of its summands as written."""
+    """Nothing is said of a sum whose leading term can be read off it."""
     leads = {part: found[0] for part in whole.terms if (found := expand(part, 1))}
     if len(leads) < len(set(whole.terms)) or not (total := expand(whole, 1)):
         return Words()
     ((term, order),) = total
-    if any(part == term for part in whole.terms):
-        return Words()
     if cancelled := _cancelling(leads, order, expand):
-        listed = say(", and ").join(cancelled)
-        return say("Here {}. The larger terms cancel, which leaves {}.", listed, asymptotic(whole, term))
+        return say("Here {}. The larger terms cancel and leave {}.", say(", and ").join(cancelled), term)
     kept = [part for part in whole.terms if leads[part].order == order]
-    stated = say(" and ").join(
-        [asymptotic(part, leads[part].term) for part in kept if part != leads[part].term]
+    facts = [asymptotic(part, leads[part].term) for part in kept if not _is_plain(part)]
+    if (rest := [part for part in whole.terms if part not in kept]) and not all(map(_is_plain, whole.terms)):
+        facts.append(say("{} is of lower order", add(*rest)))
+    return (
+        say("Since {}, their sum is asymptotic to {}.", say(" and ").join(facts), term) if facts else Words()
     )
-    if rest := [part for part in whole.terms if part not in kept]:
-        stated = say("{}, and " if stated else "{}", stated) + say("{} is of lower order", add(*rest))
-    return say("Since {}, we have {}.", stated, asymptotic(whole, term)) if stated else Words()
+
+
+def _is_plain(formula: Formula) -> bool:
+    """Whether it is a product of powers of names and numbers."""
+    return not any(isinstance(part, Add | Call | Big) for part in formula.walk())
 
 
 def _cancelling(leads: dict[Formula, Piece], order: Formula, expand: Expander) -> list[Words]:
@@ -86,7 +89,9 @@ def _cancelling(leads: dict[Formula, Piece], order: Formula, expand: Expander) -
     for part, lead in leads.items():
         if lead.order != order and _is_larger(lead.order, order, expand):
             terms = [p.term for p in expand(part, 6) if not _is_larger(order, p.order, expand)]
-            found += [say("{} = {} + ⋯", part, add(*terms))] * (part != lead.term)
+            found += [say("{} = {} + ⋯", part, add(*terms))] * (
+                not _is_plain(part) and text(part) != text(add(*terms))
+            )
     return found
 
 

@@ -14,10 +14,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, islice, product
 
+from flint import fmpq
+
 from symbounds.algebra.normal import substitute
 from symbounds.algebra.signs import POSITIVE
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import ONE, UNIT, ZERO, Atom, Term, atom, total
+from symbounds.algebra.term import ONE, UNIT, ZERO, Atom, Monomial, Term, atom, total
 from symbounds.asymptotics.germs import Germs
 from symbounds.asymptotics.scale import NoRate, Scale
 from symbounds.core.deadline import tick
@@ -25,6 +27,7 @@ from symbounds.core.errors import Undefined
 
 _MOST_READINGS = 12  # of one product of sums
 _BOOTSTRAPS = 3
+_GENERIC = fmpq(5, 7)  # stands for the unknown constant
 
 
 class Balancer:
@@ -35,11 +38,23 @@ class Balancer:
 
     def sizes(self, f: Term) -> list[Scale]:
         """The candidates, each once. A solution may also tend to a constant, so 1 is among them."""
-        found = [s for version in (f, *self._series_in_y(f)) for s in self._balances(version, depth=2)]
+        found = [
+            s
+            for version in (f, *self._stirling(f), *self._series_in_y(f))
+            for s in self._balances(version, depth=2)
+        ]
         return list(dict.fromkeys([*found, Scale()]))
 
     def _holds_y(self, term: Term | Atom) -> bool:
         return self.y in term.variables
+
+    def _stirling(self, f: Term) -> Iterator[Term]:
+        """F for large x and fixed y, to two terms, if it holds factorials of x."""
+        if any(a.head in ("binomial", "factorial") and self.germs.moves(a) for a in f.all_atoms()):
+            germs = self.germs.given(self.germs.oracle.assume(self.y.term, POSITIVE))
+            with suppress(NoRate, Undefined):
+                leads = germs.leads(germs.elementary(germs.normal.rebuild(f)))
+                yield total(c * germs.term(s) for c, s in islice(leads, 2))
 
     def _series_in_y(self, f: Term) -> Iterator[Term]:
         """F for large and for small y, to a few terms, if y stands in a sum or under a function."""
@@ -65,9 +80,6 @@ class Balancer:
             b.head == "log" or len(a.args[0]) == 1 for b in a.args[0].atoms() if self._holds_y(b)
         )
 
-    def _summands(self, f: Term) -> list[Term]:
-        return [m.term * c for m, c in collect(f, self.y).items()]
-
     def _balances(self, f: Term, depth: int) -> Iterator[Scale]:
         if f in self._seen or -f in self._seen or not self._holds_y(f):
             return
@@ -77,9 +89,8 @@ class Balancer:
             yield self._bootstrap(f)
         if not depth:
             return
-        logs = [log for summand in self._summands(f) for log in self._logs(summand)]
         inner = [a.args[0] for a in f.all_atoms() if a.head == "exp" and not self._is_monomial(a)]
-        for first, second in combinations(logs, 2):
+        for first, second in combinations(self._readings(f), 2):
             yield from self._balances(first - second, depth - 1 if self._is_steep(first - second) else 0)
         for exponent in inner:
             yield from self._balances(exponent + 1, depth - 1)
@@ -88,13 +99,15 @@ class Balancer:
         """Whether y stands outside logarithms."""
         return any(a.head != "log" and self._holds_y(a) for a in log.atoms())
 
-    def _logs(self, summand: Term) -> list[Term]:
-        """log |summand|, for each choice of the dominant term in each of its sums."""
-        ((moving, fixed),) = collect(summand, self.y).items()
+    def _readings(self, f: Term) -> list[Term]:
+        """log |summand| for each summand of f, and each choice of the dominant term in the sums inside it."""
+        return [log for moving, fixed in collect(f, self.y).items() for log in self._logs(moving, fixed)]
+
+    def _logs(self, moving: Monomial, fixed: Term) -> list[Term]:
         try:
             coefficient, scale = self.germs.lead(self.germs.elementary(fixed))
         except NoRate:
-            return [log for m, c in fixed for log in self._logs(moving.term * m.term)] * (len(fixed) > 1)
+            return [log for m, _ in fixed if len(fixed) > 1 for log in self._logs(moving, m.term)]
         base = _log_of(scale)
         if coefficient and any(a.head == "exp" and self.germs.moves(a) for a in moving.powers):
             base += self.germs.normal.log(self.germs.normal.call("abs", coefficient))
@@ -103,16 +116,18 @@ class Balancer:
 
     def _atom_logs(self, a: Atom) -> list[Term]:
         if a is self.y or a.head == "log":
-            return [atom("log", a.term).term]  # of the absolute value: only `_bootstrap` reads it
+            slow = atom("log", a.term).term  # of the absolute value: only `_bootstrap` reads it
+            near_one = a.head == "log" and a.args[0].offset == 1  # log(1 + u) may be about u
+            return [slow, *(self._readings(a.args[0] - 1) if near_one else ())]
         if a.head in ("base", "ceiling", "max"):
-            return [log for arg in a.args for summand in self._summands(arg) for log in self._logs(summand)]
+            return [log for arg in a.args for log in self._readings(arg)]
         if a.head == "power":
-            return [log * a.args[1] for summand in self._summands(a.args[0]) for log in self._logs(summand)]
+            return [log * a.args[1] for log in self._readings(a.args[0])]
         if a.head != "exp":
             return []
         ((moving, fixed),) = collect(a.args[0], self.y).items() if len(a.args[0]) == 1 else [(UNIT, ONE)]
         if (inner := moving.term.atom) and inner.head == "log" and len(inner.args[0]) > 1:
-            return [log * fixed for summand in self._summands(inner.args[0]) for log in self._logs(summand)]
+            return [log * fixed for log in self._readings(inner.args[0])]
         return [a.args[0]]
 
     def _bootstrap(self, f: Term) -> Scale:
@@ -127,16 +142,16 @@ class Balancer:
             if (a := m.term.atom) and a.head == "log" and a is not self._log_y and self._is_monomial(a)
         }
         size, correction = Scale(), ZERO
-        for _ in range(_BOOTSTRAPS):
+        for step in range(_BOOTSTRAPS):
             solved = germs.normal.exp(germs.normal.divide(-rest - correction, slope))
             previous, size = size, germs.lead(germs.elementary(solved)).scale
-            if size == previous or not slow or not size:
+            if not slow or (step and size == previous):
                 break
             correction = total(c * self._log_size(g, size) for g, c in slow.items())
         return size
 
     def _log_size(self, term: Term, size: Scale) -> Term:
-        value = substitute(term, {self.y: self.germs.term(size)}, self.germs)
+        value = substitute(term, {self.y: self.germs.term(size) * _GENERIC}, self.germs)
         return _log_of(self.germs.lead(self.germs.elementary(value)).scale)
 
 

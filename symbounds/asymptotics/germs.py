@@ -33,6 +33,7 @@ from symbounds.algebra.signs import (
     Signs,
     within,
 )
+from symbounds.algebra.solve import collect
 from symbounds.algebra.term import (
     INFINITY,
     ONE,
@@ -48,6 +49,7 @@ from symbounds.algebra.term import (
     variable,
 )
 from symbounds.asymptotics import special
+from symbounds.asymptotics.identities import reduced
 from symbounds.asymptotics.scale import (
     STRICT,
     Depends,
@@ -112,17 +114,22 @@ class Germs:
         if (value := term.rational) is not None:
             return POSITIVE if value > 0 else NEGATIVE if value else NULL
         if term not in self._signs:
-            self._signs[term] = NULL if vanishes(special.unwound(self, term)) else self.oracle.sign(term)
+            plain = term if isinstance(self.oracle, Germs) else reduced(term, self)
+            self._signs[term] = NULL if vanishes(plain) else self.oracle.sign(plain)
         return self._signs[term]
+
+    def _is_zero(self, fixed: Term) -> bool:
+        """No proof is sought: a coefficient that vanishes unseen has no strict sign, so it cannot lead."""
+        return vanishes(reduced(fixed, self)) if fixed.variables else self.fixed_sign(fixed) == NULL
 
     def _eventual_sign(self, term: Term) -> Signs:
         if len(term) == 1 and all(a.head == "exp" or self._depth(a) is not None for a in term.atoms()):
             return POSITIVE if next(iter(term))[1] > 0 else NEGATIVE
         try:
-            signs = {self.fixed_sign(c) for c, _ in self.contenders(self.elementary(term))} or {NULL}
+            signs = {self.fixed_sign(c) for c, _ in self.contenders(self.elementary(term))}
         except NoRate:
             signs = {ANY}
-        return signs.pop() if signs in ({POSITIVE}, {NEGATIVE}, {NULL}) else self.everywhere.sign(term)
+        return next(iter(signs), NULL) if signs < STRICT else self.everywhere.sign(term)
 
     def whole(self, term: Term) -> bool:
         return self.oracle.whole(term)
@@ -208,12 +215,24 @@ class Germs:
     def contenders(self, term: Term, descent: int = 0) -> list[Leading]:
         """The term as a sum of (c + o(1)) s, none known to be negligible beside another."""
         if not self.moves(term):
-            return [] if self.fixed_sign(term) == NULL else [Leading(cancel(term), Scale())]
+            return [] if self._is_zero(term) else [Leading(cancel(term), Scale())]
         if descent > _MOST_GENERATORS:
             raise NoRate("an exponent has no end of unbounded terms, so the exponential has no simpler form")
         if term not in self._contenders:
-            self._contenders[term] = [] if vanishes(term) else self._expand_until_seen(term, descent)
+            if lead := self._as_power_product(term):
+                self._contenders[term] = [lead]
+            else:
+                self._contenders[term] = [] if vanishes(term) else self._expand_until_seen(term, descent)
         return self._contenders[term]
+
+    def _as_power_product(self, term: Term) -> Leading | None:
+        """A multiple of powers of x and its iterated logarithms is its own leading term."""
+        (moving, coefficient), *others = collect(term, self.x).items()
+        depths = {a: depth for a in moving.powers if (depth := self._depth(a)) is not None}
+        if others or len(depths) < len(moving.powers) or self._is_zero(coefficient):
+            return None
+        powers = ((iterated_log(self.x, depths[a]), number(e)) for a, e in moving.powers.items())
+        return Leading(cancel(coefficient), Scale(frozenset(powers)))
 
     def _expand_until_seen(self, term: Term, descent: int) -> list[Leading]:
         w, doubts = self.fastest(term), ()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import TypeAlias
 
 from symbounds.algebra.factor import factor
@@ -21,7 +22,7 @@ from symbounds.asymptotics.problem import Problem
 from symbounds.asymptotics.scale import STRICT, Depends, Leading, NoRate, Scale
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, OutOfTime, SymboundsError, TooLarge, Undecided, Undefined
-from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Relation
+from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Relation, add
 from symbounds.core.steps import Step, Words, say
 from symbounds.notation.text import text
 
@@ -63,14 +64,17 @@ class Question:
 
     def answer(self) -> Answer:
         """The two sides of a finite point must agree."""
-        first, *others = map(self._answer, self._problems)
-        for second in others:
-            if list(map(normalize, first.terms)) != list(map(normalize, second.terms)):
-                name, point = self.limit
-                reason = say("the two sides of the limit differ; assume {} or {}", name > point, name < point)
-                return Answer(reason=reason, cases=(name > point, name < point))
-            return replace(first, conditions=tuple(c for c in first.conditions if c in second.conditions))
-        return first
+        answers = sorted(map(self._answer, self._problems), key=lambda a: len(text(add(*a.terms))))
+        first, second = answers[0], answers[-1]
+        if first is second:
+            return first
+        if not (first.terms and second.terms):
+            return replace(second if first.terms else first, order=None)
+        if any(normalize(a - b) for a, b in zip_longest(first.terms, second.terms, fillvalue=ZERO)):
+            name, point = self.limit
+            reason = say("the two sides of the limit differ; assume {} or {}", name > point, name < point)
+            return Answer(reason=reason, cases=(name > point, name < point))
+        return replace(first, conditions=tuple(c for c in first.conditions if c in second.conditions))
 
     def value(self) -> Formula | None:
         """The limit itself."""
@@ -81,6 +85,8 @@ class Question:
         problem = self._problems[0]
 
         def expand(formula: Formula, length: int) -> list[Piece]:
+            if self.limit[0] not in formula.variables():
+                return [Piece(formula, self._size(problem, Scale()))]
             with suppress(NoRate, Undefined):
                 return [self._piece(problem, lead) for lead in problem.expansion(formula, length).terms]
             return []

@@ -50,17 +50,6 @@ def expansion(germs: Germs, a: Atom) -> Term:
     return Normalizer(germs, {_Z: args[0]}).term(rule(germs))
 
 
-def unwound(germs: Germs, term: Term) -> Term:
-    """The term with log |W(z)| = log |z| - W(z) used, so that it vanishes where W solves its equation."""
-    values = {
-        a: germs.normal.log(w.args[0] * side) - w.term
-        for a in term.atoms()
-        for side in (1, -1)
-        if a.head == "log" and (w := (a.args[0] * side).atom) and w.head in ("W0", "W-1")
-    }
-    return Normalizer(germs, values).rebuild(term) if values else term
-
-
 def _taylor(germs: Germs, function: str, argument: Term, point: Term) -> Term:
     """Taylor's theorem, at a point inside the function's domain."""
     if point in (INFINITY, -INFINITY):

@@ -16,7 +16,7 @@ from symbounds.algebra.normal import Normalizer, substitute
 from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, within
 from symbounds.algebra.sums import over
 from symbounds.algebra.term import INFINITY, ONE, ZERO, Atom, Term, atom, total
-from symbounds.asymptotics.scale import Depends, NoRate, Scale, iterated_log
+from symbounds.asymptotics.scale import STRICT, Depends, NoRate, Scale, iterated_log
 from symbounds.core.errors import Undefined
 
 if TYPE_CHECKING:
@@ -25,10 +25,14 @@ if TYPE_CHECKING:
 
 def expansion(germs: Germs, a: Atom) -> Term:
     body, low, high = a.args
+    if low == -INFINITY:
+        raise NoRate(f"no method is known for a {a.head} that starts at minus infinity")
     if a.head == "product":
         raise NoRate("the factors of this product are not known to be positive")
     if germs.moves(body):
-        return _top_summand(germs, a)
+        if a.head == "integral":
+            raise NoRate("no method is known for an integral whose integrand varies in the limit")
+        return _geometric(germs, a) or _reindexed(germs, a) or _top_summand(germs, a)
     if a.head == "integral" and germs.moves(low) and not germs.limit(germs.elementary(low)):
         return _from_zero(germs, a)
     if any(germs.moves(end) and germs.limit(germs.elementary(end)) != INFINITY for end in (low, high)):
@@ -130,11 +134,43 @@ def _from_zero(germs: Germs, a: Atom) -> Term:
     return atom(a.head, turned, *limits, label=a.label).term
 
 
+def _geometric(germs: Germs, a: Atom) -> Term | None:
+    """The closed form, if each summand is a fixed multiple of the one before."""
+    body, low, high = a.args
+    if len(body) > 1 or any(b.head != "exp" and a.index in b.variables for b in body.atoms()):
+        return None
+    first, after = (substitute(body, {a.index: a.index.term + k}, germs.everywhere) for k in (0, 1))
+    ratio = germs.normal.rebuild(germs.normal.divide(after, first))
+    if a.index in ratio.variables or germs.sign(ratio - 1) not in (
+        {NEGATIVE} if high == INFINITY else STRICT
+    ):
+        return None
+    if high != INFINITY and not within(germs.sign(high - low + 1), NONNEGATIVE):
+        return None
+    beyond = ZERO if high == INFINITY else substitute(body, {a.index: high + 1}, germs)
+    return germs.normal.divide(substitute(body, {a.index: low}, germs) - beyond, 1 - ratio)
+
+
+def _reindexed(germs: Germs, a: Atom) -> Term | None:
+    """The same sum over s = g + t or g - t, if the summand holds the moving whole number g only there."""
+    body, low, high = a.args
+    t = a.index.term
+    for argument in (arg for b in body.all_atoms() for arg in b.args if high != INFINITY):
+        for way in (1, -1):
+            g = argument - t * way
+            if germs.moves(g) and a.index not in g.variables and germs.whole(g):
+                ends = [g + end * way for end in (low, high)][::way]
+                inside = over(germs, "sum", a.index, *ends)
+                if not germs.moves(moved := substitute(body, {a.index: (t - g) * way}, inside)):
+                    return atom("sum", moved, *ends, label=a.label).term
+    return None
+
+
 def _top_summand(germs: Germs, a: Atom) -> Term:
     """A sum of a fixed number of terms, each negligible beside the next, as in Sauer's lemma."""
     body, low, high = a.args
-    if a.head != "sum" or high == INFINITY or germs.moves(low) or germs.moves(high):
-        raise NoRate(f"no method is known for a {a.head} like this, whose body varies in the limit")
+    if high == INFINITY or germs.moves(low) or germs.moves(high):
+        raise NoRate("no method is known for a sum like this, whose terms and length both vary in the limit")
     each = germs.given(over(germs.oracle, "sum", a.index, low, high))
     size = each.term(_size(each, each.elementary(each.normal.rebuild(body))))
     ratio = each.normal.divide(substitute(size, {a.index: a.index.term + 1}, each), size)

@@ -53,7 +53,7 @@ def rate(
         if needed not in asked.variables():
             raise BadInput(f"{text(needed)} does not occur in {text(asked)}. Name one of its variables.")
     with time_limit(timeout):
-        domain = settle([asked], given, _positive(asked, given, (name, point)), unknown or name)
+        domain = settle([asked, point], given, _positive(asked, given, (name, point)), unknown or name)
         if isinstance(asked, Formula):
             question = Question(_Prover, asked, (name, point), domain, terms=terms)
         else:
@@ -260,6 +260,8 @@ class Rate(Shown):
     def _conclusion(self, name: str, formula: Formula) -> Step:
         subject, unknown = self._question.subject, self._question.unknown
         hence = "Hence" if unknown in (None, subject) else "At this solution,"
+        if formula == ZERO:
+            return Step(say("{} {} eventually.", hence, equal(subject, 0)))
         if name == "order":
             return Step(say("{} {}.", hence, Order(subject, "Theta", formula)))
         if name == "expansion" and len(self._answer.terms) > 1:
