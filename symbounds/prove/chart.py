@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import copysign, inf, isinf
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -29,7 +29,7 @@ from symbounds.core.errors import tentatively
 from symbounds.core.formula import ZERO, Big, Call, Choice, Formula, Name, Number, Power, Relation
 from symbounds.numeric.balls import compare
 from symbounds.numeric.precision import INF, Real, precision, rational
-from symbounds.numeric.program import Program
+from symbounds.numeric.program import Arithmetic, Program
 from symbounds.numeric.sums import BALLS
 
 NEARLY = 30.0  # the position that stands in for an end that is open or infinite
@@ -198,6 +198,7 @@ def in_order(names: Iterable[Name], domain: Domain, shuffle: Random | None = Non
         return name in domain.integers and any(r.op == "==" for r in own), repeats, len(unsolved)
 
     while left:
+        tick()
         order.append(last := min(left, key=awkwardness) if joint else left[0])
         left.remove(last)
         joint = [(relation, used) for relation, used in joint if last not in used]
@@ -219,6 +220,7 @@ class Chart:
         relations, zeroed = [(last(r), r) for r in domain.relations], [(last(z), z) for z in zeros]
         with precision(bits):
             for i, name in enumerate(names):
+                tick()
                 cuts = [x for k, zero in zeroed if k == i for x in roots(zero, name)]
                 own = [relation for k, relation in relations if k == i]
                 self.axes.append(Axis(names[: i + 1], name in domain.integers, own, cuts))
@@ -245,6 +247,21 @@ def counters(formulas: Iterable[Formula]) -> set[Name]:
     """The names on which the length of a sum or product depends."""
     sums = (x for formula in formulas for x in formula.walk() if isinstance(x, Big) and x.kind != "integral")
     return {name for x in sums for name in x.low.names() | x.high.names()}
+
+
+def remembering() -> Arithmetic:
+    """Balls, with no sum or integral worked out twice."""
+    known: dict[tuple[object, ...], Real] = {}
+    names = cache(lambda body: body.formula.names())
+
+    def big(kind: str, body: Program, low: Real, high: Real, *outer: Real) -> Real:
+        used = (x for name, x in zip(body.inputs[1:], outer, strict=True) if name in names(body))
+        key = kind, body, *(x.mid().str(50) for x in (low, high, *used))
+        if key not in known:
+            known[key] = BALLS["big"](kind, body, low, high, *outer)
+        return known[key]
+
+    return Arithmetic(BALLS, big=big)
 
 
 def descend(score: Callable[[Spots], Real | None], start: Spots, sweeps: int) -> Iterator[Spots]:

@@ -40,15 +40,15 @@ def check(
     positive, or is True for all that are given no lower limit. A timeout gives "unknown".
     """
     start = monotonic()
+    links = read_claim(claim, macros)
+    domain = given = read_domain(assume, claim, macros=macros)
     with time_limit(timeout):
-        links = read_claim(claim, macros)
-        domain = given = read_domain(assume, claim, macros=macros)
         try:
             domain = settle(links, given, read_positive(positive, links, given, macros))
             verdicts = _decide_links(links, domain)
         except OutOfTime as error:
             verdicts = [_out_of_time(link, domain, error) for link in links]
-    left = None if timeout is None else max(timeout - (monotonic() - start), 0.01) / len(links)
+    left = None if timeout is None else max(timeout - (monotonic() - start), 0.2) / len(links)
     verdicts = [replace(_cautious(v), assumed=added(domain, given), seconds=left) for v in verdicts]
     return verdicts[0] if len(verdicts) == 1 else _chain(verdicts)
 
@@ -137,8 +137,8 @@ def _cautious(verdict: Verdict) -> Verdict:
     if verdict.status != "refuted" or not (related := entangled(verdict.claim, verdict.domain)):
         return verdict
     doubt = say(
-        "As algebra it fails, at {}. But that takes {} for unrelated numbers. State what links them in `assume`,"
-        " or give them plain names.",
+        "As algebra it fails, at {}. But that takes {} for unrelated numbers."
+        " State what links them in `assume`, or give them plain names.",
         listed(verdict.point or verdict.escape or {}),
         say(", ").join([say("{}", name) for name in related]),
     )

@@ -118,16 +118,21 @@ class _Climb:
         trials = [x for k in (0, 2, -2, 6, -6, 20, -20) for x in (Fraction(2) ** k, -(Fraction(2) ** k))]
         failures = ((x, spots) for x in trials for spots in self.points if self._fails(x, spots))
         starts = ((x, spots, side) for x, spots in islice(failures, 6) for side in (1, -1))
-        if (start := next((x for x in starts if self._crossing(*x) is not None), None)) is None:
+        crossings = ((self._crossing(x, spots, side), spots, side) for x, spots, side in starts)
+        constant, spots, side = next((x for x in crossings if x[0] is not None), (None, (), 0))
+        if constant is None:
             return None
-        constant, spots, side = start
         for _ in range(_ROUNDS):
-            if (crossing := self._crossing(constant, spots, side)) is None:
-                return None
-            constant, beyond = crossing, crossing + side * abs(crossing) / 10**10
+            beyond = constant + side * abs(constant) / 10**10
             if (harder := self._harder(beyond, spots)) is None:
                 break
-            constant, spots = beyond, harder
+            if (crossing := self._crossing(beyond, harder, side)) is None:
+                if self._fails(side * _HUGE, harder) and self.hunt.simplest(
+                    _at(side * _HUGE, harder), keep=1
+                ):
+                    return None  # no constant is enough
+                break
+            constant, spots = crossing, harder
         short = -side * rounded_up(-side * constant + (abs(constant) or 1) / Fraction(10**7), digits=5)
         short = Fraction(side * (side * constant // 1)) if whole else short
         point = self.hunt.simplest(_at(short, spots), keep=1) if self._fails(short, spots) else None

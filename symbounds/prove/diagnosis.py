@@ -59,7 +59,7 @@ class Diagnosis:
             return None
         weak = replace(self.claim, op="<=" if self.claim.op == "<" else ">=")
         proof = prove(weak, self.domain, effort=_EFFORT)
-        return proof and Repair(say("Only strictness is lost: {} holds (proved).", weak), proof)
+        return Repair(say("Only strictness is lost: {} holds (proved).", weak), proof) if proof else None
 
     @cached_property
     def constant(self) -> Repair | None:
@@ -128,7 +128,11 @@ class Diagnosis:
                 if (found := sharpest(claim, scaled, c, _EFFORT)) and found.proof and found.constant:
                     stronger = replace(solved, right=found.constant * solved.right)
                     if witness(domain.where(stronger), thorough=False) is not None:
-                        words = say("Only a constant is lost: it holds for {} (proved).", stronger)
+                        words = say(
+                            "Only a constant is lost: it holds with the limit on {} times {} (proved).",
+                            solved.left,
+                            with_digits(found.constant),
+                        )
                         yield Repair(words, found.proof, found.constant, stronger)
 
     def _proportional(self) -> Repair | None:

@@ -57,8 +57,12 @@ def settle(
     for need in dict.fromkeys(need for side in sides for need in needs(side, domain)):
         if not is_evident(need.relation, domain & need.scope):
             domain = _provided_for(need, domain, stated)
-    if domain != before:
-        _refuse_contradiction(domain, before)
+    if domain == before:
+        return domain
+    _refuse_contradiction(domain, before)
+    for relation in added(domain, before).relations[:-1]:
+        rest = replace(domain, relations=tuple(r for r in domain.relations if r != relation))
+        domain = rest if is_evident(relation, rest) else domain
     return domain
 
 

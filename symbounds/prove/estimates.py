@@ -27,7 +27,12 @@ class Estimate(NamedTuple):
 
     low: Formula
     high: Formula
-    stones: tuple[Relation | Instance, ...] = ()
+    stones: tuple[Instance, ...] = ()
+
+    @property
+    def facts(self) -> list[Relation]:
+        """The inequalities that were combined."""
+        return [use.statement.claim for use in self.stones if not use.values]
 
     def _by(self, lemma: Statement, values: Sequence[Formula], *others: Estimate) -> Estimate:
         substitution = dict(zip((a, b, c, d), values, strict=False))

@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, within
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Formula, Number, Order, Relation, call, unequal
-from symbounds.core.steps import say
+from symbounds.core.steps import Words, say
 from symbounds.prove.dominance import Dominance
 from symbounds.prove.paths import Path, Paths, rises
 from symbounds.prove.proof import Proof
@@ -26,6 +27,12 @@ from symbounds.prove.refute import Point, refute
 from symbounds.prove.rounding import rounded_up, value
 from symbounds.prove.sequences import is_plain
 from symbounds.prove.verdict import Verdict, listed
+
+
+class _Bounded(NamedTuple):
+    constant: Fraction
+    proof: Proof
+    argument: tuple[Words, ...] = ()  # if there is a shorter one than the proof's own
 
 
 def decide_order(claim: Order, domain: Domain, effort: int) -> Verdict:
@@ -41,8 +48,12 @@ def decide_order(claim: Order, domain: Domain, effort: int) -> Verdict:
         return next(x for x in found if not x.proof)
     constant = max(value(x.factor) for x in found if x.factor)
     factor = Number(1 / constant if claim.kind == "Omega" else constant)
-    remarks = tuple(words for x in found for words in x.remarks)
-    return Verdict("proved", claim, domain, reduce(Proof.__add__, proofs), factor=factor, remarks=remarks)
+    if len(found) == 1:
+        return replace(found[0], factor=factor)
+    remarks = tuple(words for x in found for words in x.details)
+    return replace(
+        found[0], proof=reduce(Proof.__add__, proofs), factor=factor, remarks=remarks, is_told=True
+    )
 
 
 def _compare(f: Formula, g: Formula, domain: Domain, effort: int) -> Verdict:
@@ -56,9 +67,9 @@ def _compare(f: Formula, g: Formula, domain: Domain, effort: int) -> Verdict:
         if isinstance(found, Path):
             words = say("Along {}, the ratio is unbounded as {} → ∞.", listed(found.values), found.t)
             return Verdict("refuted", claim, domain, escape=found.values, remarks=(words,))
-        constant, proof = found
-        words = say("In fact {}.", proof.statements[0].claim)
-        return Verdict("proved", claim, domain, proof, factor=Number(constant), remarks=(words,))
+        remarks = (say("In fact {}.", found.proof.statements[0].claim), *found.argument)
+        factor, told = Number(found.constant), bool(found.argument)
+        return Verdict("proved", claim, domain, found.proof, factor=factor, remarks=remarks, is_told=told)
     if (largest := _largest(paths, f / g)) is None:
         words = say("Sampling suggests that the ratio is unbounded, but no path was confirmed.")
     else:
@@ -66,30 +77,36 @@ def _compare(f: Formula, g: Formula, domain: Domain, effort: int) -> Verdict:
     return Verdict("unknown", claim, domain, remarks=(words,))
 
 
-def _attempts(
-    f: Formula, g: Formula, paths: Paths, effort: int
-) -> Iterator[Path | tuple[Fraction, Proof] | None]:
+def _attempts(f: Formula, g: Formula, paths: Paths, effort: int) -> Iterator[Path | _Bounded | None]:
     """Each way to a verdict in turn, the cheapest first."""
     domain, plain = paths.domain, is_plain(f <= g, paths.domain)
     yield paths.escape(f, g) if plain else None
     signs, largest = sign(f, domain), _largest(paths, f / g)
     size = f if within(signs, NONNEGATIVE) else call("abs", f)
+    dominance = Dominance(paths, min(effort, 2 * QUICK))
 
-    def proved(constant: Fraction, steps: int, *via: Stone) -> tuple[Fraction, Proof] | None:
+    def proved(constant: Fraction, steps: int, *via: Stone) -> _Bounded | None:
         proof = _proved(size <= Number(constant, decimal=True) * g, domain, via, steps)
-        return proof and (constant, proof)
+        return _Bounded(constant, proof) if proof else None
+
+    def by_parts(insist: bool) -> _Bounded | None:
+        found = largest and dominance.dominate(-f if within(signs, NONPOSITIVE) else size, g, insist)
+        if not found or not (bounded := proved(found.constant, effort, *found.estimate.stones)):
+            return None
+        facts = [say("  {}", fact) for fact in found.estimate.facts]
+        return bounded._replace(
+            argument=(say("This follows, factor by factor and term by term, from"), *facts)
+        )
 
     guess = Fraction((largest or 0) * (1 - 1e-9))
     ladder = (rounded_up(guess * 2**k, digits=1 + (guess > 10)) for k in range(16) if guess)
     tight = next((c for c in ladder if plausible(size <= c * g, domain)), None)
-    if tight is not None:
-        yield proved(tight, min(effort, QUICK))
-    unsigned = -f if within(signs, NONPOSITIVE) else size
-    if largest and (found := Dominance(paths, min(effort, 3 * QUICK)).dominate(unsigned, g)):
-        yield proved(found.constant, effort, *found.estimate.stones)
-    if effort > QUICK:
-        yield Paths((f, g), domain, wide=True).escape(f, g) if plain else None
-        yield from (proved(k * tight, effort // 4) for k in (2, 10) if tight is not None)
+    yield proved(tight, min(effort, QUICK // 4)) if tight else None
+    yield by_parts(insist=False)
+    yield Paths((f, g), domain, wide=True).escape(f, g) if plain else None
+    yield proved(2 * tight, min(effort, 2 * QUICK)) if tight else None
+    yield by_parts(insist=True)
+    yield from (proved(k * tight, effort // 4) for k in (2, 10) if tight and effort > QUICK)
 
 
 def _proved(bound: Relation, domain: Domain, via: tuple[Stone, ...], effort: int) -> Proof | None:
@@ -98,7 +115,7 @@ def _proved(bound: Relation, domain: Domain, via: tuple[Stone, ...], effort: int
     if proof is None or within(sign(bound.left, domain, effort=0), NONNEGATIVE):
         return proof
     nonnegative = prove(bound.left >= 0, domain)
-    return nonnegative and proof + nonnegative
+    return proof + nonnegative if nonnegative else None
 
 
 def _too_small(f: Formula, g: Formula, domain: Domain) -> Point | None:

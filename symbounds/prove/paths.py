@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, combinations, islice, product
+from itertools import chain, combinations, compress, islice, product
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
@@ -23,18 +23,33 @@ from flint import arb
 
 from symbounds.algebra.normal import Normalizer, normalize
 from symbounds.algebra.readable import readable
-from symbounds.algebra.signs import NONPOSITIVE, NONZERO, POSITIVE, SIGNS_OF, Signs, within
-from symbounds.algebra.term import INFINITY
+from symbounds.algebra.signs import SIGNS_OF, within
+from symbounds.algebra.term import INFINITY, Term
 from symbounds.asymptotics.germs import Germs
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
 from symbounds.core.errors import Undecided, tentatively
-from symbounds.core.formula import HALF, ONE, ZERO, Add, Big, Formula, Name, Relation, call, exp, formula, log
+from symbounds.core.formula import (
+    HALF,
+    ONE,
+    ZERO,
+    Add,
+    Big,
+    Formula,
+    Name,
+    Relation,
+    call,
+    equal,
+    exp,
+    formula,
+    log,
+    unequal,
+)
 from symbounds.numeric.precision import Real, precision
 from symbounds.numeric.program import Program
 from symbounds.numeric.sums import BALLS
-from symbounds.prove.chart import Axis, Chart, creases, in_order
-from symbounds.prove.prover import knowledge, prove
+from symbounds.prove.chart import Axis, Chart, creases, in_order, remembering
+from symbounds.prove.prover import QUICK, knowledge, prove
 
 Logs: TypeAlias = Any  # a NumPy array with a row for each path and a column for each probe
 Choices: TypeAlias = tuple[int, ...]  # for each variable, the first of its forms to try
@@ -73,10 +88,11 @@ class Paths:
             *chain(*map(creases, formulas)),
         ]
         zeros = [zero for zero in zeros if len(zero.names()) > 1][: 16 if wide else 4]
-        self.count = (8 if self.slow else 160) * (5 if wide else 1)
+        self.count = 6 * (1 + wide) if self.slow else 800 if wide else 160
         self.chart = Chart(domain, in_order(names, domain), 128 if self.slow else 1400, zeros)
         self.inputs = self.t, *self.chart.names
         self.forms = [self._forms(axis, self.inputs[: i + 1]) for i, axis in enumerate(self.chart.axes)]
+        self._arithmetic = remembering()
         self._traces: dict[Choices, Trace | None] = {}
 
     def _forms(self, axis: Axis, inputs: tuple[Name, ...]) -> list[Program]:
@@ -88,14 +104,8 @@ class Paths:
         moving = [x for rate in rates[:4] for m in marks for x in (m * rate, m * (1 + rate), m * (1 - rate))]
         forms = [*still, *rates[:2], *moving[: 6 * len(marks)], *rates[2:], *moving, -t, -1 / t]
         if axis.whole:
-            known = knowledge(Domain(integers=self.domain.integers | {t}))
-            rounded = (
-                (x,)
-                if known.whole(normalize(x))
-                else (call("ceiling", x), call("floor", x)) * (x in near or x in moving)
-                for x in forms
-            )
-            forms = [x for options in rounded for x in options]
+            whole, tied = Domain(integers=self.domain.integers | {t}), {*near, *moving}
+            forms = [y for x in forms for y in ((x,) if _is_whole(x, whole) else _roundings(x) * (x in tied))]
         return [Program(x, inputs) for x in dict.fromkeys(forms)]
 
     def trace(self, choices: Choices) -> Trace | None:
@@ -162,17 +172,16 @@ class Paths:
 
         program = Program(x, self.inputs)
         with precision(self.chart.bits):
-            values = [[program.run(BALLS, point) for point in trace.points] for trace in traces]
+            values = [[program.run(self._arithmetic, point) for point in trace.points] for trace in traces]
         with precision(64):
             return np.array([list(map(log_size, row)) for row in values]).reshape(-1, len(self.probes))
 
     def escape(self, f: Formula, g: Formula) -> Path | None:
         """A path along which |f|/g is shown to tend to infinity."""
-        traces = self.cloud
-        rising = [
-            trace for trace, up in zip(traces, rises(self.logs(f / g, traces), _FAINT), strict=True) if up
-        ]
-        for trace in rising[:6]:
+        logs = self.logs(f / g, self.cloud)
+        rising = list(compress(self.cloud, rises(logs, _FAINT)))
+        overflowing = compress(self.cloud, np.isnan(logs[: 2 * len(self.forms) + 1, -1]))
+        for trace in (*rising[:6], *overflowing):
             for choices in dict.fromkeys([self._simplest(f / g, trace.choices), trace.choices]):
                 if (path := self._path(choices)) and is_unbounded(f, g, path, self.domain):
                     return path
@@ -212,29 +221,30 @@ def is_unbounded(f: Formula, g: Formula, path: Path, domain: Domain) -> bool:
     assert x
     germs = Germs(x, knowledge(large))
 
-    def eventually(formula: Formula) -> Any:
-        n = Normalizer(germs)
-        term = n.term(formula.substitute(values))
-        if n.duties and not prove(Relation(on_path := formula.substitute(values), "==", on_path), large):
+    def eventually(x: Formula) -> Term:
+        n, on_path = Normalizer(germs), x.substitute(values)
+        term = n.term(on_path)
+        if n.duties and not prove(equal(on_path, on_path), large, effort=QUICK):
             raise Undecided("a formula is not shown to be defined along the path.")
         return term
 
-    def has(formula: Formula, signs: Signs) -> bool:
-        return within(germs.sign(eventually(formula)), signs)
+    def holds(relation: Relation) -> bool:
+        return within(germs.sign(eventually(relation.excess)), SIGNS_OF[relation.op])
 
     with tentatively():
-        return (
-            all(germs.whole(eventually(name)) for name in domain.integers)
-            and all(
-                has(r.excess, SIGNS_OF[r.op]) or prove(r.substitute(values), large) for r in domain.relations
-            )
-            and has(f, NONZERO)
-            and (
-                has(g, NONPOSITIVE)
-                or (
-                    has(g, POSITIVE)
-                    and germs.limit(germs.elementary(eventually(call("abs", f) / g))) == INFINITY
-                )
-            )
-        )
+        whole = all(germs.whole(eventually(name)) for name in domain.integers)
+        inside = all(holds(r) or prove(r.substitute(values), large, effort=QUICK) for r in domain.relations)
+        if not (whole and inside and holds(unequal(f, 0))):
+            return False
+        return holds(g <= 0) or germs.limit(germs.elementary(eventually(call("abs", f) / g))) == INFINITY
     return False
+
+
+def _is_whole(x: Formula, domain: Domain) -> bool:
+    with tentatively():
+        return knowledge(domain).whole(normalize(x))
+    return False
+
+
+def _roundings(x: Formula) -> tuple[Formula, ...]:
+    return call("ceiling", x), call("floor", x)

@@ -6,23 +6,22 @@ confirmed every hypothesis and the failure of the claim.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
 from math import inf
 from typing import TypeAlias
 
 from flint import arb
 
-from symbounds.core.errors import tentatively
+from symbounds.core.errors import Undefined, tentatively
 from symbounds.core.formula import Big, Formula, Name, Number, Relation, call, equal, formula
 from symbounds.numeric import certified
 from symbounds.numeric.balls import compare
 from symbounds.numeric.precision import Real, as_fraction, precision
-from symbounds.numeric.program import Arithmetic, Program
+from symbounds.numeric.program import Program
 from symbounds.numeric.sums import BALLS
 from symbounds.numeric.ties import simplified
-from symbounds.prove.chart import Chart, Mark, Spot, Spots, counters, in_order
+from symbounds.prove.chart import Chart, Mark, Spot, Spots, counters, in_order, remembering
 from symbounds.prove.sequences import Model
 
 Point: TypeAlias = dict[Name, Formula]
@@ -53,7 +52,7 @@ class Probe:
         terms = sum(bool(name.args) for name in self.names) if model.lengths else 0
         self.cost = 60 if endless else 8 if kinds else max(1, terms - 2)  # of one point, roughly
         self.doubts = 0
-        self.arithmetic = _remembering() if kinds else BALLS
+        self.arithmetic = remembering() if kinds else BALLS
         self._use(Chart(domain, self.names, 64 if endless else 320 if thorough and not kinds else 128))
 
     def _use(self, chart: Chart) -> None:
@@ -107,12 +106,30 @@ class Probe:
         return point
 
     def confirmed(self, spots: Spots) -> Point | None:
+        if self.is_weary:
+            return None
         point, domain = self.exact(spots), self.model.domain
         hypotheses = (*domain.relations, *(equal(call("floor", n), n) for n in domain.integers))
         if truth(self.claim, point) is False and all(truth(r, point) for r in hypotheses):
-            return self.model.completed(point)
+            if (whole_point := self.model.completed(point)) is not None:
+                return whole_point
+            self.doubts += _MOST_DOUBTS  # a proof was paid for in vain
         self.doubts += 1
         return None
+
+    @property
+    def is_weary(self) -> bool:
+        """Whether so many suspects have come to nothing that no more are examined."""
+        return self.doubts > 4 * _MOST_DOUBTS
+
+    def fault(self, spots: Spots) -> str:
+        """Why the claim has no value at this point, if that is certain."""
+        with tentatively():
+            try:
+                certified.holds(self.claim, self.exact(spots))
+            except Undefined as error:
+                return str(error)
+        return ""
 
     # A simpler point
 
@@ -149,21 +166,6 @@ class Probe:
             Spot(0.99 * (u > 0), u) if name in axis.depends_on and axis.name not in self.counters else spot
             for spot, axis in pairs
         )
-
-
-def _remembering() -> Arithmetic:
-    """Balls, with no sum or integral worked out twice."""
-    known: dict[tuple[object, ...], Real] = {}
-    names = cache(lambda body: body.formula.names())
-
-    def big(kind: str, body: Program, low: Real, high: Real, *outer: Real) -> Real:
-        used = (x for name, x in zip(body.inputs[1:], outer, strict=True) if name in names(body))
-        key = kind, body, *(x.mid().str(50) for x in (low, high, *used))
-        if key not in known:
-            known[key] = BALLS["big"](kind, body, low, high, *outer)
-        return known[key]
-
-    return Arithmetic(BALLS, big=big)
 
 
 def _number(x: Real) -> Formula:

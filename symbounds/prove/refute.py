@@ -38,7 +38,6 @@ from symbounds.prove.sequences import Model, models
 __all__ = ["FALSE", "Hunt", "Point", "hunts", "refute", "seen", "truth", "witness"]
 
 FALSE = ZERO > ZERO
-_MOST_FALSE_ALARMS = 48
 _LONGEST_SUM = 4.5  # the farthest position of a variable that counts terms, outside the `far` tactic
 
 
@@ -66,7 +65,8 @@ def witness(domain: Domain, thorough: bool = True) -> Point | None:
 def seen(searches: list[Hunt]) -> Words:
     """What hunts that found nothing did see."""
     if not (points := sum(hunt.points for hunt in searches)):
-        return say("No point was found at which it could be tested.")
+        faults = filter(None, (hunt.fault(_glances(len(hunt.names))[0]) for hunt in searches))
+        return say("{}", next(faults, "No point was found at which it could be tested."))
     words = say("Sampling found no counterexample at {} points.", str(points))
     margins = [margin for hunt in searches for margin, _ in hunt.closest]
     if searches[0].claim.op in ("==", "!=") or not margins:
@@ -90,6 +90,7 @@ class Hunt(Probe):
 
     def search(self) -> Point | None:
         if not self.names:
+            self.points += self.sides(()) is not None
             return self.confirmed(())
         for tactic in (self._grid, self._wholes, self.scatter, self._far, self._descents, self._creases):
             if (point := self._first(tactic())) is not None:
@@ -100,7 +101,7 @@ class Hunt(Probe):
         for spots in candidates:
             sides = self.sides(spots)
             self.points += sides is not None
-            if self._suspect(sides) and self.doubts < _MOST_FALSE_ALARMS:
+            if self._suspect(sides) and not self.is_weary:
                 if (point := self.simplest(spots) if tidy else self.confirmed(spots)) is not None:
                     return point
             elif (margin := self._margin(sides, True)) is not None:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 
-from symbounds.core.formula import ONE, PI, E, Formula, Number, formula, log, sqrt
+from symbounds.core.formula import ONE, PI, E, Formula, formula, log, sqrt
 from symbounds.numeric import certified
 from symbounds.numeric.precision import as_fraction
+from symbounds.numeric.ties import simplified
 
 _UNITS = (ONE, E, 1 / E, log(2), 1 / log(2), PI, 1 / PI, PI**2, E**2, E**-2, 1 / log(2) ** 2, log(3))
 
@@ -48,4 +49,4 @@ def recognised(x: Fraction, tolerance: Fraction) -> Iterator[Formula]:
     for offset in (1, -1, 2, -2):
         found += [(50, unit + offset) for unit in _UNITS[1:6] if abs(value(unit) + offset - x) < tolerance]
     for _, constant in sorted(found, key=lambda pair: pair[0]):
-        yield constant if (exact := certified.exact(constant)) is None else Number(exact)
+        yield simplified(constant)

@@ -67,7 +67,7 @@ class Model:
 
     def completed(self, point: dict[Name, Formula]) -> dict[Name, Formula] | None:
         """The point of the original domain, if the hypotheses hold for the rest of the sequences."""
-        if all(prove(tail.claim.substitute(point), tail.domain, effort=QUICK) for tail in self.tails):
+        if all(prove(tail.claim.substitute(point), tail.domain, effort=QUICK // 3) for tail in self.tails):
             ends = (INFINITY, -INFINITY)
             return dict(self.lengths) | {
                 n: x for n, x in point.items() if not any(p in ends for p in n.walk())

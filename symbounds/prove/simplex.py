@@ -16,16 +16,17 @@ def cheapest(
     rows = [
         [-x if b < 0 else x for x in (*(column[i] for column in columns), b)] for i, b in enumerate(target)
     ]
-    prices = [cost - _PENALTY * sum(row[j] for row in rows) for j, cost in enumerate((*costs, 0))]
+    prices = [Fraction(cost) - _PENALTY * sum(row[j] for row in rows) for j, cost in enumerate((*costs, 0))]
     basis = list(range(n, n + m))
     while (j := next((j for j in range(n) if prices[j] < 0), None)) is not None:
         tick()
         i = min((i for i in range(m) if rows[i][j] > 0), key=lambda i: (rows[i][n] / rows[i][j], basis[i]))
         pivot = [x / rows[i][j] for x in rows[i]]
-        *rows, prices = (
-            [x - row[j] * y if y else x for x, y in zip(row, pivot, strict=True)] if row[j] else row
-            for row in (*rows, prices)
-        )
+        rows, prices = [_cleared(row, j, pivot) for row in rows], _cleared(prices, j, pivot)
         rows[i], basis[i] = pivot, j
     weights = {j: row[n] for j, row in zip(basis, rows, strict=True) if row[n]}
     return weights if all(j < n for j in weights) else None
+
+
+def _cleared(row: list[Fraction], j: int, pivot: list[Fraction]) -> list[Fraction]:
+    return [x - row[j] * y if y else x for x, y in zip(row, pivot, strict=True)] if row[j] else row

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
-from symbounds.core.errors import tentatively
+from symbounds.core.errors import SymboundsError
 from symbounds.core.formula import Formula, Number, Order, Relation, call, equal
 from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown
@@ -57,6 +58,7 @@ class Verdict(Shown):
     factor: Formula | None = None  # the constant of a big-O claim
     escape: Point | None = None  # each variable as a formula in t
     remarks: tuple[Words, ...] = ()
+    is_told: bool = False  # whether the remarks give the argument, in place of the proof's own words
     assumed: Domain = field(default_factory=Domain)  # the part of the domain that was not stated
     parts: tuple[Verdict, ...] = ()  # the links of a chain
     seconds: float | None = DEFAULT_TIMEOUT  # what the diagnosis may take
@@ -98,13 +100,12 @@ class Verdict(Shown):
     @cached_property
     def details(self) -> tuple[Words, ...]:
         """The lines under the claim: the argument, or the counterexample and whether it matters."""
-        if self.proof:
+        if self.proof and not self.is_told:
             return (*self.remarks, *(x for row in self.proof.rows() for x in row.details))
         if self.diagnosis is None:
             return self.remarks
-        failure = self.failure
         with time_limit(self.seconds):
-            return (failure, *self.remarks, *self.diagnosis.findings())
+            return (self.failure, *self.remarks, *self.diagnosis.findings())
 
     @property
     def failure(self) -> Words:
@@ -173,7 +174,7 @@ def with_digits(constant: Formula) -> Words:
 
 def _values(left: Formula, right: Formula) -> Words:
     """Those of both sides, to as many digits as it takes to tell them apart."""
-    with tentatively():
+    with suppress(SymboundsError):
         size = certified.approximate(left)
         if truth(equal(left, right), {}):
             return say(" two sides are both {}.", size)
