@@ -7,7 +7,7 @@ what each method means. The arguments are in `composition/`, which loads only wh
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
@@ -16,7 +16,7 @@ from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Formula, Name, Operator, Relation
-from symbounds.core.steps import Row, Step, Words, say
+from symbounds.core.steps import Chain, Row, Step, Words, say
 from symbounds.derive.document.prose import read_prose
 from symbounds.notation.display import Shown
 from symbounds.notation.quantities import PROBABILITY
@@ -162,7 +162,7 @@ class Bound(Shown):
             + [say("{} is an unspecified constant", c) for c in self.constants if c not in self.meanings],
             "source": [say("{}", self.source)] if self.source else [],
             "note": list(self.notes),
-            "steps": [step.words for step in self.steps[1:]],
+            "steps": [_in_brief(step) for step in self.steps[1:]],
         }
         return [Row(label, lines[0], tuple(lines[1:])) for label, lines in lists.items() if lines]
 
@@ -191,16 +191,20 @@ class Bound(Shown):
 
         return to_sympy(slope_of(self, read_name(name)))
 
-    def invert(self, unknown: object, at_most: object, assume: object = None, **options: Any) -> Any:
+    def invert(self, unknown: object, at_most: object = None, assume: object = None, **options: Any) -> Any:
         """Where the right side is at most `at_most`, within the hypotheses. See `symbounds.invert`."""
         from symbounds.derive.invert import invert
 
+        return invert(self, unknown, assume, at_most=at_most, **options)
+
+    def demand(self, at_most: object, assume: object = None) -> tuple[Relation, Domain]:
+        """That the right side is at most this, and the hypotheses. A new name for a chance lies in (0, 1)."""
+        if at_most is None:
+            raise BadInput('say how small the bound must be, as in at_most="delta".')
         target, domain = read_formula(at_most), read_domain(assume, at_most, self)
         if self.kind == "tail" and isinstance(target, Name) and target not in domain.names():
             domain = domain.where(target > 0, target < 1)
-        inversion = invert(self.expression <= target, unknown, domain, **options)
-        inversion.bound = self
-        return inversion
+        return self.expression <= target, domain
 
     def optimize(self, over: object, assume: object = None, **options: Any) -> Any:
         """The least right side that the hypotheses allow. See `symbounds.optimize`."""
@@ -218,7 +222,7 @@ class Bound(Shown):
         """Whether the right side is at most this formula, under the hypotheses. See `symbounds.check`."""
         from symbounds.prove.check import check
 
-        return check(self.expression <= read_formula(at_most), read_domain(assume, at_most, self), **options)
+        return check(*self.demand(at_most, assume), **options)
 
     # New bounds from it
 
@@ -249,7 +253,7 @@ class Bound(Shown):
         )
 
     def using(self, other: Bound, timeout: Seconds = DEFAULT_TIMEOUT) -> Bound:
-        """Put the other bound for its quantity, wherever that stands in this one and at its arguments there."""
+        """Put the other bound for its quantity, wherever and at whatever arguments this one holds that."""
         from symbounds.derive.composition.nesting import using
 
         with time_limit(timeout):
@@ -298,6 +302,14 @@ class Bound(Shown):
         with time_limit(timeout):
             return tail(self, read_name(eps))
 
+    def sample_size(
+        self, unknown: object, at_most: object, form: str = "simple", timeout: Seconds = DEFAULT_TIMEOUT
+    ) -> Bound:
+        """The "simple", "explicit" or "exact" form of `invert`, as a bound that can be composed further."""
+        from symbounds.derive.composition.sizes import sample_size
+
+        return sample_size(self, self.invert(unknown, at_most, timeout=timeout), form)
+
     def weaken(self, formula: object, timeout: Seconds = DEFAULT_TIMEOUT) -> Bound:
         """A tidier right side, proved to be no smaller."""
         from symbounds.derive.composition.tuning import weaken
@@ -318,6 +330,19 @@ class Bound(Shown):
 
         with time_limit(timeout):
             return choose(self, read_values(values) | read_values(named))
+
+
+def _in_brief(step: Step) -> Words:
+    """The step on one line, with no more of a chain than its end."""
+    shown = step.display
+    if isinstance(shown, Chain):
+        shown = Relation(shown.start, joint_operator(link.op for link in shown.links), shown.links[-1].right)
+    return step.words if shown is None else say("{} {}", step.words, shown)
+
+
+def joint_operator(ops: Iterable[Operator]) -> Operator:
+    """How the ends of a chain compare, if its links all point one way."""
+    return min(ops, key=("<", ">", "<=", ">=", "==", "!=").index)
 
 
 def _read_statement(

@@ -20,6 +20,8 @@ from symbounds.derive.inversion import forms, summary
 from symbounds.derive.inversion.problem import Problem
 from symbounds.notation.display import Shown
 from symbounds.notation.read import (
+    Hypothetical,
+    is_bound,
     read_domain,
     read_formula,
     read_limit,
@@ -39,17 +41,29 @@ FORMS = ("exact", "explicit", "simple", "order")
 
 
 def invert(
-    inequality: object, unknown: object, assume: object = None, timeout: float | None = DEFAULT_TIMEOUT
+    inequality: object,
+    unknown: object,
+    assume: object = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    *,
+    at_most: object = None,
 ) -> Inversion:
     """Solve an inequality for a variable: how large it must be, or how small.
 
     A variable with no lower limit is taken as positive. The timeout applies to each answer by itself.
+    In place of the inequality may stand a formula or a `Bound`, with the value that it is `at_most`.
     """
+    bound = inequality if is_bound(inequality) else None
+    if bound:
+        inequality, assume = bound.demand(at_most, assume)
+    elif at_most is not None:
+        assume = read_domain(assume, inequality, at_most)
+        inequality = read_formula(inequality) <= read_formula(at_most)
     relation, x = read_relation(inequality), read_name(unknown)
     _refuse_unsolvable(relation, x)
     with time_limit(timeout):
         domain = settle([relation], read_domain(assume, inequality, unknown), positive=True, unknown=x)
-        return Inversion(Problem(relation, x, domain).directed(), timeout)
+        return Inversion(Problem(relation, x, domain).directed(), timeout, bound)
 
 
 def _refuse_unsolvable(relation: Relation, x: Name) -> None:
@@ -70,8 +84,10 @@ def _refuse_unsolvable(relation: Relation, x: Name) -> None:
 class Inversion(Shown):
     """The answers of `invert`. A form that was not found is None, and the text of the result says why."""
 
-    def __init__(self, problem: Problem, timeout: float | None = DEFAULT_TIMEOUT) -> None:
-        self._problem, self._timeout = problem, timeout
+    def __init__(
+        self, problem: Problem, timeout: float | None = DEFAULT_TIMEOUT, bound: Hypothetical | None = None
+    ) -> None:
+        self._problem, self._timeout, self.bound = problem, timeout, bound
         self._found: dict[str, forms.Found | None] = {}
         self._late: set[str] = set()  # the forms for which time ran out
 

@@ -1,9 +1,9 @@
 """The named bounds of the literature.
 
 The TOML files beside this one hold what papers state, one copy each, under the keywords of `Bound`.
-An entry has three more keys: its `title`; `let`, for a part that the paper names; and `composed`,
-which lists a bound and those to be put inside it, in place of a formula. Nothing is parsed or
-proved until an entry is looked up.
+Each entry also has a `title`. What follows from other entries has no formula: it is `composed` of a
+bound and those to be put inside it, or `inverted` from one. Nothing is parsed or proved until an
+entry is looked up.
 """
 
 from __future__ import annotations
@@ -87,6 +87,10 @@ def _bound(name: str) -> Bound:
     entry = {key: value for key, value in _entries()[name].items() if key != "title"}
     if parts := entry.get("composed"):
         return reduce(Bound.using, map(_bound, parts))
+    if size := entry.get("inverted"):
+        return (
+            _bound(size["bound"]).given(size["given"]).sample_size(size["unknown"], size["at_most"], "exact")
+        )
     entry["references"] = [_load("references")[key] for key in entry.get("references", ())]
     return Bound(**entry)
 

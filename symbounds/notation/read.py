@@ -60,6 +60,8 @@ class Hypothetical(Protocol):
 
     def evaluate(self, values: Any, digits: int | None, timeout: float | None) -> Any: ...
 
+    def demand(self, at_most: object, assume: object) -> tuple[Relation, Domain]: ...
+
 
 def is_bound(x: object) -> TypeGuard[Hypothetical]:
     return hasattr(x, "expression") and hasattr(x, "evaluate")
@@ -134,7 +136,7 @@ def read_limit(limit: object, macros: str | Macros = "") -> tuple[Name, Formula]
 
 
 def read_domain(assume: object, *given: object, macros: str | Macros = "") -> Domain:
-    """The assumptions, with all that the SymPy symbols in them, and the symbols and bounds in `given`, declare."""
+    """The assumptions, with all that SymPy symbols declare, and the hypotheses of the bounds in `given`."""
     domain = _assumed(assume, macros)
     for bound in filter(is_bound, given):
         domain = bound.domain & domain

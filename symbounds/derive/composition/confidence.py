@@ -32,12 +32,14 @@ from symbounds.prove.prover import knowledge, plausible
 def confidence(bound: Bound, delta: Formula, unknown: Name | None) -> Bound:
     if bound.kind != "tail":
         raise BadInput(
-            f'only a tail has a confidence form, but this bound is a {bound.kind}. State it with kind="tail".'
+            f"only a tail has a confidence form, but this bound is a {bound.kind}. "
+            'If it bounds a probability, state it with kind="tail".'
         )
     t, event = unknown or _level(bound), event_of(bound)
     if t not in bound.expression.names() or t in delta.variables():
         raise BadInput(
-            f"cannot solve {text(bound.expression <= delta)} for {text(t)}. Name a variable of the left side alone."
+            f"cannot solve {text(bound.expression <= delta)} for {text(t)}. "
+            "Name a variable of the left side alone."
         )
     known = assuming(bound.domain.without(t), Domain((delta > 0, delta < 1)))
     for radius, at, proof in chain(_solutions(bound, t, delta, known), _sufficient(bound, t, delta, known)):
@@ -161,5 +163,6 @@ def _sufficient(
 def _no_root(bound: Bound, x: Name, target: Formula) -> Undecided:
     return Undecided(
         f"no formula for {text(x)} was proved to give {text(bound.expression <= target)}. "
-        "Give the other variables their ranges with `given`, use `invert` for the threshold, or first `weaken` the bound to one that can be solved."
+        "Give the other variables their ranges with `given`, "
+        "use `invert` for the threshold, or first `weaken` the bound to one that can be solved."
     )

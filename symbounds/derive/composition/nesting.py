@@ -15,7 +15,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import INFINITY, Big, Formula, Name, Operator, Relation
 from symbounds.core.steps import Chain, Link, Words, say
-from symbounds.derive.bound import Bound
+from symbounds.derive.bound import Bound, joint_operator
 from symbounds.derive.composition.record import (
     assuming,
     cited,
@@ -73,7 +73,7 @@ def _nested(outer: Bound, inner: Bound, part: Formula, at: Binding) -> Bound:
     )
     new = pooled(outer, instance.amended(glossary=own))
     new = new.amended(
-        expression=expression, op=_joined(outer.op, op), domain=_less_counts(domain, instance, part)
+        expression=expression, op=joint_operator([outer.op, op]), domain=_less_counts(domain, instance, part)
     )
     why = say("" if op == "==" else ", and the right side grows with {}", part)
     words = say(
@@ -104,10 +104,11 @@ def _increase(outer: Bound, inner: Bound, part: Formula, domain: Domain) -> tupl
             claim = Relation(f, op, f.substitute({q: g}))
             if proof := proved(claim, known.where(Relation(q, inner.op, g))):
                 return op, proof
-    fails = not plausible(claim, known.where(q <= inner.expression))
+    likely = plausible(claim, known.where(q <= inner.expression))
+    finding = "was not proved to grow" if likely else "seems to fall, or be undefined,"
     raise Undecided(
         f"cannot put the bound on {text(part)} into {text(outer.expression)}: that "
-        f"{'seems to fall, or be undefined,' if fails else 'was not proved to grow'} as {text(part)} rises to "
+        f"{finding} as {text(part)} rises to "
         f"{text(inner.expression)}. Add the hypotheses that make it grow, with `given`."
     )
 
@@ -127,10 +128,6 @@ def _less_counts(domain: Domain, inner: Bound, part: Formula) -> Domain:
     count = Domain((part >= 1,))
     kept = (r for r in domain.relations if r.names() != {part} or not proved(r, count, QUICK))
     return replace(domain, relations=tuple(kept))
-
-
-def _joined(first: Operator, second: Operator) -> Operator:
-    return "<" if "<" in (first, second) else "<=" if "<=" in (first, second) else "=="
 
 
 def _surely(bound: Bound, other: Bound) -> Bound:
@@ -191,7 +188,7 @@ def plus(first: Bound, second: Bound) -> Bound:
     quantity = first.quantity and second.quantity and first.quantity + second.quantity
     new = pooled(first, second).amended(
         quantity=quantity,
-        op=_joined(first.op, second.op),
+        op=joint_operator([first.op, second.op]),
         expression=first.expression + second.expression,
         domain=assuming(first.domain, second.domain),
         kind="confidence" if first.failure else "value",
@@ -210,7 +207,7 @@ def bounding(bound: Bound, quantity: Formula, because: Words, says: Words) -> Bo
     is_chance = isinstance(quantity, Name) and quantity.text.startswith(PROBABILITY)
     new = bound.amended(
         quantity=quantity,
-        op=_joined(bound.op, "<="),
+        op=joint_operator([bound.op, "<="]),
         kind="confidence" if bound.failure else "tail" if is_chance else "value",
         caption=says,
         symmetric=None,

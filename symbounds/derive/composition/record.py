@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import reduce
 from itertools import count
-from operator import add
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import readable
+from symbounds.algebra.readable import readable, size
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Add, Formula, Mul, Name, Relation
@@ -20,23 +18,27 @@ from symbounds.notation.text import text
 from symbounds.prove.domains import settle
 from symbounds.prove.isolate import isolate
 from symbounds.prove.proof import Proof
-from symbounds.prove.prover import USUAL, knowledge, plausible, prove
+from symbounds.prove.prover import QUICK, USUAL, knowledge, plausible, prove
 
 T = TypeVar("T")
+_SHORT = 45  # symbols in a hypothesis that is worth a full search; to keep one is always sound
 
 
-def recorded(old: Bound, new: Bound, words: Words, *proofs: Proof | None, display: Any = None) -> Bound:
+def recorded(
+    old: Bound, new: Bound, words: Words, proof: Proof | None = None, display: Chain | None = None
+) -> Bound:
     """The new bound, with the step that leads to it from the old one. A record opens with its premise."""
-    if old.kind == "misprint":
-        raise BadInput(
-            f"{text(old.expression)} is kept as a misprint, so nothing follows from it. See its note."
-        )
     step = Step(words, new.statement if display is None else display)
-    found = [proof for proof in (new.proof, *proofs) if proof]
-    return new.amended(steps=(*history(old), step), proof=reduce(add, found) if found else None)
+    return new.amended(steps=(*history(old), step), proof=joined(new.proof, proof))
+
+
+def joined(first: Proof | None, second: Proof | None) -> Proof | None:
+    return first + second if first and second else first or second
 
 
 def history(bound: Bound) -> tuple[Step, ...]:
+    if bound.kind == "misprint":
+        raise BadInput(f"{text(bound.expression)} is a misprint, so nothing follows from it. See its note.")
     opening = say("By {},", cited(bound)) if bound.sources else say("By hypothesis,")
     return bound.steps or (Step(opening, bound.statement),)
 
@@ -55,21 +57,20 @@ def continued(old: Bound, link: Link) -> Chain:
 
 
 def pooled(bound: Bound, other: Bound) -> Bound:
-    """The first bound, with the setting, symbols and sources of the second. Hypotheses are left to `assuming`."""
+    """The first bound, with the setting, symbols and sources of the second, but not its hypotheses."""
     mine, theirs = bound.statement.variables(), other.statement.variables()
     if shared := [c for c in (*bound.constants, *other.constants) if c in mine & theirs]:
-        if bound.sources != other.sources or not bound.sources:
-            raise BadInput(
-                f"both bounds use {text(shared[0])}, and in one it is an unspecified constant. "
-                "Rename it in one of them with `where`."
-            )
+        raise BadInput(
+            f"both bounds use {text(shared[0])}, and in one it is an unspecified constant. "
+            "Rename it in one of them with `where`."
+        )
     meanings = dict(bound.glossary)
     for name, words in other.meanings.items():
         if meanings.setdefault(name, words) != words and not name.args:
             meanings[name] = say("{}, and also {}", meanings[name], words)
     return bound.amended(
         glossary=tuple(meanings.items()),
-        proof=bound.proof + other.proof if bound.proof and other.proof else bound.proof or other.proof,
+        proof=joined(bound.proof, other.proof),
         **{
             field: distinct((*getattr(bound, field), *getattr(other, field)))
             for field in ("setting", "constants", "observed", "sources", "references", "notes")
@@ -95,7 +96,8 @@ def assuming(domain: Domain, more: Domain) -> Domain:
             and len(relation.names()) == 1
         )
         grounds = replace(joint, relations=tuple(r for r in rest if not plain or len(r.names()) == 1))
-        shown = () if proved(relation, grounds) else _plainly(relation, grounds)
+        effort = USUAL if size(relation.excess) <= _SHORT else QUICK
+        shown = () if proved(relation, grounds, effort) else _plainly(relation, grounds)
         kept = (new for r in joint.relations for new in (shown if r == relation else (r,)))
         joint = replace(joint, relations=distinct(kept))
     return joint

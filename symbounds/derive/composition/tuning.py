@@ -26,11 +26,13 @@ def weaken(bound: Bound, larger: Formula) -> Bound:
     asked = f"cannot weaken {text(bound.expression)} to {text(larger)}"
     if verdict.status == "refuted":
         raise BadInput(
-            f"{asked}, which can be smaller. {text(verdict.failure)} Raise it, or narrow the range with `given`."
+            f"{asked}, which can be smaller. {text(verdict.failure)} "
+            "Raise it, or narrow the range with `given`."
         )
     if verdict.proof is None:
         raise Undecided(
-            f"{asked}: that it is no smaller was not proved. Go in smaller steps, or add hypotheses with `given`."
+            f"{asked}: that it is no smaller was not proved. "
+            "Go in smaller steps, or add hypotheses with `given`."
         )
     new = bound.amended(expression=larger, domain=verdict.domain, op="<" if bound.strict else "<=")
     words = say("The right side is at most {}{}. So", larger, needing(new.domain, bound.domain))

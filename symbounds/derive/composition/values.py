@@ -59,7 +59,8 @@ def _require(bound: Bound, hypothesis: Relation, wording: str | None, point: Map
     except Undefined:
         truth = False
     at = ", ".join(f"{text(name)} = {text(point[name])}" for name in sorted(hypothesis.names(), key=text))
-    needs = f"{f'the bound of {bound.source}' if bound.source else 'this bound'} needs {wording or text(hypothesis)}"
+    cited = f" ({bound.source})" if bound.source else ""
+    needs = f"the bound{cited} needs {wording or text(hypothesis)}"
     if truth is None:
         raise Undecided(f"{needs}, which could not be decided at {at}. Move the values off the boundary.")
     raise BadInput(
