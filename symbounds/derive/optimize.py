@@ -17,7 +17,7 @@ from symbounds.algebra.term import variable
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided, tentatively
-from symbounds.core.formula import Formula, Name, Relation, equal
+from symbounds.core.formula import INFINITY, ONE, Formula, Name, Relation, equal
 from symbounds.core.steps import Form, Row, Words, say
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.choice import Chosen, balanced, by_rate, chosen
@@ -248,7 +248,8 @@ class Optimum(Shown):
         else:
             places = [(place, x, form.formula) for x in self._names if (form := self.form("argmin", x))]
             rows += rows_of([*places, (value, None, self._solved.minimum)], self.domain.names())
-            rows += [Row("provided", say("{}", Domain(self._conditions)))] * bool(self._conditions)
+            otherwise = (say("Otherwise, {}.", self._solved.otherwise),) * bool(self._solved.otherwise)
+            rows += [Row("provided", say("{}", Domain(self._conditions)), otherwise)] * bool(self._conditions)
         if self.limit:
             rows.append(self._rate_row(value))
         if self.balanced:
@@ -337,7 +338,7 @@ class Optimum(Shown):
     def _balanced(self) -> Chosen | Stuck:
         solved = self._solved
         found = attempt(lambda: balanced(self._single(), solved), self.timeout)
-        if isinstance(found, Stuck) and len(self._names) == 1 and self.argmin_rate:
+        if isinstance(found, Stuck) and len(self._names) == 1 and not self.maximize and self.argmin_rate:
             return attempt(lambda: by_rate(self._single(), self.argmin_rate, solved), self.timeout)
         return found
 
@@ -393,7 +394,9 @@ class Tuned(Shown):
 
     def losses(self) -> tuple[Words, ...]:
         found, limit, told = self.found, self.optimum.limit, []
-        if found.loss:
+        if found.loss == ONE:
+            told.append(say("It loses nothing."))
+        elif found.loss:
             told.append(
                 say("It loses a factor of {}{}.", "" if found.exact else "at most ", about(found.loss))
             )
@@ -420,4 +423,7 @@ class Tuned(Shown):
         found = attempt(
             lambda: eventual_sign(best, limit, domain) > 0 and limit_of(ratio, limit, domain), optimum.timeout
         )
-        return found if isinstance(found, Formula) else None
+        if not isinstance(found, Formula):
+            return None
+        case = optimum._single().case()
+        return found if found == INFINITY else case.tidied(case.normalizer().term(found))

@@ -10,13 +10,12 @@ Sampling only says which proofs are worth trying.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Generic, TypeAlias, TypeVar
 
 from symbounds.algebra.abbreviate import fresh
-from symbounds.algebra.factor import factor
+from symbounds.algebra.factor import cancel, factor
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, normalize, substitute
 from symbounds.algebra.readable import readable, readable_relation, size
@@ -32,16 +31,17 @@ from symbounds.algebra.signs import (
 )
 from symbounds.algebra.term import Atom, Term, number, variable
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, Undecided
+from symbounds.core.errors import BadInput, Undecided, tentatively
 from symbounds.core.formula import ZERO, Formula, Name, Relation, equal
 from symbounds.core.steps import Words, say
+from symbounds.derive.optimization.tidy import gathered, rationalized
 from symbounds.notation.text import text
 from symbounds.prove import prover
 from symbounds.prove.prover import QUICK, knowledge
 from symbounds.prove.sampling import points
 
 T = TypeVar("T")
-PATIENT = 4 * QUICK  # steps for a proof that sampling favours and that nothing else can replace
+PATIENT = 2 * QUICK  # steps for a proof that sampling favours and that nothing else can replace
 _MOST_FORKS = 5
 
 
@@ -123,7 +123,7 @@ class Case:
         raise _Fork(term, signs, self)
 
     def sign(self, term: Term) -> Signs:
-        evident = knowledge(self.domain).sign(term)
+        evident = knowledge(self.domain).sign(term) & knowledge(self.domain).sign(self.rewritten(term))
         if evident in (POSITIVE, NEGATIVE) or not is_signed(self.seen(term)):
             return evident
         return prover.sign(term, self.domain, PATIENT)
@@ -154,11 +154,22 @@ class Case:
             shortest = shortest.substitute({name: value})
         return shortest.substitute({name: name for name in self.names})
 
+    def tidied(self, term: Term, *equals: Formula) -> Formula:
+        """The same, with more work spent on shortening the term."""
+        n, options = self.normalizer(), [readable(term)]
+        for variant in dict.fromkeys((term, self.rewritten(term))):
+            with tentatively():
+                first, rest = gathered(n, variant)
+                options += [readable(first * rest), readable(cancel(first * rest))]
+                options.append(readable(first * rationalized(n, rest)))
+        shortest = min(options, key=size)
+        return self.shown(shortest, *(f for f in equals if 4 * size(f) < 3 * size(shortest)))
+
     def shown_relation(self, term: Term, signs: Signs) -> Relation:
         """That the term has these signs, without needless factors or logarithms."""
         options = [term, bare := stripped(term, self.domain)]
         if any(a.head == "log" for a in bare.atoms()):
-            with suppress(BadInput):
+            with tentatively():
                 options.insert(0, stripped(self.normalizer().exp(bare) - 1, self.domain))
         relations = (readable_relation(option, signs) for option in reversed(options))
         return min(relations, key=lambda r: size(r.left) + size(r.right)).map(self.shown)

@@ -9,15 +9,14 @@ shows it outright. A missed root therefore costs the chart, and never its truth.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from symbounds.algebra.calculus import NoDerivative, derivative
 from symbounds.algebra.factor import factor
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, substitute
 from symbounds.algebra.signs import (
-    ANY,
     NEGATIVE,
     NONNEGATIVE,
     NULL,
@@ -27,10 +26,10 @@ from symbounds.algebra.signs import (
     product_signs,
 )
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import ONE, Q1, Atom, Rational, Term, variable
+from symbounds.algebra.term import ONE, Q1, ZERO, Atom, Rational, Term, variable
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput
+from symbounds.core.errors import BadInput, tentatively
 from symbounds.core.formula import Name, Relation
 from symbounds.core.steps import Words, say
 from symbounds.derive.optimization.cases import PATIENT, Case, Stuck, is_defined, is_signed
@@ -86,11 +85,22 @@ class Piece(NamedTuple):
     because: Words = Words()
 
 
+Zeros: TypeAlias = tuple[tuple[Term, int], ...]  # roots at or beyond an end, each with the way inside
+
+
 class Trend(NamedTuple):
     """A term times something positive, and the signs of the derivative of that."""
 
     scaled: Term
     signs: Signs
+
+
+def between(case: Case, first: Interval, last: Interval, whole: Interval | None = None) -> Domain:
+    """From the start of one part to the end of another, without any end that is one of the `whole`."""
+    lows = first.lows[-1:] if whole is None or first.lows != whole.lows else ()
+    highs = last.highs[-1:] if whole is None or last.highs != whole.highs else ()
+    x = first.x
+    return Domain((*(x > case.shown(p) for p, _ in lows), *(x < case.shown(p) for p, _ in highs)))
 
 
 def branches(case: Case, term: Term, interval: Interval) -> list[tuple[Interval, Term]]:
@@ -120,7 +130,8 @@ def chart(case: Case, term: Term, interval: Interval) -> list[Piece]:
     pieces = [Piece(interval, signs)]
     for f, e in unsure:
         alike = [term if signs == POSITIVE else -term] * (len(unsure) == e == 1 and not signs & NULL)
-        one = _Factor(case, [f, *alike], interval.atom, signs == NEGATIVE)
+        ratios = [r for t in (f, *alike) for r in _log_ratio(Normalizer(known), t, interval.atom)]
+        one = _Factor(case, list(dict.fromkeys([f, *alike, *ratios])), interval.atom, signs == NEGATIVE)
         pieces = [
             Piece(part, product_signs(piece.signs, [(found, e)]), because or piece.because)
             for piece in pieces
@@ -158,10 +169,8 @@ class _Factor:
     terms: list[Term]
     x: Atom
     turned: bool
-    tried: set[Term] = field(default_factory=set)
 
-    def chart(self, interval: Interval, zeros: tuple[tuple[Term, int], ...] = ()) -> list[Piece]:
-        """`zeros` are roots at or beyond an end, each with the direction that leads inside."""
+    def chart(self, interval: Interval, zeros: Zeros = ()) -> list[Piece]:
         case, f = self.case, self.terms[0]
         if self.x not in f.variables:
             signs = POSITIVE if case.decide(f, POSITIVE) else NEGATIVE if case.decide(-f, POSITIVE) else NULL
@@ -171,7 +180,7 @@ class _Factor:
         if found := self._from_zeros(interval, zeros, 0):
             return [found]
         unlikely = []
-        for root in self._roots(interval):
+        for root in self._roots(interval, zeros):
             if not self._seems_inside(root, interval):
                 unlikely.append(root)
             elif cut := self._cut_at(root, interval, zeros):
@@ -185,9 +194,11 @@ class _Factor:
             raise Stuck(say("the sign of {} was not established beside its root", case.shown(f)))
         raise Stuck(say("no root of {} was found in closed form", case.shown(f)))
 
-    def _roots(self, interval: Interval) -> Iterator[Root]:
-        known = knowledge(interval.inside(self.case.domain))
-        return (r for r in proposals(self.case, self.terms, self.x, known) if r.value not in self.tried)
+    def _roots(self, interval: Interval, zeros: Zeros) -> Iterator[Root]:
+        """Those that sampling can tell from the roots already met."""
+        for root in proposals(self.case, self.terms, self.x, knowledge(interval.inside(self.case.domain))):
+            if all(root.value != point and self.case.seen(root.value - point) for point, _ in zeros):
+                yield root
 
     def _seems_inside(self, root: Root, interval: Interval) -> bool:
         gaps = [(root.value - end.point) * inward for end, inward in interval.ends()]
@@ -197,44 +208,69 @@ class _Factor:
         sample = points(known)
         return not gaps or bool((sum(sample.signs_at(self.case.actual(g)) for g in gaps) == len(gaps)).any())
 
-    def _cut_at(self, root: Root, interval: Interval, zeros: tuple[tuple[Term, int], ...]) -> list[Piece]:
-        self.tried.add(point := root.value)
-        if not confirmed(self.case, root, self.terms[0], self.x):
+    def _cut_at(self, root: Root, interval: Interval, zeros: Zeros) -> list[Piece]:
+        case, point = self.case, root.value
+        if not confirmed(case, root, self.terms[0], self.x):
             return []
         for end, inward in interval.ends():
             gap = (point - end.point) * inward
-            if not ((end.closed and self.case.sign(gap) == NONNEGATIVE) or self.case.decide(gap, POSITIVE)):
-                return self.chart(interval, (*(z for z in zeros if z[1] != inward), (point, inward)))
-        return [
-            piece
-            for part, inward in zip(interval.cut(point), (-1, 1), strict=True)
-            for piece in self.chart(part, (*(z for z in zeros if z[1] != inward), (point, inward)))
-        ]
+            if not ((end.closed and case.sign(gap) == NONNEGATIVE) or case.decide(gap, POSITIVE)):
+                return self.chart(interval, ((point, inward), *zeros))
+        parts = zip(interval.cut(point), (-1, 1), strict=True)
+        return [piece for part, inward in parts for piece in self.chart(part, ((point, inward), *zeros))]
 
-    def _from_zeros(
-        self, interval: Interval, zeros: tuple[tuple[Term, int], ...], effort: int
-    ) -> Piece | None:
+    def _from_zeros(self, interval: Interval, zeros: Zeros, effort: int) -> Piece | None:
         for point, inward in zeros:
             hull = interval.reaching(point, inward).inside(self.case.domain, inward)
-            if found := trend(self.terms[::-1], self.x, hull, effort):
+            if found := trend([*self.terms[1:2], self.terms[0], *self.terms[2:]], self.x, hull, effort):
                 shown = self.case.shown(-found.scaled if self.turned else found.scaled)
                 way = "increases" if (found.signs & POSITIVE > 0) != self.turned else "decreases"
                 because = say("it has the sign of {}, which {}", shown, way)
                 return Piece(interval, found.signs if inward > 0 else opposite(found.signs), because)
-        return self._between_zeros(interval, zeros) if len(zeros) == 2 else None
+        latest = {inward: (point, inward) for point, inward in reversed(zeros)}
+        return self._between_zeros(interval, tuple(latest.values())) if len(latest) == 2 else None
 
-    def _between_zeros(self, interval: Interval, zeros: tuple[tuple[Term, int], ...]) -> Piece | None:
+    def _between_zeros(self, interval: Interval, zeros: Zeros) -> Piece | None:
         """A convex function lies below its chord."""
-        hull = interval.reaching(*zeros[0]).reaching(*zeros[1]).inside(self.case.domain)
-        f = self.terms[0]
-        bend = derivative(derivative(f, self.x), self.x)
-        if is_signed(signs := knowledge(hull).sign(bend)) and is_defined(literal(f) + literal(bend), hull):
-            shape = "convex" if signs & POSITIVE else "concave"
-            return Piece(interval, opposite(signs), say("its factor {} is {}", self.case.shown(f), shape))
+        hull = interval.reaching(*zeros[0]).reaching(*zeros[1])
+        for term in self.terms:
+            with tentatively():
+                bend = derivative(derivative(term, self.x), self.x)
+                signs, needed = (
+                    knowledge(hull.inside(self.case.domain)).sign(bend),
+                    literal(term) + literal(bend),
+                )
+                if is_signed(signs) and all(
+                    is_defined(needed, hull.inside(self.case.domain, k)) for k in (1, -1)
+                ):
+                    return Piece(interval, opposite(signs))
         return None
 
     def _outright(self, interval: Interval) -> Piece | None:
-        domain, signs = interval.inside(self.case.domain), ANY
-        for term in self.terms:
-            signs = signs if is_signed(signs) else prover.sign(term, domain, PATIENT)
-        return Piece(interval, signs) if is_signed(signs) else None
+        f = self.terms[0]
+        for term, part in [*_in_exponential(self.case, f, interval), (f, interval)]:
+            if is_signed(signs := prover.sign(term, part.inside(self.case.domain), PATIENT)):
+                return Piece(interval, signs)
+        return None
+
+
+def _in_exponential(case: Case, term: Term, interval: Interval) -> Iterator[tuple[Term, Interval]]:
+    """The same question with exp(c x) for its variable, if c > 0 and that is the only exponential."""
+    x, n = interval.atom, case.normalizer()
+    exponents = [a.args[0] for a in term.all_atoms() if a.head == "exp" and x in a.variables]
+    if (
+        len(exponents) == 1
+        and x not in (c := n.divide(exponents[0], x.term)).variables
+        and n.knows(c, POSITIVE)
+    ):
+        lows, highs = (tuple(End(n.exp(c * p)) for p, _ in side) for side in (interval.lows, interval.highs))
+        image = Interval(interval.x, (End(ZERO), *lows), highs)
+        n = Normalizer(knowledge(image.inside(case.domain)))
+        yield substitute(term, {x: n.divide(n.log(x.term), c)}, n.known), image
+
+
+def _log_ratio(n: Normalizer, term: Term, x: Atom) -> Iterator[Term]:
+    """log P - log N, if the term is P - N with two products."""
+    parts = {n.known.sign(part := m.term * c): part for m, c in collect(term, x).items()}
+    if len(collect(term, x)) == 2 and parts.keys() == {POSITIVE, NEGATIVE}:
+        yield n.log(parts[POSITIVE]) - n.log(-parts[NEGATIVE])

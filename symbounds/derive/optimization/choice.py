@@ -6,7 +6,7 @@ which is at most f anywhere else: so balancing loses a factor of k at most. Wher
 meet in closed form, the leading term of the argmin takes the place of the balance.
 
 For any choice the loss is the ratio to the optimum. It is given exactly if it is a constant, as a
-constant where one is proved, and otherwise as a formula.
+constant where one is proved, and otherwise as a formula, if that is short.
 """
 
 from __future__ import annotations
@@ -15,9 +15,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symbounds.algebra.factor import cancel
 from symbounds.algebra.normal import Normalizer, normalize
-from symbounds.algebra.readable import readable
+from symbounds.algebra.readable import readable, size
 from symbounds.algebra.signs import NONNEGATIVE
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import Term
@@ -33,6 +32,7 @@ from symbounds.notation.text import text
 from symbounds.prove.prover import knowledge, plausible
 
 _FACTORS = tuple(Number(Fraction(c), decimal=True) for c in ("1.1", "1.25", "1.5", "2", "3", "4", "10"))
+_LONGEST_LOSS = 40  # in symbols: a longer ratio says nothing that the two values do not
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,13 @@ def chosen(
     needs = [r.substitute({x: point}) for r in line.domain.relations if x in r.variables()]
     needs += [equal(call("floor", point), point)] * line.whole
     conditions = tuple(r for r in needs if not proves(r, line.parameters))
-    if broken := next((r for r in conditions if proves(r.negated(), line.parameters)), None):
+    for broken in (r for r in conditions if proves(r.negated(), line.parameters)):
         raise BadInput(
             f"{text(equal(x, point))} is outside the range: it needs {text(broken)}. Choose another."
         )
     value = problem.at(point)
     with tentatively():
-        value = case.shown(normalize(value, knowledge(line.parameters.where(*conditions))), value)
+        value = case.tidied(normalize(value, knowledge(line.parameters.where(*conditions))), value)
     opening = Step(say("At {} the objective equals", equal(x, point)), value)
     found = Chosen(point, value, (opening,), conditions, factor)
     return _with_loss(problem, found, solved)
@@ -75,7 +75,7 @@ def _with_loss(problem: Problem, found: Chosen, solved: Solution | Stuck) -> Cho
         return found
     if optimum is not problem.objective:
         n = Normalizer(knowledge(domain))
-        ratio = problem.case().shown(cancel(n.divide(n.term(larger), n.term(smaller))), larger / smaller)
+        ratio = problem.case().tidied(n.divide(n.term(larger), n.term(smaller)), larger / smaller)
     if ratio is None or ratio.names():
         if found.loss:
             return found
@@ -83,7 +83,7 @@ def _with_loss(problem: Problem, found: Chosen, solved: Solution | Stuck) -> Cho
         if factor := next((c for c in likely[:3] if proves(larger <= c * smaller, domain)), None):
             closing = Step(say("That is within a factor of {} of the optimum.", factor))
             return replace(found, loss=factor, steps=(*found.steps, closing))
-    if ratio is None:
+    if ratio is None or size(ratio) > _LONGEST_LOSS:
         return found
     closing = Step(say("That differs from the optimum by the factor"), ratio)
     return replace(found, loss=ratio, exact=True, steps=(*found.steps, closing))
@@ -106,6 +106,8 @@ def balanced(problem: Problem, solved: Solution | Stuck) -> Chosen | Stuck:
 def by_rate(problem: Problem, rate: Rate, solved: Solution | Stuck) -> Chosen:
     point = rate.formula("leading")
     assert point
+    case = problem.case()
+    point = _clamped(case, point, problem.line.interval(case, problem.line.whole))
     found = chosen(problem, call("ceiling", point) if problem.line.whole else point, solved)
     opening = Step(
         say("As {}, the derivatives of the terms balance at {}.", rate.limit, equal(problem.x, point))
@@ -119,11 +121,9 @@ def _balance(problem: Problem, case: Case) -> Chosen:
     wide = _widest(problem, case, interval)
     falling, rising, inside = *_sorted_terms(problem, case, wide), wide.inside(case.domain)
     meetings = [[_meeting(case, a, b, wide) for b in rising] for a in falling]
-    point = _extreme(case, "max", [_extreme(case, "min", row) for row in meetings])
+    point = _clamped(case, _extreme(case, "max", [_extreme(case, "min", row) for row in meetings]), interval)
     for end, inward in interval.ends():
-        if end.closed:
-            point = _extreme(case, "max" if inward > 0 else "min", [point, case.shown(end.point)])
-        elif not proves(inward * (point - case.shown(end.point)) > 0, case.domain):
+        if not (end.closed or proves(inward * (point - case.shown(end.point)) > 0, case.domain)):
             raise Stuck(say("the terms may meet outside the range of {}", x))
     count = len(falling) + len(rising)
     loss: Formula | None = formula(count)
@@ -152,6 +152,13 @@ def _balance(problem: Problem, case: Case) -> Chosen:
     return Chosen(point, problem.at(point), tuple(steps), loss=loss)
 
 
+def _clamped(case: Case, point: Formula, interval: Interval) -> Formula:
+    for end, inward in interval.ends():
+        if end.closed:
+            point = _extreme(case, "max" if inward > 0 else "min", [point, case.shown(end.point)])
+    return point
+
+
 def _widest(problem: Problem, case: Case, interval: Interval) -> Interval:
     """All positive x, if the range lies there and the objective is defined there; or else the range."""
     positive = Interval(problem.x).cut(Term({}))[1]
@@ -170,7 +177,7 @@ def _sorted_terms(problem: Problem, case: Case, interval: Interval) -> tuple[lis
     inside = interval.inside(case.domain)
     for terms in _summands(problem.objective, interval, inside):
         moving = [t for t in terms if interval.atom in t.variables]
-        if all(proves(readable(t) >= 0, inside) for t in terms):
+        if all(proves(readable(t) >= 0, problem.line.domain) for t in terms):
             slopes = {t: readable(problem.slope(case, t, interval)) for t in moving}
             falling = [t for t in moving if proves(slopes[t] <= 0, inside)]
             rising = [t for t in moving if t not in falling and proves(slopes[t] >= 0, inside)]

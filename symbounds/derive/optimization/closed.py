@@ -15,21 +15,21 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from symbounds.algebra.calculus import NoDerivative, derivative
-from symbounds.algebra.factor import cancel
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.readable import readable
-from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
+from symbounds.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs
 from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Call, Choice, Formula, Name, Relation, call, equal
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.optimization.cases import Case, Split, Stuck, Tree, explore, is_defined, proves
-from symbounds.derive.optimization.chart import End, Interval, Piece, branches, chart
+from symbounds.derive.optimization.chart import End, Interval, Piece, between, branches, chart
 from symbounds.derive.optimization.line import Line
 from symbounds.derive.rate import limit_of
-from symbounds.prove.prover import knowledge
+from symbounds.prove.prover import QUICK, knowledge
+from symbounds.prove.refute import witness
 
 
 class NotAttained(Stuck):
@@ -43,6 +43,7 @@ class Solution:
     steps: tuple[Step, ...]
     conditions: tuple[Relation, ...] = ()
     one_valley: bool = True  # whether the function falls all the way to the argmin, and rises from there
+    otherwise: Words = Words()  # what goes wrong where the conditions fail
 
 
 @dataclass(frozen=True)
@@ -90,16 +91,23 @@ class Problem:
 
 
 def closed_form(problem: Problem) -> Solution | Stuck:
-    if not problem.line.whole:
-        return _constrained(problem, relaxed(problem))
+    found = _constrained(problem, _whole(problem) if problem.line.whole else relaxed(problem))
+    if isinstance(found, Stuck) or not found.conditions:
+        return found
+    possible = witness(problem.line.parameters.where(*found.conditions), thorough=False) is not None
+    return found if possible else Stuck(found.otherwise)
+
+
+def _whole(problem: Problem) -> Solution | Stuck:
     found = _joined(
         explore(lambda case: _by_differences(problem, case), problem.case()), problem.line.parameters
     )
-    if not isinstance(found, NotAttained) and (isinstance(found, Stuck) or found.conditions):
-        real = relaxed(problem)
-        if isinstance(real, Solution) and real.one_valley:
-            found = _rounded(problem, real)
-    return _constrained(problem, found)
+    if isinstance(found, Solution) and not found.conditions:
+        return replace(found, minimum=problem.at(found.argmin))
+    real = found if isinstance(found, NotAttained) else relaxed(problem)
+    if isinstance(real, Solution) and real.one_valley:
+        return _rounded(problem, real)
+    return real if type(real) is type(found) is Stuck else found
 
 
 def relaxed(problem: Problem) -> Solution | Stuck:
@@ -111,15 +119,14 @@ def relaxed(problem: Problem) -> Solution | Stuck:
 
 def _constrained(problem: Problem, found: Solution | Stuck) -> Solution | Stuck:
     """The optimum over an interval is the optimum over any subset that holds it."""
-    constraints = problem.line.constraints
+    if not (constraints := problem.line.constraints):
+        return found
+    unsolved = say("{} was not solved for {}", Domain(constraints), problem.x)
     if isinstance(found, Stuck):
-        unsure = constraints and isinstance(found, NotAttained)
-        return Stuck(say("{} was not solved for {}", constraints[0], problem.x)) if unsure else found
+        return Stuck(unsolved) if isinstance(found, NotAttained) else found
     domain = problem.line.parameters.where(*found.conditions)
     needed = [r for c in constraints if not proves(r := c.substitute({problem.x: found.argmin}), domain)]
-    if any(not r.names() or proves(r.negated(), domain) for r in needed):
-        return Stuck(say("{} was not solved for {}", constraints[0], problem.x))
-    return replace(found, conditions=(*found.conditions, *needed))
+    return replace(found, conditions=(*found.conditions, *needed), otherwise=unsolved)
 
 
 # One case
@@ -128,12 +135,15 @@ def _constrained(problem: Problem, found: Solution | Stuck) -> Solution | Stuck:
 def _by_derivative(problem: Problem, case: Case) -> Solution:
     interval = problem.line.interval(case, problem.line.whole)
     problem.line.require_continuous(problem.objective, case, interval)
+    if interval.lows and interval.lows[-1:] == interval.highs[-1:]:
+        only = Step(say("The assumptions leave {} one value.", problem.x))
+        return _best(problem, case, interval, [], [only], [Piece(interval, NULL)])
     cost = normalize(problem.cost, knowledge(interval.inside(case.domain)))
     pieces: list[Piece] = []
     steps: list[Step] = []
     for part, term in (parts := branches(case, cost, interval)):
         slope = problem.slope(case, term, part)
-        where = say("For {}, the", _between(case, part, part)) if len(parts) > 1 else say("The")
+        where = say("For {}, the", between(case, part, part)) if len(parts) > 1 else say("The")
         steps.append(Step(where + say(" derivative in {} is", problem.x), case.shown(slope * problem.sense)))
         pieces += (found := chart(case, slope, part))
         steps += _told(problem, case, found)[len(parts) > 1 and len(found) == 1 :]
@@ -143,6 +153,8 @@ def _by_derivative(problem: Problem, case: Case) -> Solution:
 def _by_differences(problem: Problem, case: Case) -> Solution:
     interval = problem.line.interval(case, rounded=True)
     problem.line.require_continuous(problem.objective, case, interval)
+    if len(ends := interval.ends()) == 2 and case.sign(ends[1][0].point - ends[0][0].point - 1) != POSITIVE:
+        raise Stuck(say("the range of {} may hold no more than two whole numbers", problem.x))
     inner = interval._replace(highs=tuple(End(end.point - 1) for end in interval.highs))
     change = problem.sense * (problem.at(problem.x + 1) - problem.objective)
     term = normalize(change, knowledge(inner.inside(case.domain)))
@@ -190,11 +202,12 @@ def _best(
     for rival in candidates[1:]:
         assert best is not None
         best = best if case.decide(values[rival] - values[best], NONNEGATIVE) else rival
+    strictly = all(piece.signs in (POSITIVE, NEGATIVE) for _, piece in slides)
     for end, piece in slides:
-        steps = [*steps, _beyond(problem, case, end, piece, None if best is None else values[best])]
+        steps = [*steps, _beyond(problem, case, end, piece, None if best is None else values[best], strictly)]
     assert best is not None
     argmin, value = case.shown(best), values[best] * problem.sense
-    minimum = case.shown(value, cancel(value), case.rewritten(value), problem.at(readable(best)))
+    minimum = case.tidied(value, problem.at(readable(best)))
     opening = "So" if len(candidates) == 1 else "Comparing the values at the turning points and the ends,"
     closing = say(
         "{} the objective is {} at {}, where it equals", opening, problem.least, equal(problem.x, argmin)
@@ -210,32 +223,24 @@ def _value(problem: Problem, case: Case, point: Term) -> Term:
         raise Stuck(say("the objective could not be evaluated at {}", case.shown(point))) from None
 
 
-def _beyond(problem: Problem, case: Case, end: Formula, piece: Piece, best: Term | None) -> Step:
+def _beyond(
+    problem: Problem, case: Case, end: Formula, piece: Piece, best: Term | None, strictly: bool
+) -> Step:
     """Why nothing is gained towards an end that is left out, or else that the optimum is not attained."""
     x = problem.x
     limit = limit_of(problem.objective, (x, end), piece.interval.inside(case.domain))
-    endless = limit == -problem.sense * INFINITY or (limit == -INFINITY and problem.sense > 0)
+    endless = limit == -problem.sense * INFINITY
     if best is not None and not endless:
         if limit is None:
             raise Stuck(say("the limit of the objective as {} → {} was not found", x, end))
         if case.decide(case.normalizer().term(limit) * problem.sense - best, NONNEGATIVE):
             return Step(say("As {} → {} the objective tends to {}, which is no better.", x, end, limit))
-    if best is None and not endless and piece.signs not in (POSITIVE, NEGATIVE):
+    if not (endless or strictly):
         raise Stuck(say("the objective is flat, or keeps improving as {} → {}", x, end))
     optimum, moves = ("minimum", "falls") if problem.sense > 0 else ("maximum", "rises")
     how = say("without bound") if endless else say("towards {}", limit) if limit else say("all the way")
     reason = say("{} has no {}: it {} {} as {} → {}.", problem.objective, optimum, moves, how, x, end)
     raise NotAttained(reason + say(" Bound {} on that side, with <= or >=", x))
-
-
-def _between(case: Case, first: Interval, last: Interval) -> Domain:
-    x = first.x
-    return Domain(
-        (
-            *(x > case.shown(end.point) for end in first.lows[-1:]),
-            *(x < case.shown(end.point) for end in last.highs[-1:]),
-        )
-    )
 
 
 def _told(problem: Problem, case: Case, pieces: list[Piece]) -> list[Step]:
@@ -261,8 +266,7 @@ def _told(problem: Problem, case: Case, pieces: list[Piece]) -> list[Step]:
         root = equal(problem.x, case.shown(pieces[0].interval.highs[-1].point))
         return [Step(say("It is {} before {} and {} after{}.", signs[0], root, signs[1], since))]
     told = [
-        say("{} for {}", s, _between(case, p.interval, p.interval))
-        for s, p in zip(signs, pieces, strict=True)
+        say("{} for {}", s, between(case, p.interval, p.interval)) for s, p in zip(signs, pieces, strict=True)
     ]
     return [Step(say("It is {}.", say("; ").join(told)))]
 
@@ -274,7 +278,9 @@ def _rounded(problem: Problem, real: Solution) -> Solution:
     closing = say(
         "That is over real {}. The best whole {} is one of its two neighbours.", problem.x, problem.x
     )
-    return Solution(Choice(better, below, above), minimum, (*real.steps, Step(closing)), real.conditions)
+    return replace(
+        real, argmin=Choice(better, below, above), minimum=minimum, steps=(*real.steps, Step(closing))
+    )
 
 
 # All the cases
@@ -291,30 +297,35 @@ def _joined(tree: Tree[Solution], domain: Domain) -> Solution | Stuck:
     if isinstance(then, Stuck):
         if isinstance(otherwise, Stuck):
             return otherwise if isinstance(then, NotAttained) else then
-        return replace(otherwise, conditions=(opposite, *otherwise.conditions))
+        return replace(otherwise, conditions=(opposite, *otherwise.conditions), otherwise=then.reason)
     if isinstance(otherwise, Stuck):
-        return replace(then, conditions=(condition, *then.conditions))
+        return replace(then, conditions=(condition, *then.conditions), otherwise=otherwise.reason)
     conditions = tuple(dict.fromkeys(then.conditions + otherwise.conditions))
     argmin = _either(condition, then.argmin, otherwise.argmin, domain.where(*conditions))
     same = then.minimum == otherwise.minimum
     minimum = then.minimum if same else Choice(condition, then.minimum, otherwise.minimum)
     steps = _by_cases(condition, then.steps, otherwise.steps)
-    return Solution(argmin, minimum, steps, conditions, then.one_valley and otherwise.one_valley)
+    one_valley = then.one_valley and otherwise.one_valley
+    return Solution(argmin, minimum, steps, conditions, one_valley, then.otherwise or otherwise.otherwise)
 
 
 def _either(condition: Relation, then: Formula, otherwise: Formula, domain: Domain) -> Formula:
+    """One of the two, or their min or max, if that is proved to be the same as the choice between them."""
     if then == otherwise:
         return then
-    for function, holds, fails in (
-        ("min", then <= otherwise, then >= otherwise),
-        ("max", then >= otherwise, then <= otherwise),
-    ):
-        if proves(holds, domain.where(condition)) and proves(fails, domain.where(condition.negated())):
-            flat = [
-                f.args if isinstance(f, Call) and f.function == function else (f,) for f in (then, otherwise)
-            ]
-            return call(function, *dict.fromkeys(flat[0] + flat[1]))
-    return Choice(condition, then, otherwise)
+    here, there = (_order(then, otherwise, domain.where(r)) for r in (condition, condition.negated()))
+    if NULL in (here, there):
+        return otherwise if here == NULL else then
+    if {here, there} != {NONPOSITIVE, NONNEGATIVE}:
+        return Choice(condition, then, otherwise)
+    function = "min" if here == NONPOSITIVE else "max"
+    flat = [f.args if isinstance(f, Call) and f.function == function else (f,) for f in (then, otherwise)]
+    return call(function, *dict.fromkeys(flat[0] + flat[1]))
+
+
+def _order(left: Formula, right: Formula, domain: Domain) -> Signs:
+    below, above = (proves(claim, domain, QUICK // 4) for claim in (left <= right, left >= right))
+    return (NONPOSITIVE if below else ANY) & (NONNEGATIVE if above else ANY)
 
 
 def _by_cases(condition: Relation, then: tuple[Step, ...], otherwise: tuple[Step, ...]) -> tuple[Step, ...]:

@@ -168,3 +168,16 @@ def checked_values(
                 f"the assumption {text(relation)} fails at {at}. Change the values or the assumption."
             )
     return values
+
+
+def require_plain(x: Name, *formulas: Formula) -> None:
+    """Raise unless x is a variable of the formulas, and stands in no opaque quantity."""
+    subject = " or ".join(map(text, formulas))
+    if not any(x in f.variables() for f in formulas):
+        others = ", ".join(sorted({text(name) for f in formulas for name in f.names()})) or "none"
+        raise BadInput(f"{text(x)} does not occur in {subject}. Name one of the variables: {others}.")
+    for name in (name for f in formulas for name in f.names() if name.args and x in name.variables()):
+        raise BadInput(
+            f"{text(name)} is an opaque quantity, so it is not known how {subject} varies with {text(x)}."
+            " Put a formula or a plain variable in its place."
+        )

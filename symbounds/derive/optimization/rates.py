@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.readable import readable
@@ -20,7 +21,7 @@ from symbounds.algebra.signs import POSITIVE
 from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import INFINITY, ZERO, Formula, Relation, equal
+from symbounds.core.formula import INFINITY, Formula, Relation, equal
 from symbounds.core.steps import say
 from symbounds.derive.optimization.cases import Case, Stuck, explore, leaves, proves, stripped
 from symbounds.derive.optimization.chart import Interval, trend
@@ -28,6 +29,7 @@ from symbounds.derive.optimization.closed import Problem, Solution, relaxed
 from symbounds.derive.rate import Limit, Rate, limit_of, rate_along, rate_of
 from symbounds.prove.prover import QUICK, knowledge
 
+_FAR = 1000  # from here on, a variable counts as near its limit
 Expander = Callable[[Formula], Rate]  # from a formula in the variable to its rate at the optimum
 
 
@@ -52,6 +54,7 @@ def rates(problem: Problem, solved: Solution | Stuck, subjects: list[Formula], l
             found = list(map(_at(problem, solved, limit), subjects))
             if all(map(leading, found)):
                 return found
+        if not failed:
             reason = say("rounding {} to a whole number may change the leading terms", problem.x)
     raise Stuck(reason)
 
@@ -68,11 +71,13 @@ def eventual_sign(formula: Formula, limit: Limit, domain: Domain) -> int:
 def _near(limit: Limit) -> list[Relation]:
     name, point = limit
     if point in (INFINITY, -INFINITY):
-        return [name >= 1000 if point == INFINITY else name <= -1000]
-    return [name - point <= ZERO + 1 / (ZERO + 1000), point - name <= ZERO + 1 / (ZERO + 1000)]
+        return [name >= _FAR if point == INFINITY else name <= -_FAR]
+    return [name <= point + Fraction(1, _FAR), name >= point - Fraction(1, _FAR)]
 
 
 def _expanders(problem: Problem, solved: Solution | Stuck, limit: Limit) -> Iterator[Expander]:
+    if problem.line.whole and problem.line.constraints:
+        raise Stuck(say("{} was not solved for {}", Domain(problem.line.constraints), problem.x))
     real = relaxed(problem) if problem.line.whole else solved
     if isinstance(real, Solution) and (real.one_valley or not problem.line.whole):
         yield _at(problem, real, limit)

@@ -20,13 +20,14 @@ from flint import fmpq
 
 from symbounds.algebra.factor import cancel, split_common, vanishes
 from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.readable import readable
-from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Knowledge, Signs
+from symbounds.algebra.readable import readable, size
+from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE, Knowledge, Signs
 from symbounds.algebra.solve import collect, solve
 from symbounds.algebra.term import ONE, Q0, UNIT, ZERO, Atom, Term, number, variable
-from symbounds.core.errors import BadInput
+from symbounds.core.errors import BadInput, tentatively
 from symbounds.core.formula import HALF, Choice, Relation, call
 from symbounds.derive.optimization.cases import Case, compared, proves
+from symbounds.derive.optimization.tidy import gathered
 
 _SQUARE_ROOT = number(fmpq(1, 2))
 
@@ -44,7 +45,6 @@ class Root(NamedTuple):
 def proposals(case: Case, terms: list[Term], x: Atom, known: Knowledge) -> Iterator[Root]:
     """Values of x at which these terms, which have the same zeros, may vanish. The simplest come first."""
     n, found = Normalizer(known), set()
-    terms = [*terms, *(ratio for term in terms for ratio in _log_ratio(n, term, x))]
     for source in (_elementary, _lambert, _cardano, _symmetric):
         for term in terms:
             with suppress(BadInput):  # a root or logarithm of a negative number
@@ -56,25 +56,25 @@ def proposals(case: Case, terms: list[Term], x: Atom, known: Knowledge) -> Itera
 
 def confirmed(case: Case, root: Root, term: Term, x: Atom) -> bool:
     """Whether the root exists in this case, and the term is defined and 0 there."""
+    if not all(case.decide(*need) for need in root.needs):
+        return False
+    case.domain = case.domain.where(*root.facts)
+    case.identities += [identity for identity in root.identities if identity not in case.identities]
+    n = case.normalizer({x: root.value})
     try:
-        if case.seen(case.normalizer({x: root.value}).rebuild(term)) if root.facts else False:
-            return False
-        if not all(case.decide(*need) for need in root.needs):
-            return False
-        case.domain = case.domain.where(*root.facts)
-        case.identities += [identity for identity in root.identities if identity not in case.identities]
-        n = case.normalizer({x: root.value})
         n.rebuild(root.value)
-        value = case.rewritten(n.rebuild(term))
-        if not (is_zero := vanishes(value)) and case.seen(value):
-            return False
-        if not all(case.decide(duty.term, duty.signs) for duty in n.duties):
-            return False
+        value = gathered(case.normalizer(), case.rewritten(n.rebuild(term)))[1]
     except BadInput:
         return False
-    if root.cubic and not is_zero:
-        return _is_multiple(split_common(value)[1], *root.cubic)
-    return is_zero or proves(compared(value, NULL), case.domain)
+    is_zero = _is_multiple(split_common(value)[1], *root.cubic) if root.cubic else vanishes(value)
+    if not is_zero:
+        for a in value.atoms():  # a root found by squaring holds on one side of an absolute value
+            if a.head == "max" and a.args[0] == -a.args[1]:
+                case.decide(a.args[0], POSITIVE)
+        if root.cubic or case.seen(value):
+            return False
+    defined = all(case.decide(duty.term, duty.signs) for duty in n.duties)
+    return defined and (is_zero or proves(compared(value, NULL), case.domain))
 
 
 def _is_multiple(term: Term, c: Atom, cubic: Term) -> bool:
@@ -82,15 +82,20 @@ def _is_multiple(term: Term, c: Atom, cubic: Term) -> bool:
     return vanishes(term * cubic.coefficients[cube] - cubic * collect(term, c).get(cube, ZERO))
 
 
-def _log_ratio(n: Normalizer, term: Term, x: Atom) -> Iterator[Term]:
-    """log P - log N, if the term is P - N with two products."""
-    parts = {n.known.sign(part := m.term * c): part for m, c in collect(term, x).items()}
-    if len(collect(term, x)) == 2 and parts.keys() == {POSITIVE, NEGATIVE}:
-        yield n.log(parts[POSITIVE]) - n.log(-parts[NEGATIVE])
-
-
 def _elementary(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
-    return map(Root, solve(term, x, n.known))
+    """A quadratic is solved for 1/x too, since its roots may then be shorter, or defined more widely."""
+
+    def trouble(root: Term) -> tuple[int, int]:
+        (check := case.normalizer()).rebuild(root)
+        return len(set(check.duties)), size(readable(root))
+
+    roots = solve(term, x, n.known)
+    if len(roots) > 1:
+        with tentatively():
+            reciprocal = case.normalizer({x: x.term**-1}).rebuild(term)
+            roots += [n.divide(ONE, y) for y in solve(reciprocal, x, case.normalizer().known) if y]
+            roots.sort(key=trouble)
+    return map(Root, roots)
 
 
 def _symmetric(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
@@ -126,7 +131,9 @@ def _lambert_in(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root
             z = ratio * n.exp(n.divide(-groups[third] * slope, groups[second]))
             for w in _branches(case, z):
                 known = n.known.assume(w.value * ratio, POSITIVE).assume(w.value, case.sign(z))
-                yield from (w._replace(value=v) for v in solve(u - n.divide(w.value, ratio), x, known))
+                for value in solve(u - n.divide(w.value, ratio), x, known):
+                    forms = value, Normalizer(known, w.identities[0]).rebuild(value)
+                    yield w._replace(value=min(forms, key=lambda form: size(readable(form))))
 
 
 def _branches(case: Case, z: Term) -> Iterator[Root]:

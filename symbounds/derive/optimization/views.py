@@ -10,6 +10,7 @@ import mpmath
 
 from symbounds.algebra.abbreviate import abbreviate
 from symbounds.core.deadline import time_limit
+from symbounds.core.domain import Domain
 from symbounds.core.errors import TooLarge, Undecided, Undefined
 from symbounds.core.formula import INFINITY, Formula, Name, Number, Relation, equal
 from symbounds.core.steps import Row, Words, say
@@ -55,6 +56,10 @@ def about(x: Formula) -> Words:
     if x.names() or isinstance(x, Number) or x == INFINITY:
         return say("{}", x)
     return say("{} ≈ {}", x, certified.approximate(x, digits=4))
+
+
+def read_row(question: Words, domain: Domain) -> Row:
+    return Row("read", question + (say(",  for {}", domain) if domain.names() else Words()))
 
 
 def at_values(values: Values) -> Words:

@@ -1,0 +1,284 @@
+"""`compare`: where each of two bounds is the smaller, where they cross, and which wins in the limit.
+
+The formulas come from the sign chart of the difference, by cases on the parameters if need be. The
+numbers come from certified root isolation, which needs no closed form.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import mpmath
+
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, POSITIVE
+from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import INFINITY, Formula, Mul, Name, Relation, equal, mul
+from symbounds.core.steps import Row, Words, say
+from symbounds.derive.optimization.cases import Case, Stuck, explore, leaves, proves
+from symbounds.derive.optimization.chart import between, branches, chart
+from symbounds.derive.optimization.line import Line, checked_values, require_plain
+from symbounds.derive.optimization.rates import eventual_sign
+from symbounds.derive.optimization.views import (
+    Summary,
+    about,
+    at_values,
+    attempt,
+    decimal,
+    read_row,
+    sympy_of,
+)
+from symbounds.derive.rate import limit_of
+from symbounds.notation.display import Shown
+from symbounds.notation.read import read_domain, read_formula, read_name
+from symbounds.notation.text import text
+from symbounds.numeric.threshold import Crossing, crossings
+from symbounds.prove.domains import added, settle
+from symbounds.prove.prover import knowledge
+
+Side: TypeAlias = Literal["first", "second", "equal"]
+
+
+def compare(
+    first: object,
+    second: object,
+    over: object,
+    assume: object = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
+) -> Comparison:
+    """Compare two formulas as one variable runs over its range. A variable with no lower limit is positive."""
+    one, other, x = read_formula(first), read_formula(second), read_name(over)
+    given = read_domain(assume, first, second, over)
+    with time_limit(timeout):
+        require_plain(x, one, other)
+        domain = settle([one, other], given, positive=True, unknown=x)
+    return Comparison(one, other, x, domain, timeout, added(domain, given))
+
+
+class Stretch(NamedTuple):
+    """Between these limits on the variable, one side is no larger than the other."""
+
+    smaller: Side
+    limits: tuple[Relation, ...]
+
+
+Outcome: TypeAlias = tuple[tuple[Relation, ...], "list[Stretch] | Stuck"]  # a case, and what is found in it
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison(Shown):
+    """Each answer is computed when it is first asked for. One that is not established is None."""
+
+    first: Formula
+    second: Formula
+    over: Name
+    domain: Domain
+    timeout: float | None = DEFAULT_TIMEOUT
+    assumed: Domain = Domain()  # the part of the domain that the user did not state
+
+    # Numbers
+
+    def at(self, values: object = None, digits: int | None = None) -> Any:
+        """The last crossover, certified. For a whole variable, the first int after it."""
+        first_smaller, changes = self._crossings(values, digits)
+        if not changes:
+            side = text(self.first if first_smaller else self.second)
+            raise BadInput(
+                f"the two do not cross at these values: {side} is the smaller, or they tie, for every"
+                f" {text(self.over)} in the range. Widen the range, or try other values."
+            )
+        return changes[-1].value
+
+    def crossovers_at(self, values: object = None, digits: int | None = None) -> list[Any]:
+        """Every crossover, in order."""
+        return [change.value for change in self._crossings(values, digits)[1]]
+
+    def summary(self, values: object = None, digits: int = 6) -> Shown:
+        """The result, with which is smaller where at these values."""
+        first_smaller, changes = self._crossings(values, digits)
+        opening = say("the {} is smaller", "first" if first_smaller else "second")
+        turns = (
+            say(
+                "From {} = {} the {} is.",
+                self.over,
+                decimal(c.value, digits),
+                "first" if c.holds_after else "second",
+            )
+            for c in changes
+        )
+        point = checked_values(values, [self.first, self.second], [self.over], self.domain)
+        words = opening + say(" to begin with" if changes else " throughout") + at_values(point)
+        read, *rest = self.rows()
+        return Summary([read, Row("numbers", words, tuple(turns)), *rest])
+
+    def _crossings(self, values: object, digits: int | None) -> tuple[bool, list[Crossing]]:
+        line, digits = self._line, mpmath.mp.dps if digits is None else digits
+        with time_limit(self.timeout):
+            point = checked_values(values, [self.first, self.second], [self.over], self.domain)
+            first, second = _cancelled(self.first, self.second, self.domain)
+            claim = line.restricted(first) <= second
+            return crossings(claim, self.over, point, line.range_at(point), line.whole, digits)
+
+    # Formulas
+
+    @property
+    def smaller(self) -> Side | None:
+        """The side that is proved no larger on the whole domain, if there is one."""
+        sides = set[Side]()
+        for _, found in self._outcomes:
+            if isinstance(found, Stuck):
+                return None
+            sides.update(stretch.smaller for stretch in found)
+        sides = sides - {"equal"} or sides
+        return sides.pop() if len(sides) == 1 else None
+
+    @property
+    def regions(self) -> list[tuple[Side, list[Any]]]:
+        """Pairs of a side and the relations under which it is proved no larger."""
+        return [
+            (stretch.smaller, [sympy_of(r) for r in (*case, *stretch.limits)])
+            for case, found in self._outcomes
+            for stretch in ([] if isinstance(found, Stuck) else found)
+        ]
+
+    @property
+    def crossover(self) -> Any:
+        """The last crossover of a real variable in closed form, where `conditions` hold."""
+        return next(reversed(self.crossovers), None)
+
+    @property
+    def crossovers(self) -> list[Any]:
+        return list(map(sympy_of, self._crossovers[1]))
+
+    @property
+    def conditions(self) -> list[Any]:
+        """What was assumed of the parameters unasked, and the case in which the crossovers are as given."""
+        return list(map(sympy_of, (*self.assumed.without(self.over).relations, *self._crossovers[0])))
+
+    @cached_property
+    def limit(self) -> tuple[Name, Formula] | None:
+        """Infinity, if the range has no upper end; or else an end that is left out, the lower by choice."""
+        lows, highs = self._line.limits
+        if not highs:
+            return self.over, INFINITY
+        ends = [side[0].right for side in (lows, highs) if len(side) == 1 and side[0].op in ("<", ">")]
+        return (self.over, ends[0]) if ends and not self._line.whole else None
+
+    @cached_property
+    def eventually(self) -> Side | None:
+        """The side that is smaller near the `limit`."""
+        limit, difference = self.limit, self.second - self.first
+        sign = limit and attempt(lambda: eventual_sign(difference, limit, self.domain), self.timeout)
+        return "first" if sign == 1 else "second" if sign == -1 else limit and self.smaller
+
+    @property
+    def ratio(self) -> Any:
+        """The limit of first/second."""
+        return sympy_of(self._ratio)
+
+    # The text
+
+    def rows(self) -> list[Row]:
+        rows = [read_row(say("{}  against  {}", self.first, self.second), self.domain)]
+        first, *rest = (words for outcome in self._outcomes for words in _told(*outcome))
+        rows.append(Row("smaller", first, tuple(rest)))
+        case, points = self._crossovers
+        if points:
+            places = say(" and ").join([say("{}", equal(self.over, point)) for point in points])
+            rows.append(Row("crossover", places + (say(",  if {}", Domain(case)) if case else Words())))
+        if self.limit and self.eventually != "equal":
+            winner = f"the {self.eventually} is smaller" if self.eventually else "unknown which is smaller"
+            ratio = [
+                say("The ratio of the first to the second tends to {}.", about(r)) for r in [self._ratio] if r
+            ]
+            rows.append(Row("limit", say("{} as {} → {}", winner, *self.limit), tuple(ratio)))
+        return rows
+
+    # The work
+
+    @cached_property
+    def _line(self) -> Line:
+        return Line(self.over, self.domain)
+
+    @cached_property
+    def _ratio(self) -> Formula | None:
+        limit = self.limit
+        found = limit and attempt(
+            lambda: limit_of(self.first / self.second, limit, self.domain), self.timeout
+        )
+        return found if isinstance(found, Formula) else None
+
+    @cached_property
+    def _outcomes(self) -> list[Outcome]:
+        found = attempt(self._by_cases, self.timeout)
+        return [((), found)] if isinstance(found, Stuck) else found
+
+    def _by_cases(self) -> list[Outcome]:
+        first, second = self.first, self.second
+        claims: dict[Side, Relation] = {
+            "equal": equal(first, second),
+            "first": first <= second,
+            "second": second <= first,
+        }
+        if side := next((side for side, claim in claims.items() if proves(claim, self.domain)), None):
+            return [((), [Stretch(side, ())])]
+        return leaves(explore(self._stretches, self._line.case(first, second)))
+
+    def _stretches(self, case: Case) -> list[Stretch]:
+        line, difference = self._line, self.second - self.first
+        interval = line.interval(case, line.whole)
+        line.require_continuous(difference, case, interval)
+        low, high = (
+            side[-1] if side and side[-1].closed else None for side in (interval.lows, interval.highs)
+        )
+        if low and high and not case.decide(high.point - low.point, POSITIVE):
+            gap = case.normalizer({interval.atom: low.point}).term(difference)
+            return [Stretch("first" if case.decide(gap, NONNEGATIVE) else "second", ())]
+        term = normalize(difference, knowledge(interval.inside(case.domain)))
+        pieces = [piece for part, t in branches(case, term, interval) for piece in chart(case, t, part)]
+        stretches = []
+        for side, group in groupby(pieces, lambda piece: _side(piece.signs)):
+            parts = [piece.interval for piece in group]
+            stretches.append(Stretch(side, between(case, parts[0], parts[-1], interval).relations))
+        return stretches
+
+    @cached_property
+    def _crossovers(self) -> tuple[tuple[Relation, ...], list[Formula]]:
+        """In the case that has most of them."""
+        options: list[tuple[tuple[Relation, ...], list[Formula]]] = [((), [])]
+        for case, found in self._outcomes:
+            if not isinstance(found, Stuck) and not self._line.constraints:
+                runs = [next(run) for _, run in groupby(found, lambda s: s.smaller == "second")]
+                options.append((case, [stretch.limits[0].right for stretch in runs[1:]]))
+        return max(options, key=lambda option: len(option[1]))
+
+
+def _cancelled(first: Formula, second: Formula, domain: Domain) -> tuple[Formula, Formula]:
+    """Without the positive factors that they share, which would hide the sign of their difference."""
+    one, other = (list(f.factors) if isinstance(f, Mul) else [f] for f in (first, second))
+    for shared in one[:]:
+        if shared in other and proves(shared > 0, domain):
+            one.remove(shared)
+            other.remove(shared)
+    return mul(*one), mul(*other)
+
+
+def _side(signs: int) -> Side:
+    return "first" if signs & POSITIVE else "second" if signs & NEGATIVE else "equal"
+
+
+def _told(case: tuple[Relation, ...], found: list[Stretch] | Stuck) -> list[Words]:
+    if isinstance(found, Stuck):
+        lines = [say("unknown in closed form: {}", found.reason)]
+    else:
+        lines = [
+            say("neither, as they are equal" if side == "equal" else f"the {side}")
+            + (say(" for {}", Domain(limits)) if limits else say(" on the whole range"))
+            for side, limits in found
+        ]
+    return [say("if {}:", Domain(case)), *(say("  ") + line for line in lines)] if case else lines
