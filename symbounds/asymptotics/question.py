@@ -10,6 +10,7 @@ from itertools import zip_longest
 from typing import TypeAlias
 
 from symbounds.algebra.factor import factor
+from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.readable import readable, readable_relation
 from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE, Knowledge
@@ -163,6 +164,13 @@ class Question:
             return Answer(reason=say(words, c * self._size(problem, error.scale), root.map(self._spelled)))
         if isinstance(error, Depends) and (doubts := [d for d in error.doubts if d and _is_public(d)]):
             return self._dependence(problem, doubts[0])
+        if isinstance(error, Depends):
+            held = set().union(*(literal(doubt).names() for doubt in error.doubts)) & self._names.keys()
+            listed = say(" and ").join([say("{}", self._names[name]) for name in sorted(held, key=text)])
+            return Answer(
+                reason=say("it turns on a sign that was not found")
+                + say(", and that may depend on {}" * bool(held), listed)
+            )
         order = self._size(problem, error.scale) if isinstance(error, OnlyOrder) else None
         return Answer(order=order, reason=say("{}", str(error).rstrip(".")))
 

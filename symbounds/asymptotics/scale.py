@@ -55,6 +55,13 @@ def iterated_log(x: Atom, depth: int) -> Generator:
     return Generator(atom("log", iterated_log(x, depth - 1).log if depth else x.term).term, depth, x=x)
 
 
+def log_depth(a: Atom, x: Atom) -> int | None:
+    """k, if the atom is the k-th iterated logarithm of x."""
+    inner = a.args[0].atom if a.head == "log" else None
+    depth = None if inner is None else log_depth(inner, x)
+    return 0 if a is x else None if depth is None else depth + 1
+
+
 @dataclass(frozen=True, slots=True)
 class Scale:
     """A product of powers of generators. It is falsy if it is 1."""

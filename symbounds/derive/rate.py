@@ -15,7 +15,8 @@ from symbounds.algebra.literal import literal
 from symbounds.algebra.signs import NEGATIVE, NULL, OPERATOR_OF, POSITIVE, Knowledge, Signs
 from symbounds.algebra.term import Atom, Term
 from symbounds.asymptotics.argument import asymptotic
-from symbounds.asymptotics.question import Answer, Limit, Question
+from symbounds.asymptotics.question import Answer, Question
+from symbounds.asymptotics.question import Limit as Limit
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, OutOfTime, SymboundsError
