@@ -102,22 +102,10 @@ class _Writer:
         return term
 
     def written(self, lead: Leading) -> Formula:
-        term = self._constant(reduced(lead.coefficient, self.known))
+        term = reduced(lead.coefficient, self.known)
         for g, e in sorted(lead.scale.powers, key=lambda pair: repr(pair[0].log)):
             term *= self._power(g, e)
         return readable(term).substitute(self.stands_for)
-
-    def _constant(self, c: Term) -> Term:
-        """A negative logarithm that stands as a factor is turned over: -log(delta) is log(1/delta)."""
-        logs = [f for whole in factor(c).factors for f in (whole, -whole) if f.atom and f.atom.head == "log"]
-        values = {
-            a: -atom("log", self._named(1 / readable(a.args[0]))).term
-            for f in logs
-            for a in f.atoms()
-            if self.known.sign(f) == NEGATIVE
-        }
-        kept = {a: a.term for a in c.atoms() if a.head == "exp"}
-        return Normalizer(self.known, kept | values).rebuild(c) if values else c
 
     def _power(self, g: Generator, e: Term) -> Term:
         back = Normalizer(self.known, {self.x: self.size, iterated_log(self.x, 0).log.atoms()[0]: self.log})
