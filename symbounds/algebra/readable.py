@@ -47,6 +47,7 @@ from symbounds.core.formula import (
 )
 
 _SMALL = ("eps", "delta", "alpha", "gamma", "eta", "rho")
+_FEW = tuple(Number(Fraction(k)) for k in range(2, 7))  # powers that are taken factor by factor
 
 
 def size(formula: Formula) -> int:
@@ -107,6 +108,13 @@ def _fraction(product: Formula) -> Formula:
             pending += [(part, side) for part in x.factors]
         elif isinstance(x, Power) and x.exponent == -ONE:
             pending.append((x.base, -side))
+        elif (
+            isinstance(x, Power)
+            and isinstance(x.base, Mul)
+            and x.exponent in _FEW
+            and not is_negative(x.base)
+        ):
+            pending += [(_raised(part, x.exponent), side) for part in x.base.factors]
         elif isinstance(x, Number) and x.value:
             coefficient *= x.value**side
         else:
@@ -115,6 +123,17 @@ def _fraction(product: Formula) -> Formula:
     if not above and not below:
         return Number(coefficient)
     return mul(coefficient.numerator, *above) / mul(coefficient.denominator, *below)
+
+
+def _raised(factor: Formula, exponent: Formula) -> Formula:
+    """(x/2)^3 is x^3/8."""
+    if isinstance(factor, Power) and factor.exponent == -ONE:
+        return 1 / _raised(factor.base, exponent)
+    if isinstance(factor, Number) and isinstance(exponent, Number):
+        return Number(factor.value ** int(exponent.value))
+    if isinstance(factor, Power) and isinstance(factor.exponent, Number) and isinstance(exponent, Number):
+        return factor.base ** (factor.exponent.value * exponent.value)
+    return factor**exponent
 
 
 def _place(factor: Formula) -> int:
@@ -285,7 +304,7 @@ def _exponentials(exponent: Term) -> list[Formula]:
 
 
 def _factor(f: Term) -> Formula:
-    return _atom(f.atom) if f.atom else readable(f) if len(f) < 2 else _sum(f)
+    return _atom(f.atom) if f.atom else readable(f) if len(f) < 2 else _sum(_with_reciprocals(f))
 
 
 def _atom(a: Atom) -> Formula:

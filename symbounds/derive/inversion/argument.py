@@ -28,6 +28,7 @@ _GAP = 6_000  # steps of search for one gap
 class Argument:
     statement: Statement
     via: tuple[Stone, ...] = ()
+    defining: tuple[Stone, ...] = ()  # the outline for showing that the claim is defined
 
     def at(self, values: Mapping[Name, Formula] | None = None, /, **letters: Formula) -> Use:
         """The statement as a stepping stone, with formulas for some of its variables."""
@@ -40,7 +41,9 @@ class Argument:
             return {}
         try:
             *duties, main = goals_of(self.statement)
-            return {g: _follow(g, self.via if g == main else ()) for g in open_goals([*duties, main])}
+            return {
+                g: _follow(g, self.via if g == main else self.defining) for g in open_goals([*duties, main])
+            }
         except (Rejected, BadInput):
             return None
 
@@ -84,6 +87,11 @@ Stone: TypeAlias = Relation | Use | Cases
 def lemma(claim: Relation, domain: Domain) -> Argument:
     """A statement that is left to the search, once."""
     return Argument(Statement(claim, domain))
+
+
+def defined(formula: Formula, domain: Domain) -> Argument:
+    """That the formula has a value: a claim is proved only where it is defined."""
+    return lemma(formula <= formula, domain)
 
 
 def _follow(goal: Goal, stones: Sequence[Stone]) -> Inference:

@@ -7,29 +7,27 @@ length, and the best that the checker accepts is the answer. Sampling only choos
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
-from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.algebra.readable import regrouped, size
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Statement
-from symbounds.core.errors import BadInput
 from symbounds.core.formula import MINUS_ONE, Add, Call, Choice, Formula, Mul, Number, Power, Relation, call
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.inversion.argument import Argument, Cases, lemma
 from symbounds.derive.inversion.problem import Problem
-from symbounds.derive.inversion.task import Plan, proves
+from symbounds.derive.inversion.task import Plan, proves, shortest
 from symbounds.numeric.floats import floats
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import knowledge
 from symbounds.prove.sampling import sample
 
+_LONG = 60  # symbols, past which a formula is neither rewritten nor compared with another by proof
 _ATTEMPTS = 8  # candidates whose proof is tried
 
 
@@ -47,7 +45,7 @@ class Brevity(NamedTuple):
     price: float
 
 
-BREVITY = {"explicit": Brevity(2, 23, 0.002), "simple": Brevity(1, 9, 0.015)}
+BREVITY = {"explicit": Brevity(2, 23, 0.002), "simple": Brevity(1, 9, 0.012)}
 
 
 def operations(*formulas: Formula) -> int:
@@ -68,26 +66,35 @@ def operations(*formulas: Formula) -> int:
     return sum(map(own, {part for formula in formulas for part in formula.walk()}))
 
 
+def _is_extremum(formula: Formula) -> TypeGuard[Call]:
+    return isinstance(formula, Call) and formula.function in ("max", "min")
+
+
 class Cloud:
     """Formulas at sampled values of the parameters."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.values = problem, sample(problem.domain, 256)
+        self._seen: dict[Formula, Any] = {}
+        usual, wide = sample(problem.domain), sample(problem.domain, wide=True)
+        self.problem, self.values = problem, {name: np.append(usual[name], wide[name]) for name in usual}
 
     def __call__(self, formula: Formula) -> Any:
         tick()
-        with np.errstate(all="ignore"):
-            return floats(formula)(self.values) + np.zeros_like(self.values[self.problem.unknown])
+        if formula not in self._seen:
+            with np.errstate(all="ignore"):
+                zeros = np.zeros_like(self.values[self.problem.unknown])
+                self._seen[formula] = floats(formula)(self.values) + zeros
+        return self._seen[formula]
 
     def short_of(self, a: Formula, b: Formula, sense: int) -> bool:
         """Whether a was ever seen on the near side of b."""
         first, second = self(a), self(b)
         return bool(((second - first) * sense > 1e-9 * abs(second)).any())
 
-    def pruned(self, formula: Formula) -> Formula:
-        """Without the arguments of a maximum or minimum that were never seen to matter."""
-        formula = formula.map(self.pruned)
-        if isinstance(formula, Call) and formula.function in ("max", "min"):
+    def pruned(self, formula: Formula, outermost: bool = True) -> Formula:
+        """Without the arguments of a maximum or minimum that were never seen to matter, unless it is buried deep."""
+        formula = formula.map(lambda part: self.pruned(part, outermost=False))
+        if _is_extremum(formula) and operations(formula) <= (_LONG // 2 if outermost else _LONG // 5):
             sense, kept = 1 if formula.function == "max" else -1, list(formula.args)
             for arg in formula.args:
                 if any(other is not arg and not self.short_of(other, arg, sense) for other in kept):
@@ -128,6 +135,13 @@ def _within_range(problem: Problem, root: Formula) -> Formula:
     return root if not problem.limits[problem.sense] else Cloud(problem).in_range(root)
 
 
+def _shortest(formula: Formula, problem: Problem) -> Formula:
+    """Repeated parts and cases are best kept as they are."""
+    if size(formula) > min(3 * operations(formula), _LONG) or isinstance(formula, Choice):
+        return regrouped(formula)
+    return shortest(formula, knowledge(problem.domain))
+
+
 @dataclass(frozen=True, eq=False)
 class Candidate:
     formula: Formula
@@ -161,22 +175,18 @@ class Sufficient:
             (doubt,) = doubts
             easy = problem.where(doubt.negated()).plans(exact=False)
             for plan in problem.where(doubt).plans(exact=False) if easy and not easy[0].bound else ():
-                bound = Choice(doubt, plan.bound or near, near)
+                bound = Choice(doubt, _shortest(plan.bound or near, problem.where(doubt)), near)
                 beyond = Relation(problem.unknown, ">=" if problem.sense > 0 else "<=", bound)
                 cases = Cases(doubt, (plan.argument.at(),), (easy[0].argument.at(),))
                 argument = Argument(Statement(problem.relation, problem.domain.where(beyond)), (cases,))
                 step = Step(say("That needs {}. Otherwise it holds on the whole range.", doubt))
-                yield Plan(bound, argument, (*plan.steps, step))
+                yield Plan(bound, argument, (*plan.steps, step), defining=plan.defining)
 
     def _spellings(self, plan: Plan) -> Iterator[tuple[Formula, Formula]]:
         """The plan's bound, with or without the maxima that seem idle, and each as it is best written."""
         bound = plan.bound or self.problem.end(self.problem.sense)
         for formula in dict.fromkeys((self.cloud.pruned(bound), bound)) if bound else ():
-            written = [regrouped(formula)]
-            if size(formula) <= 3 * operations(formula):  # else it has repeated parts, which are best kept
-                with suppress(BadInput):
-                    written.insert(0, readable(normalize(formula, knowledge(self.problem.domain))))
-            shortest = min(written, key=size)
+            shortest = _shortest(formula, self.problem)
             yield from ((formula, f) for f in (self._strictly(shortest) if plan.bound else (shortest,)))
 
     def _strictly(self, bound: Formula) -> Iterator[Formula]:
@@ -193,6 +203,8 @@ class Sufficient:
 
     def ranked(self, name: str) -> list[Candidate]:
         problem, brevity = self.problem, BREVITY[name]
+        if not self.candidates:
+            return []
         defined = np.array([np.isfinite(c.values) for c in self.candidates]).reshape(len(self.candidates), -1)
         usable = [
             c for c, row in zip(self.candidates, defined, strict=True) if row[defined.any(axis=0)].all()
@@ -203,7 +215,7 @@ class Sufficient:
         sizes = (np.ceil if problem.sense > 0 else np.floor)(sizes) if problem.whole else sizes
         best = (sizes * problem.sense).min(axis=0) * problem.sense
         slack = np.log1p(abs(sizes - best) / np.maximum(np.minimum(abs(best), abs(sizes)), 1e-300))
-        scores = 0.7 * slack.mean(axis=1) + 0.3 * np.quantile(slack, 0.9, axis=1)
+        scores = 0.7 * slack.mean(axis=1) + 0.3 * np.quantile(slack, 0.95, axis=1)
         longest = brevity.times * operations(problem.relation.left, problem.relation.right) + brevity.plus
 
         def cost(k: int) -> tuple[bool, float]:
@@ -220,13 +232,14 @@ class Sufficient:
 
     def _idle(self, bound: Formula) -> Iterator[Relation]:
         """What must be proved for the pruned bound to equal the whole."""
-        for part in dict.fromkeys(bound.walk()):
-            if isinstance(part, Call) and part.function in ("max", "min"):
-                kept, args = self.cloud.pruned(part), [self.cloud.pruned(arg) for arg in part.args]
-                if not all(arg in (kept, *kept.parts) for arg in args) or kept in args:
-                    yield from (
-                        kept >= arg if part.function == "max" else kept <= arg for arg in args if arg != kept
-                    )
+        for part in filter(_is_extremum, dict.fromkeys(bound.walk())):
+            kept, args = (
+                self.cloud.pruned(part, part is bound),
+                [self.cloud.pruned(a, False) for a in part.args],
+            )
+            for arg in args:
+                if arg != kept and not (_is_extremum(kept) and arg in kept.args):
+                    yield kept >= arg if part.function == "max" else kept <= arg
 
     def proved(self, candidate: Candidate) -> Found | None:
         """The form, if the checker accepts that it is defined and that every x beyond it will do."""
@@ -236,9 +249,13 @@ class Sufficient:
         if not all(proves(claim, parameters) for claim in idle):
             return None
         beyond = Relation(problem.unknown, problem.direction, formula)
-        stones = (*(lemma(claim, parameters).at() for claim in idle), plan.argument.at())
-        argument = Argument(Statement(problem.relation, problem.domain.where(beyond)), stones)
-        defined = Argument(Statement(formula <= formula, problem.domain))
+        stones = (*(lemma(claim, parameters).at() for claim in idle), *plan.argument.via)
+        argument = replace(
+            plan.argument, statement=Statement(problem.relation, problem.domain.where(beyond)), via=stones
+        )
+        defined = Argument(
+            Statement(formula <= formula, problem.domain), defining=(*stones[: len(idle)], *plan.defining)
+        )
         if (first := argument.proof()) and (second := defined.proof()):
             return Found(Form(formula, plan.steps), first + second, argument)
         return None

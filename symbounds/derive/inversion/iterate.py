@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
+from symbounds.algebra.abbreviate import named
 from symbounds.algebra.literal import literal
-from symbounds.algebra.normal import substitute
-from symbounds.algebra.readable import readable, size
+from symbounds.algebra.normal import Normalizer, substitute
+from symbounds.algebra.readable import regrouped, size
 from symbounds.algebra.signs import NONNEGATIVE, POSITIVE
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import UNIT, ZERO, Atom, Term
+from symbounds.algebra.term import UNIT, ZERO, Atom
 from symbounds.core.domain import Domain, Statement
 from symbounds.core.formula import (
     ONE,
@@ -33,11 +34,12 @@ from symbounds.core.formula import (
 )
 from symbounds.core.steps import Step, say
 from symbounds.derive.inversion import budget, lemmas
-from symbounds.derive.inversion.argument import Argument, Cases, Stone
-from symbounds.derive.inversion.task import Plan, Task, proves
+from symbounds.derive.inversion.argument import Argument, Cases, Stone, defined, lemma
+from symbounds.derive.inversion.task import Option, Plan, Task, proves
+from symbounds.prove.domains import range_of
 
 _TYPICAL_LOGARITHMS = formula(10), formula(3)
-_ROUNDS = 3
+_LONGEST = 220  # symbols in an iterate, written out
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,12 @@ class Frozen:
         return [self.plan.argument.at({self.letter: self.slow}), *self.task.scaled(self.task.term)]
 
     @property
+    def known(self) -> list[Stone]:
+        return [
+            lemma(fact.substitute({self.letter: self.slow}), self.task.domain).at() for fact in self.facts
+        ]
+
+    @property
     def opening(self) -> Step:
         return Step(
             say(
@@ -80,19 +88,19 @@ class Frozen:
     def majorants(self) -> Iterator[Plan]:
         """First sizes, from F(l) <= F(c) s^q for s >= 1 and s >= l/c."""
         task, s, q = self.task, self.task.name("s"), _degree(self.map, self.letter)
+        scale = task.name("A B")
+        words = say("The right side has degree at most {} in {}, so", formula(q or 0), self.letter)
         for c in _TYPICAL_LOGARITHMS if q else ():
-            domain = self.parameters.where(s >= 1, self.letter <= c * s)
-            growth = _grows(self.map, self.letter, c, s, domain)
-            for stretch in (call("max", 1, self.slow / c), 1 + self.slow / c):
-                goal = task.beyond(readable(task.n.term(self.at(c))) * stretch**q)
-                stones = [growth.at({self.letter: self.slow, s: stretch}), *self.closing]
-                words = say(
-                    "The right side has degree at most {} in {}, so it is enough that",
-                    formula(q),
-                    self.letter,
+            growth = _grows(self.map, self.letter, c, s, self.parameters.where(s >= 1, self.letter <= c * s))
+            value = regrouped(self.at(c))
+            for stretch in (call("max", 1, self.slow / c), 1 + self.slow / c)[: 1 + (q <= 1)]:
+                goal = task.beyond(scale * stretch**q)
+                stones = [*self.known, growth.at({self.letter: self.slow, s: stretch}), *self.closing]
+                reason = words + say(" it is enough that {}, where {}.", goal, equal(scale, value))
+                option: Option = (value, [task.fact(value > 0)], reason)
+                yield from task.choosing(
+                    scale, task.plans(goal, "start", scale > 0), [option], stones, self.opening
                 )
-                for part in task.plans(goal, "start"):
-                    yield task.following([part], stones, self.opening, Step(words, goal))
 
     @cached_property
     def step(self) -> tuple[Name, Argument]:
@@ -104,36 +112,47 @@ class Frozen:
         below = task.domain.where(task.x <= top)
         slower = Argument(Statement(self.slow <= frozen, below))
         statement = Statement(task.goal, below.where(task.beyond(self.at(frozen))))
-        return top, Argument(statement, (slower.at(), increases, *self.closing))
+        return top, Argument(
+            statement,
+            (*self.known, slower.at(), increases, *self.closing),
+            (defined(task.goal.excess, task.domain).at(),),
+        )
 
     def iterates(self, plan: Plan) -> Iterator[Plan]:
         task, (top, step) = self.task, self.step
-        for round in range(_ROUNDS):
+        for round in range(3 if self.slow == task.x else 2):
             assert plan.bound
-            start = plan.bound if round else readable(task.n.term(plan.bound))
-            if not all(
-                task.proves(fact.substitute({self.letter: self.slow}).substitute({task.x: start}))
-                for fact in self.facts * (not round)
-            ):
-                start = call("max", start, self._least) if self._least else start
+            start = plan.bound if round else regrouped(plan.bound)
+            defining = plan.defining
+            if not _is_defined(self.at(self.slow.substitute({task.x: start})), task):
+                start = call("max", start, self._least)
+                above = task.domain.without(task.x).where(top >= self._least)
+                defining += (defined(self.at(self.slow.substitute({task.x: top})), above).at({top: start}),)
             bound = self.at(self.slow.substitute({task.x: start}))
+            if size(bound) > _LONGEST:
+                return
             cases = Cases(task.beyond(start), (plan.argument.at(),), (step.at({top: start}),))
             words = say(
                 "If every {} beyond {} will do, so will every one beyond {}, since {} increases with {}.",
                 *(task.x, top, self.at(self.slow.substitute({task.x: top})), self.slow, task.x),
             )
             last = Step(say("From the size just found, this gives"), task.beyond(bound))
-            plan = task.plan(bound, [cases], *plan.steps, *([last] if round else [Step(words), last]))
+            plan = task.plan(
+                bound, [cases], *plan.steps, *([last] if round else [Step(words), last]), defining=defining
+            )
             yield plan
 
     @cached_property
-    def _least(self) -> Formula | None:
-        """A lower limit of x, at which the facts hold."""
-        from symbounds.prove.domains import range_of
+    def _least(self) -> Formula:
+        """A value of x at which the map is defined."""
+        closed = (r.right for r in range_of(self.task.x, self.task.domain)[0] if r.op == ">=")
+        return next(closed, formula(3))
 
-        return next(
-            (r.right for r in range_of(self.task.x, self.task.domain)[0] if r.op == ">="), None
-        ) or formula(3)
+
+def _is_defined(bound: Formula, task: Task) -> bool:
+    n = Normalizer(task.n.known)
+    n.term(bound)
+    return not n.duties
 
 
 def fixed_point(task: Task) -> Iterator[Plan]:
@@ -163,7 +182,10 @@ def _with_logarithm(log: Atom, slow: Formula, task: Task) -> Iterator[Plan]:
         (r,) for r in (letter >= 1, letter > 0, letter >= 0) if task.proves(r.substitute({letter: slow}))
     )
     term = substitute(task.term, {log: value}, task.within(*facts).n.known)
-    yield from _iterated(task, slow, letter, facts, term, [])
+    written = task.goal.map(lambda side: named(side, slow, letter))
+    is_free = log not in task.within(*facts).n.term(written.excess).all_atoms()
+    goal = written if is_free else task.at_least(literal(term), literal(ZERO))
+    yield from _iterated(task, slow, letter, facts, goal, [])
 
 
 def _with_powers(task: Task) -> Iterator[Plan]:
@@ -172,20 +194,26 @@ def _with_powers(task: Task) -> Iterator[Plan]:
         letter, top = task.name("ell lambda"), max(task.groups, key=lambda m: m.powers.get(task.atom, 0))
         leading, known = top.term * task.groups[top], task.within(letter > 0).n.known
         term = leading + substitute(task.term - leading, {task.atom: task.n.term(letter)}, known)
-        yield from _iterated(task, task.x, letter, (letter > 0,), term, list(budget.one_rate(task)))
+        yield from _iterated(
+            task,
+            task.x,
+            letter,
+            (letter > 0,),
+            task.at_least(literal(term), literal(ZERO)),
+            list(budget.one_rate(task)),
+        )
 
 
 def _iterated(
-    task: Task, slow: Formula, letter: Name, facts: tuple[Relation, ...], term: Term, starts: list[Plan]
+    task: Task, slow: Formula, letter: Name, facts: tuple[Relation, ...], goal: Relation, starts: list[Plan]
 ) -> Iterator[Plan]:
-    goal = task.at_least(literal(term), literal(ZERO))
     for plan in [plan for plan in task.plans(goal, "frozen", *facts) if plan.bound][:1]:
         frozen = Frozen(task, slow, letter, facts, plan)
         if not starts and task.sense > 0:
             yield from (starts := list(frozen.majorants()))
             starts += budget.one_rate(replace(task, tried=(*task.tried, "start")))
         if task.sense > 0 and not task.rough and _increases(task, slow):
-            for start in sorted(filter(lambda p: p.bound, starts), key=lambda p: size(p.bound or ONE))[:6]:
+            for start in sorted(filter(lambda p: p.bound, starts), key=lambda p: size(p.bound or ONE))[:4]:
                 yield from frozen.iterates(start)
 
 

@@ -11,13 +11,12 @@ from fractions import Fraction
 from symbounds.algebra.abbreviate import named
 from symbounds.algebra.readable import readable, regrouped, size
 from symbounds.algebra.signs import POSITIVE
-from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, UNIT, Term, total
 from symbounds.core.formula import Formula, Name, Relation, call, equal, exp, formula, log
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.inversion import lemmas
 from symbounds.derive.inversion.argument import Stone
-from symbounds.derive.inversion.task import Option, Plan, Task
+from symbounds.derive.inversion.task import Option, Plan, Task, shortest
 
 _TANGENT_POINTS = tuple(map(Fraction, (2, 5, 3, "3/2")))
 _SECOND_ORDER = 1 + lemmas.s + lemmas.s**2 / 2 <= exp(lemmas.s)
@@ -84,38 +83,32 @@ class _Shape:
 
     def option(self, value: Formula, stones: list[Stone], reason: Words, side: int, **at: Formula) -> Option:
         """A value for Y, written in the letters of the lemmas."""
-        y, name = self.names[0], self.limit
-        needed = (
-            lemmas.at_least(y, name, self.task.strict)
-            if side > 0
-            else lemmas.at_least(name, y, self.task.strict).mirrored()
-        )
-        values = {Name(letter): value for letter, value in at.items()}
-        shown = named(value.substitute(values), self.level, self.names[1])
-        return (
-            value.substitute(values),
-            stones,
-            reason + say(" {}, where {}.", needed, equal(name, regrouped(shown))),
-        )
+        y, values = self.names[0], {Name(letter): x for letter, x in at.items()}
+        needed = lemmas.at_least(*(y, self.limit)[::side], self.task.strict)
+        repeats_level = sum(part == lemmas.L for part in value.walk()) > 1
+        value = value.substitute(values)
+        shown = equal(self.limit, regrouped(named(value, self.level, self.names[1])))
+        if side > 0 and not repeats_level:
+            value = shortest(value, self.task.n.known)
+        return value, stones, reason + say(" {}, where {}.", needed if side > 0 else needed.mirrored(), shown)
 
     def by(self, root: lemmas.Root, reason: Words, side: int, **at: Formula) -> Option:
-        given = (
-            r.substitute({Name(k): v for k, v in at.items()})
-            for r in root.positive.statement.domain.relations
-        )
+        values = {Name(letter): x for letter, x in at.items()}
         stones: list[Stone] = [
-            *map(self.task.fact, given),
-            root.positive.at(**at),
+            self.task.fact(root.given.substitute(values)),
+            *(use.substitute(values) for use in root.positive),
             root.suffices.at(y=self.y, **at),
         ]
         return self.option(root.value, stones, reason + say(" it is enough that"), side, **at)
 
-    def parts(self, side: int) -> list[Plan]:
-        """Plans for y >= Y, or for y <= Y. Where y is linear in x, Y may have any sign."""
-        task, limit = self.task, self.limit
-        linear = all(m is UNIT or m.term == task.atom.term for m in collect(self.part, task.atom))
-        goal = task.at_least(self.y, limit) if side > 0 else task.at_least(limit, self.y)
-        return task.plans(goal, "lambert", *([] if linear and side > 0 else [limit > 0]))
+    def parts(self, side: int) -> tuple[list[Plan], bool]:
+        """Plans for y >= Y, or for y <= Y, and whether they allow Y to have any sign."""
+        task, powers = replace(self.task, unsigned=None), self.task.monomials(self.part) - {UNIT}
+        goal = task.at_least(*(self.y, self.limit)[::side])
+        if side > 0 and all(m.powers.keys() == {task.atom} and m.powers[task.atom].p == 1 for m in powers):
+            if signless := task.plans(goal, "lambert"):
+                return signless, True
+        return task.plans(goal, "lambert", self.limit > 0), False
 
 
 class _Difference(_Shape):
@@ -134,10 +127,10 @@ class _Difference(_Shape):
         doubts = () if sure else (self.level >= 1 if task.strict else self.level > 1,)
         least = self.level if sure else call("max", self.level, 1)
         for side in (1, -1):
-            if parts := self.parts(side):
-                options = (
-                    self._root(side) if task.exact else self._large(least) if side > 0 else self._small(least)
-                )
+            parts, signless = self.parts(side)
+            if parts:
+                bounds = self._large(least, signless) if side > 0 else self._small(least)
+                options = self._root(side) if task.exact else bounds
                 for plan in task.choosing(self.limit, parts, options, self.closing, opening):
                     yield replace(plan, doubts=plan.doubts + doubts, gapless=False)
                 return
@@ -149,15 +142,16 @@ class _Difference(_Shape):
         )
         yield self.option(-call("W-1" if side > 0 else "W0", argument), [], reason, side)
 
-    def _large(self, level: Formula) -> Iterator[Option]:
+    def _large(self, level: Formula, signless: bool) -> Iterator[Option]:
         strict, (y, name) = self.task.strict, self.names
         for point in _TANGENT_POINTS[: 2 if self.task.rough else None]:
             reason = say("Since {},", log(y) <= y / point + log(point) - 1)
             root = lemmas.by_tangent(point, strict)
-            yield self.by(root, reason, 1, L=level)
-            if level != self.level:
+            if signless:
                 stones: list[Stone] = [root.suffices.at(y=self.y, L=self.level)]
                 yield self.option(root.value, stones, reason + say(" it is enough that"), 1, L=self.level)
+            else:
+                yield self.by(root, reason, 1, L=level)
         start = named(lemmas.NEAR_BRANCH.substitute({lemmas.L: level}), self.level, name)
         reason = say("It holds at {}, because {}.", equal(y, start), _SECOND_ORDER)
         reason += say(
@@ -180,7 +174,7 @@ class _Sum(_Shape):
         reads = lemmas.at_least(*(left, lemmas.L)[::side], task.strict)
         options = self._options(readable(task.n.exp(self.level_term)), side)
         opening = self.opening(reads if side > 0 else reads.mirrored())
-        yield from task.choosing(self.limit, self.parts(side), options, self.closing, opening)
+        yield from task.choosing(self.limit, self.parts(side)[0], options, self.closing, opening)
 
     def _options(self, z: Formula, side: int) -> Iterator[Option]:
         strict, y = self.task.strict, self.names[0]

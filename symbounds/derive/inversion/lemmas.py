@@ -67,6 +67,11 @@ def powers(power: Fraction, strict: bool) -> Argument:
     return _lemma("", at_least(u**power, v**power, strict), u >= 0, v >= 0, at_least(u, v, strict))
 
 
+@cache
+def even_root(order: int, strict: bool) -> Argument:
+    return _lemma("", at_least(u, v, strict), u >= 0, at_least(u**order, v**order, strict))
+
+
 LOG_INCREASES = _lemma("", log(u) >= log(v), v > 0, u >= v)
 
 # Quadratics
@@ -130,22 +135,21 @@ def _tangent(at: Formula, point: Formula) -> Use:
 
 
 class Root(NamedTuple):
-    """A bound on a root, in terms of L or z; that it is positive; and that every y beyond it will do."""
+    """A bound on a root, in terms of L or z, beyond which every y will do."""
 
     value: Formula
-    positive: Argument
+    given: Relation
+    positive: tuple[Use, ...]  # these show that the value is positive
     suffices: Argument
 
 
 def _root(
-    value: Formula, side: int, claim: Relation, given: Relation, *via: Stone, before: tuple[Stone, ...] = ()
+    value: Formula, side: int, claim: Relation, given: Relation, *via: Stone, before: tuple[Use, ...] = ()
 ) -> Root:
-    strict = claim.op == ">"
-    beyond = at_least(y, value, strict) if side > 0 else at_least(value, y, strict)
+    beyond = at_least(*(y, value)[::side], claim.op == ">")
+    positive = _lemma("", value > 0, given, via=before).at({name: name for name in given.names()})
     return Root(
-        value,
-        _lemma("", value > 0, given, via=before),
-        _lemma("", claim, y > 0, given, beyond, via=(*before, *via)),
+        value, given, (*before, positive), _lemma("", claim, y > 0, given, beyond, via=(*before, *via))
     )
 
 
@@ -155,7 +159,7 @@ def by_tangent(point: Fraction, strict: bool) -> Root:
     value = point / (point - 1) * (L + log(point) - 1)
     hypotheses = y > 0, at_least(y, value, strict)
     suffices = _lemma("", at_least(y - log(y), L, strict), *hypotheses, via=(_tangent(y, Number(point)),))
-    return Root(value, _lemma("", value > 0, L >= 1), suffices)
+    return Root(value, L >= 1, (_lemma("", value > 0, L >= 1).at(L=L),), suffices)
 
 
 NEAR_BRANCH = L + sqrt(2 * (L - 1))  # sufficient for y - log y >= L, and tight as L tends to 1
@@ -199,7 +203,7 @@ def product_below(closely: bool, strict: bool) -> Root:
     if closely:
         hypotheses = y > 0, s > 0, z > 0, at_least(s * (1 + log(z / s)) / (1 + s), y, strict)
         tangent = _lemma("", claim, *hypotheses, via=(_tangent(y, s),))
-        before = _tangent(1 + z, ONE), LOG_INCREASES.at(u=z, v=point)
+        before = _lemma("", point > 0, z > 0).at(z=z), _tangent(1 + z, ONE), LOG_INCREASES.at(u=z, v=point)
         return _root(
             point * (1 + log(z / point)) / (1 + point), -1, claim, z > 0, tangent.at(s=point), before=before
         )
@@ -231,9 +235,13 @@ _NEWTON_STAYS = _lemma("", (z + t) / (1 + log(t)) > 1, z > 0, t >= 1, via=(_tang
 @cache
 def product_above(rounds: int, strict: bool) -> Root:
     """Newton's method from exp(y) = 1. By convexity, every iterate is above the root."""
-    point, value, before = ONE, 1 + z, list[Stone]()
+    point, value, before = ONE, 1 + z, list[Use]()
     for _ in range(rounds):
-        point, value, before = value, (z + value) / (1 + log(value)), [*before, _NEWTON_STAYS.at(t=value)]
+        point, value, before = (
+            value,
+            (z + value) / (1 + log(value)),
+            [*before, _NEWTON_STAYS.at(z=z, t=value)],
+        )
     positive = _lemma("", log(u) > 0, u > 1).at(u=value)
     claim = at_least(y + log(y), log(z), strict)
     return _root(log(value), 1, claim, z > 0, _newton(strict).at(t=point), before=(*before, positive))
@@ -282,10 +290,10 @@ CHERNOFF = _lemma(
     ),
     whole=(n, k),
 )
-_COUNT = Big("sum", call("binomial", n, i), i, ZERO, k)
+_subsets = Big("sum", call("binomial", n, i), i, ZERO, k)
 SAUER = _lemma(
     "Sauer's bound",
-    (E * n / k) ** k >= _COUNT,
+    _subsets <= (E * n / k) ** k,
     *(k >= 1, n >= k),
     via=(
         CHERNOFF.at(p=ONE, q=ONE, t=n / k),
@@ -297,7 +305,7 @@ SAUER = _lemma(
 _HALF_GAP = 1 - 2 * k / n
 HOEFFDING = _lemma(
     "Hoeffding's inequality",
-    2**n * exp(-((n - 2 * k) ** 2) / (2 * n)) >= _COUNT,
+    _subsets <= 2**n * exp(-((n - 2 * k) ** 2) / (2 * n)),
     *(k >= 0, n >= 1, n >= 2 * k),
     via=(
         CHERNOFF.at(p=ONE, q=ONE, t=exp(2 * _HALF_GAP)),

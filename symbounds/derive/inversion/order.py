@@ -11,11 +11,24 @@ from symbounds.algebra.normal import normalize
 from symbounds.algebra.readable import is_negative, readable, regrouped
 from symbounds.algebra.term import monomial
 from symbounds.core.domain import Domain
-from symbounds.core.formula import ONE, Add, Call, Choice, Formula, Mul, Number, Power, add, formula, log, mul
+from symbounds.core.formula import (
+    ONE,
+    Add,
+    Call,
+    Choice,
+    Formula,
+    Mul,
+    Number,
+    Order,
+    Power,
+    add,
+    log,
+    mul,
+)
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.inversion.forms import Found
 from symbounds.derive.inversion.problem import Problem
-from symbounds.prove.order import compare
+from symbounds.prove.order import decide_order
 from symbounds.prove.prover import USUAL, knowledge
 
 _GUESSES = 6
@@ -27,10 +40,10 @@ def order(problem: Problem, size: Formula) -> Found | None:
     rounded = size + problem.sense if problem.whole and problem.sense > 0 else size
     for guess in list(dict.fromkeys(_guesses(size, domain)))[:_GUESSES]:
         smaller, larger = (rounded, guess)[:: problem.sense]
-        found = compare(smaller, larger, domain, USUAL)
-        if found.constant is not None:
-            step = Step(say("At all values of the parameters,"), smaller <= formula(found.constant) * larger)
-            return Found(Form(guess, (step,)), found.proof)
+        verdict = decide_order(Order(smaller, "O", larger), domain, USUAL)
+        if verdict.status == "proved" and verdict.factor:
+            step = Step(say("At all values of the parameters,"), smaller <= verdict.factor * larger)
+            return Found(Form(guess, (step,)), verdict.proof)
     return None
 
 

@@ -128,6 +128,9 @@ def powers(task: Task) -> Iterator[Plan]:
     if exponent == 1 or any(a.head == "exp" for a in task.moving_atoms):
         return
 
+    if any(len(f) > 1 and e > exponent and _is_slow(task, f) for f, e in factors):
+        return  # a sum of slow terms would only be multiplied out
+
     def raised(task: Task) -> Iterator[Plan]:
         if all(task.has(side, NONNEGATIVE) for side in sides):
             a, b = (task.n.power(task.n.rebuild(side), number(1 / exponent)) for side in sides)
@@ -150,6 +153,17 @@ def powers(task: Task) -> Iterator[Plan]:
     else:
         turned = task.has(pivot, NONPOSITIVE)
         yield from task.given(readable(-pivot if turned else pivot) >= 0, raised)
+
+
+def even_root(task: Task) -> Iterator[Plan]:
+    """a x^(1/k) >= b follows from its k-th power for even k, whatever the sign of b."""
+    (m, a), *others = ((m, c) for m, c in task.groups.items() if m is not UNIT)
+    order = 1 / m.powers.get(task.atom, fmpq(1))
+    if not others and len(m.powers) == 1 == order.q and order.p % 2 == 0 and task.has(a, POSITIVE):
+        u, v = m.term * a, -task.groups.get(UNIT, ZERO)
+        stones = [lemmas.even_root(int(order), task.strict).at(u=literal(u), v=literal(v))]
+        goal = task.at_least(readable(u ** int(order)), readable(v) ** int(order))
+        yield from task.reduced(goal, "power", stones + task.scaled(task.term), say("It is enough that"))
 
 
 def _is_slow(task: Task, term: Term) -> bool:

@@ -35,35 +35,30 @@ def plans(task: Task) -> Iterator[Plan]:
             yield from found
             return
         yield from _tried(relax.complement, task)
-    if found := _tried(_settled, task):
-        yield from found
-        return
-    for method in _EQUIVALENCES:
+    for method in _EQUIVALENCES if task.moves(task.term) else [_settled]:
         if found := _tried(method, task):
             yield from found
-            if method is not peel.quadratic:
-                return
-            break
-    if not task.exact:
-        yield from _sufficient(task, beside=bool(found))
+            if method is peel.quadratic and not task.exact and task.moving_atoms == [task.atom]:
+                yield from _tried(budget.one_rate, task)  # for a shorter form than the root
+            return
+    if not task.exact and task.moves(task.term):
+        yield from _sufficient(task)
 
 
 def _settled(task: Task) -> Iterator[Plan]:
     """A goal from which x has gone."""
-    if task.tried and not task.moves(task.term) and task.proves(task.goal):
+    if task.tried and task.proves(task.goal):
         yield task.plan(None, [])
 
 
-def _sufficient(task: Task, beside: bool) -> Iterator[Plan]:
-    """The methods that lose something, each at most once on the way. Beside a quadratic's root, only short forms."""
-    methods = {"roots": budget.one_rate, "shares": budget.equal_shares, "frozen": iterate.fixed_point}
-    found: list[Plan] = []
-    for name, method in methods.items():
-        if not {"shares", name} & set(task.tried) and not (
-            beside and (name == "frozen" or len(task.tried) > 1)
-        ):
-            found += _tried(method, task)
-    yield from found or ([] if beside else _tried(relax.asymptote, task))
+def _sufficient(task: Task) -> list[Plan]:
+    """The methods that lose something. Those for several terms are each used once at most on the way."""
+    found = _tried(peel.even_root, task)
+    if not {"shares", "roots"} & set(task.tried):
+        found += _tried(budget.one_rate, task) + _tried(budget.equal_shares, task)
+    if not {"shares", "roots", "frozen", "start"} & set(task.tried):
+        found += _tried(iterate.fixed_point, task)
+    return found or _tried(relax.asymptote, task)
 
 
 def _tried(method: Method, task: Task) -> list[Plan]:

@@ -8,6 +8,7 @@ that argument in words. Plans are cheap and unchecked; only the best few are eve
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
@@ -15,8 +16,18 @@ from itertools import product
 from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.factor import cancel, factor, vanishes
 from symbounds.algebra.literal import literal
-from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, SIGNS_OF, Signs, within
+from symbounds.algebra.normal import Normalizer, normalize
+from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.algebra.signs import (
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    POSITIVE,
+    SIGNS_OF,
+    Knowledge,
+    Signs,
+    within,
+)
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, ZERO, Atom, Monomial, Term, number, total, variable
 from symbounds.core.domain import Domain, Statement
@@ -24,7 +35,7 @@ from symbounds.core.errors import BadInput
 from symbounds.core.formula import Call, Formula, Name, Operator, Relation, call
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.inversion import lemmas
-from symbounds.derive.inversion.argument import Argument, Stone, Use, lemma
+from symbounds.derive.inversion.argument import Argument, Stone, Use, defined, lemma
 from symbounds.prove.prover import QUICK, knowledge, plausible, prove
 
 
@@ -41,6 +52,16 @@ def proves(claim: Relation, domain: Domain) -> bool:
         return False
 
 
+def shortest(formula: Formula, known: Knowledge) -> Formula:
+    """The formula as it stands, or rewritten from its normal form if the checker will see that they agree."""
+    plain = regrouped(formula)
+    with suppress(BadInput):
+        term = normalize(formula, known)
+        if len(term) <= 16 and size(tidy := readable(term)) <= size(plain) and normalize(tidy, known) == term:
+            return tidy
+    return plain
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     """The task's inequality holds wherever x is beyond the bound; everywhere, if there is none."""
@@ -50,6 +71,8 @@ class Plan:
     steps: tuple[Step, ...]
     doubts: tuple[Relation, ...] = ()  # undecided: an exact bound needs them, and any other would gain
     gapless: bool = True  # whether it is known to fail at every x short of an exact bound
+
+    defining: tuple[Stone, ...] = ()  # what shows that the bound is defined
 
     def with_gap(self) -> Plan:
         return replace(self, gapless=False)
@@ -142,7 +165,8 @@ class Task:
 
     def fact(self, claim: Relation) -> Use:
         """A claim about the parameters, as a stepping stone that is proved with x out of the way."""
-        return lemma(claim, self.domain.without(self.x)).at()
+        parameters = self.domain.without(self.x)
+        return lemma(claim, parameters).at({name: name for name in parameters.names() - parameters.integers})
 
     def has(self, term: Term, signs: Signs) -> bool:
         if self.n.knows(term, signs):
@@ -195,7 +219,14 @@ class Task:
 
     def plan(self, bound: Formula | None, stones: Iterable[Stone], *steps: Step, **more: object) -> Plan:
         domain = self.domain if bound is None else self.domain.where(self.beyond(bound))
-        return Plan(bound, Argument(Statement(self.goal, domain), tuple(stones)), steps, **more)  # type: ignore[arg-type]
+        return Plan(
+            bound,
+            Argument(
+                Statement(self.goal, domain), tuple(stones), (defined(self.goal.excess, self.domain).at(),)
+            ),
+            steps,
+            **more,
+        )  # type: ignore[arg-type]
 
     def following(self, parts: Sequence[Plan], stones: Iterable[Stone], *steps: Step) -> Plan:
         """The goal follows, by these stones, from the goals of all the parts."""
@@ -206,6 +237,7 @@ class Task:
             *(step for part in parts for step in part.steps),
             doubts=tuple(doubt for part in parts for doubt in part.doubts),
             gapless=all(part.gapless for part in parts),
+            defining=tuple(stone for part in parts for stone in part.defining),
         )
 
     def _furthest(self, bounds: list[Formula]) -> Formula | None:
@@ -257,18 +289,15 @@ class Task:
         """Plans from those for a goal that holds a free quantity: one for each value that it may take."""
         for (value, reasons, words), part in product(options, parts):
             values = {name: value}
+            before = [stone for stone in reasons if self.x not in stone.variables()]
+            after = [stone.substitute(values) for stone in (*reasons[len(before) :], *stones)]
             yield self.plan(
                 part.bound and part.bound.substitute(values),
-                [*(s for s in reasons if not _is_after(s, self.x)), part.argument.at(values)]
-                + [s.substitute(values) for s in (*(s for s in reasons if _is_after(s, self.x)), *stones)],
+                [*before, part.argument.at(values), *after],
                 *steps,
                 Step(words),
                 *part.steps,
                 doubts=tuple(doubt.substitute(values) for doubt in part.doubts),
                 gapless=part.gapless,
+                defining=(*before, *(stone.substitute(values) for stone in part.defining)),
             )
-
-
-def _is_after(stone: Stone, x: Name) -> bool:
-    """What is said of x can only follow the plan; what is said of the parameters prepares for it."""
-    return x in stone.variables()
