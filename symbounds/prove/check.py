@@ -22,7 +22,7 @@ from symbounds.prove.domains import added, settle
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import QUICK, THOROUGH, attempt
 from symbounds.prove.refute import Hunt, hunts, refute, seen, witness
-from symbounds.prove.sequences import entangled
+from symbounds.prove.sequences import entangled, opening
 from symbounds.prove.verdict import Status, Verdict, listed
 
 
@@ -129,6 +129,11 @@ def _unless_vacuous(verdict: Verdict) -> Verdict:
             " They may be contradictory."
         )
         return Verdict("unknown", verdict.claim, verdict.domain, remarks=(doubt,))
+    if verdict.domain.universals and witness(opening(verdict.domain)) is None:
+        doubt = say(
+            "No sequences were found that meet the assumptions. If there are none, this says nothing."
+        )
+        return replace(verdict, remarks=(doubt, *verdict.remarks))
     return verdict
 
 

@@ -14,7 +14,7 @@ What this leaves to be shown for infinitely many t is proved, once the variables
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 
 from symbounds.core.deadline import tick
@@ -115,6 +115,16 @@ def models(claim: Relation, domain: Domain) -> Iterator[Model]:
                 yield _model(claim, domain, lengths)
 
 
+def opening(domain: Domain) -> Domain:
+    """The domain with each endless hypothesis kept for three indices only."""
+
+    def shortened(u: ForAll) -> ForAll:
+        low = u.low or (formula(2) if u.high is None else u.high - 2)
+        return ForAll(u.relation, u.index, low, u.high or low + 2)
+
+    return Domain(domain.relations, domain.integers, tuple(map(shortened, domain.universals)))
+
+
 def claim_at(claim: Relation, domain: Domain, point: dict[Name, Formula]) -> Relation:
     """The claim in numbers alone, at a point that one of its models gave."""
     if not is_plain(claim, domain):
@@ -199,9 +209,9 @@ def _model(claim: Relation, domain: Domain, lengths: dict[Name, Formula]) -> Mod
         low, high = (
             None if end is None else formula(_whole(end.substitute(lengths))) for end in (u.low, u.high)
         )
-        u = ForAll(u.relation.substitute(values).map(_written_out), u.index, low, high)
+        u = ForAll(u.relation.substitute(values), u.index, low, high)
         if low is None or high is None:
-            endless.append(u)
+            endless.append(replace(u, relation=u.relation.map(_written_out)))
         else:
             relations += [_instance(u, i) for i in _indices(_whole(low), _whole(high))]
 

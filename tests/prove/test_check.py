@@ -158,3 +158,9 @@ def test_a_best_constant_with_no_closed_form_is_rounded_to_the_safe_side():
 def test_best_constant_refuses_with_a_reason(claim, message):
     with pytest.raises(sb.SymboundsError, match=message):
         sb.best_constant(claim, "c", "x > 0")
+
+
+def test_a_proof_about_sequences_that_may_not_exist_says_so():
+    claim, bounded = "Sum(g_t, (t, 1, T)) <= T", ["g_t <= 1 for all t", "T >= 1"]
+    assert "No sequences were found" not in str(sb.check(claim, bounded))
+    assert "No sequences were found" in str(sb.check(claim, [*bounded, "g_t >= 2 for all t"]))
