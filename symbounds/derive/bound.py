@@ -246,10 +246,13 @@ class Bound(Shown):
         return self.amended(
             domain=replace(self.domain, integers=whole),
             quantity=None,
-            kind="value",
+            kind="misprint" if self.kind == "misprint" else "value",
             failure=None,
             symmetric=None,
-            caption=self.caption + say(" The formula is extended to real values, where it bounds nothing."),
+            notes=(
+                *self.notes,
+                say("The formula is extended to real values. It is a bound only at whole ones."),
+            ),
         )
 
     def using(self, other: Bound, timeout: Seconds = DEFAULT_TIMEOUT) -> Bound:

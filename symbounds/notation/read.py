@@ -55,8 +55,11 @@ def _parsed(text: str, macros: str | Macros, latex: bool) -> Any:
 class Hypothetical(Protocol):
     """A formula that comes with hypotheses, as a `Bound` does."""
 
-    expression: Formula
-    domain: Domain
+    @property
+    def expression(self) -> Formula: ...
+
+    @property
+    def domain(self) -> Domain: ...
 
     def evaluate(self, values: Any, digits: int | None, timeout: float | None) -> Any: ...
 

@@ -110,6 +110,7 @@ def test_the_verbs_take_a_bound_with_its_hypotheses():
     assert size.at("eps=0.1, delta=0.05") == 185 and size.bound is tail
     assert best.at("n=3, T=8")[0] == pytest.approx(sqrt(log(3))) and best.bound is hedge
     assert sb.evaluate(sb.rate(hedge, "T -> oo").leading, "eta=2, T=12") == 3
+    assert "whole d" in str(sb.compare(SAUER, "2^m", "m"))
     assert SAUER.check("(3*m)^d").status == "proved"
     assert SAUER.check("m^d").status == "refuted"
     with refused("at_most"):
@@ -161,6 +162,8 @@ def test_further_hypotheses_narrow_and_may_not_contradict():
         SAUER.given("d >= 3").evaluate("d=2, m=5")
     with refused("contradictory"):
         SAUER.given("m < d")
+    with refused("contradictory"):
+        Bound("x").given("x < 0", "x > 1")
 
 
 # One bound inside another
@@ -186,6 +189,13 @@ def test_a_bound_is_not_put_where_the_formula_may_fall(formula):
 
 def test_growth_may_rest_on_the_inner_bound_and_the_hypotheses():
     assert value(Bound("N*(20 - N)").using(Bound("N <= d", "1 <= d <= 10", kind="count")), "d=4") == 64
+
+
+def test_the_index_of_a_sum_captures_nothing():
+    bound = Bound("Sum(N, (d, 1, 3))").using(Bound("N <= 2^d", "d >= 1"))
+    assert value(bound, "d=5") == 96
+    with refused("does not stand in"):
+        Bound(r"\sum_{m=1}^{n} \Pi(m)").using(SAUER)
 
 
 def test_a_strict_bound_stays_strict_only_where_the_formula_strictly_grows():

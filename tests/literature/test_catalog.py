@@ -33,7 +33,7 @@ def test_an_entry_is_complete(name):
     assert bound.source and bound.says
     assert "$" not in str(bound)
     limited = bound.domain.names()
-    assert all(x in limited or x in bound.meanings for x in bound.expression.names())
+    assert all(x in limited or x.variables() & bound.meanings.keys() for x in bound.expression.names())
     assert set(bound.constants) <= limited
 
 

@@ -149,9 +149,15 @@ def _parts(x: Formula) -> Iterator[Formula]:
 
 
 def _replaced(x: Formula, part: Formula, new: Formula) -> Formula:
-    if isinstance(part, Name) and not part.args and isinstance(x, Big):
-        return x.substitute({part: new})
-    return new if x == part else x if isinstance(x, Name) else x.map(lambda y: _replaced(y, part, new))
+    """By way of a hole, so that no index of a sum captures a variable of the new formula."""
+    hole = Name("#part")
+
+    def emptied(y: Formula) -> Formula:
+        if isinstance(y, Big) and y.index in part.variables():
+            return replace(y, low=emptied(y.low), high=emptied(y.high))
+        return hole if y == part else y if isinstance(y, Name) else y.map(emptied)
+
+    return emptied(x).substitute({hole: new})
 
 
 def _match(inner: Bound, part: Formula) -> Binding | None:

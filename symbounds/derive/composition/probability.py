@@ -88,7 +88,9 @@ def _shared_among(bound: Bound, count: Formula, asked: str) -> Bound:
             f'{asked} needs a probability, but this bound is a {bound.kind}. State it with kind="tail", '
             "or give the chance that it fails as `failure`."
         )
-    bound = bound.amended(domain=assuming(bound.domain, Domain((count >= 1,))), symmetric=None)
+    bound = bound.amended(
+        domain=assuming(bound.domain, Domain((count >= 1,))), symmetric=None, op="<" if bound.strict else "<="
+    )
     delta = bound.failure
     if delta is None:
         return bound.amended(expression=tidy(count * bound.expression, count, bound.expression))

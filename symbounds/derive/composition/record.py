@@ -21,7 +21,7 @@ from symbounds.prove.proof import Proof
 from symbounds.prove.prover import QUICK, USUAL, knowledge, plausible, prove
 
 T = TypeVar("T")
-_SHORT = 45  # symbols in a hypothesis that is worth a full search; to keep one is always sound
+_SHORT = 20  # symbols in a hypothesis from which others are deduced; to keep one is always sound
 
 
 def recorded(
@@ -85,22 +85,21 @@ def distinct(items: Iterable[T]) -> tuple[T, ...]:
 def assuming(domain: Domain, more: Domain) -> Domain:
     """Both sets of hypotheses, less those of the second that are proved from the rest."""
     joint = domain & more
-    if joint == domain:
-        return joint
     settle([], joint)  # refuses a contradiction
     for relation in (r for r in more.relations if r not in domain.relations):
-        rest = [r for r in joint.relations if r != relation]
-        # A plain range such as d >= 1 is worth stating even if it hides in a longer hypothesis.
-        plain = (
-            any(isinstance(side, Name) for side in (relation.left, relation.right))
-            and len(relation.names()) == 1
-        )
-        grounds = replace(joint, relations=tuple(r for r in rest if not plain or len(r.names()) == 1))
-        effort = USUAL if size(relation.excess) <= _SHORT else QUICK
-        shown = () if proved(relation, grounds, effort) else _plainly(relation, grounds)
+        grounds = replace(joint, relations=tuple(r for r in joint.relations if _may_imply(r, relation)))
+        shown = () if proved(relation, grounds, 2 * QUICK) else _plainly(relation, grounds)
         kept = (new for r in joint.relations for new in (shown if r == relation else (r,)))
         joint = replace(joint, relations=distinct(kept))
     return joint
+
+
+def _may_imply(ground: Relation, relation: Relation) -> bool:
+    """A plain range such as d >= 1 is worth stating even if it hides in a hypothesis on several names."""
+    is_range = len(relation.names()) == 1 and any(
+        isinstance(x, Name) for x in (relation.left, relation.right)
+    )
+    return ground != relation and size(ground.excess) <= _SHORT and not (is_range and len(ground.names()) > 1)
 
 
 def _plainly(relation: Relation, domain: Domain) -> tuple[Relation, ...]:

@@ -34,7 +34,9 @@ def given(bound: Bound, more: Domain) -> Bound:
 
 
 def where(bound: Bound, values: Values) -> Bound:
-    new = substituted(bound, values)
+    """A whole variable that comes back in the values, as m does in 2m, is still whole."""
+    returning = set().union(*(value.names() for value in values.values()))
+    new = substituted(bound, values, Domain(integers=bound.domain.integers & returning))
     return recorded(bound, new, say("With {}{},", in_place(values), needing(new.domain, bound.domain)))
 
 

@@ -56,13 +56,13 @@ def choose(bound: Bound, values: Mapping[Name, Formula]) -> Bound:
     if len(values) != 1:
         raise BadInput('choose one parameter at a time, as in choose(eta="1/sqrt(T)").')
     ((x, point),) = values.items()
-    value, losses = None, (say("No bound on its loss was proved."),)
+    value, losses = None, [say("No bound on its loss was proved.")]
     with suppress(SymboundsError):  # a choice stands without its optimum
         optimum: Optimum = bound.optimize(x, timeout=None)
         if optimum.assumed.without(x) == Domain():
             tuned = optimum.choose(point)
-            value, losses = tuned.found.value, tuned.losses()
-    note = say("The choice {} is compared with the best. ", equal(x, point)) + say(" ").join(list(losses))
+            value, losses = tuned.found.value, list(tuned.losses())
+    note = say("The choice {} is compared with the best. ", equal(x, point)) + say(" ").join(losses)
     new = _at(bound, bound.domain, equal(x, point), value, say("Take {}", equal(x, point)))
     return new.amended(notes=(*new.notes, note))
 
@@ -71,6 +71,7 @@ def _at(bound: Bound, domain: Domain, choice: Relation, value: Formula | None, w
     """The bound at this choice, with `value` as its right side if that is proved to be the same."""
     assert isinstance(choice.left, Name)
     new = substituted(bound.amended(domain=domain), {choice.left: choice.right})
-    if proof := value and proved(equal(new.expression, value), new.domain):
+    proof = None if value is None else proved(equal(new.expression, value), new.domain)
+    if proof:
         new = new.amended(expression=value)
     return recorded(bound, new, words + say("{}. Then", needing(new.domain, bound.domain)), proof)

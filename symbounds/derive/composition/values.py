@@ -93,10 +93,10 @@ def _sides(relation: Relation) -> tuple[Formula, Formula]:
 
 
 def slope_of(bound: Bound, name: Name) -> Formula:
+    from symbounds.derive.optimization.line import require_plain
     from symbounds.prove.prover import knowledge
 
-    if name not in bound.expression.variables():
-        raise BadInput(f"{text(name)} does not occur in {text(bound.expression)}. Name one of its variables.")
+    require_plain(name, bound.expression)
     known, x = knowledge(bound.relaxed().domain), normalize(name).atom
     assert x
     slope = readable(derivative(normalize(bound.expression, known), x))
