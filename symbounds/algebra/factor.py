@@ -27,9 +27,9 @@ class Factored(NamedTuple):
 
 @lru_cache(maxsize=1 << 13)
 def factor(term: Term) -> Factored:
-    if not term:
-        return Factored(Q0, {})
     common, numerator = split_common(term)
+    if not numerator:
+        return Factored(Q0, {})
     coefficient, polynomials = _irreducibles(numerator)
     factors: dict[Term, Rational] = {}
     for a, e in sorted(common.items()):

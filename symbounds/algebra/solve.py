@@ -72,7 +72,7 @@ def _reductions(n: Normalizer, f: Term, x: Atom) -> Iterator[Term]:
         turned = n.knows(first, NONPOSITIVE)
         yield n.log(-first if turned else first) - n.log(second if turned else -second)
     elif roots := [
-        a for a in moving if a.head == "base" and all(m.powers.get(a, _HALF.offset).q == 2 for m in parts)
+        a for a in moving if a.head == "base" and all(m.powers[a].q == 2 for m in parts if a in m.powers)
     ]:
         with_root = Term({m: c for m, c in f if roots[0] in m.powers})
         yield split_common(with_root**2 - (f - with_root) ** 2)[1]

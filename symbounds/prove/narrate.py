@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from symbounds.algebra.calculus import derivative
-from symbounds.algebra.factor import factor
+from symbounds.algebra.factor import cancel, factor
 from symbounds.algebra.readable import readable, readable_relation
 from symbounds.algebra.signs import ANY, NULL, OPERATOR_OF
+from symbounds.algebra.term import ONE
 from symbounds.core.domain import Statement
 from symbounds.core.formula import INFINITY, ZERO, Big, Formula, Name, Relation, equal
 from symbounds.core.steps import Step, Words, say
+from symbounds.prove.checker.algebraic import divided
 from symbounds.prove.checker.analytic import value_at
+from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import Goal, as_variable, goals_of
 from symbounds.prove.checker.replay import RULES, Inference, open_goals
 
@@ -32,7 +35,8 @@ def _argument(statement: Statement, inferences: tuple[Inference, ...]) -> list[W
     main = Node(goals[-1], dict(zip(open_goals(goals), inferences, strict=True)).get(goals[-1]))
     if main.is_plain:
         return [_spelled(_plainly(main.goal), statement)]
-    sentences, was_cut = [], False
+    sentences: list[Words] = []
+    was_cut = False
     for depth in range(1, 12):
         deeper = list(_tell(main, depth))
         if sentences and len(deeper) > _MOST_SENTENCES:
@@ -83,7 +87,7 @@ def _tell(node: Node, depth: int) -> Iterator[Words]:
     if node.rule == "cases" and not _is_valley(node):
         test, signs = node.arguments
         for child, side in zip(node.children[-2:], (signs, ANY & ~signs), strict=True):
-            case = readable_relation(test, side)
+            case = readable_relation(*Fact.of(test, side))
             if child.is_plain and not child.goal.context.is_empty:
                 yield say("If {}, this is clear.", case)
             elif not child.is_plain:
@@ -115,21 +119,26 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
         case "cases", _:
             right, left = (child.core for child in children[-2:])
             x, start = right.arguments[:2]
-            slope = readable(derivative(right.goal.term, as_variable(x)))
-            text = "The derivative of {} in {} is {}, which has the sign of {}. So it is least at {}, where it is {}."
+            slope = _slope(right)
+            text = "The derivative of {} in {} is {}, which has the sign of {}. "
+            text += "So it is least at {}, where it is {}."
             at, value = equal(readable(x), readable(start)), _value(right)
             words = say(text, readable(right.goal.term), readable(x), slope, readable(x - start), at, value)
-            return words, [right.children[-1], left.children[-1], right.children[-2]]
+            slopes = [side.children[-1] for side in (right, left)]
+            mirrored = (
+                slopes[0].goal.term == -slopes[1].goal.term and slopes[0].core.rule == slopes[1].core.rule
+            )
+            return words, [*slopes[: 2 - mirrored], right.children[-2]]
         case "mean_value", (x, start, upward, _):
-            slope = Relation(readable(derivative(goal.term, as_variable(x))), ">=" if upward else "<=", ZERO)
+            signed = Relation(_slope(node), ">=" if upward else "<=", ZERO)
             end = readable(start) if start is not None else -INFINITY if upward else INFINITY
-            text = "The derivative of {} in {} is {}, so it is " + "no less than {}, its {} at {}."
+            text = "The derivative of {} in {} is {}, so it is no less than {}, its {} at {}."
             is_limit = value_at(goal, as_variable(x), start, 1 if upward else -1)[2]
             words = say(
                 text,
                 f,
                 readable(x),
-                slope,
+                signed,
                 _value(node),
                 "limit" if is_limit else "value",
                 equal(readable(x), end),
@@ -162,7 +171,7 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
                 "Since {}, it is enough that {}, ", readable_relation(part, signs), last.claim
             ) + becomes, children
         case "divide", (divisor,):
-            return say("Divide {} by {}.", f, readable(divisor)), [last]
+            return say("Dividing by {} turns {} into {}.", readable(divisor), node.claim, last.claim), [last]
         case "both_sides", (_, function, *order):
             how = {"log": "Taking logarithms", "exp": "Exponentiating"}.get(
                 function, "Squaring" if order == [2] else "Raising both sides to a power"
@@ -199,9 +208,14 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
     return say("It is enough that each factor of {} has the right sign.", f), children
 
 
+def _slope(node: Node) -> Formula:
+    n, x = node.children[-1].goal.builder(), as_variable(node.arguments[0])
+    return readable(divided(n, n.rebuild(derivative(node.goal.term, x)), ONE))
+
+
 def _value(node: Node) -> Formula:
     x, start, upward, _ = node.arguments
-    return readable(value_at(node.goal, as_variable(x), start, 1 if upward else -1)[0].term)
+    return readable(cancel(value_at(node.goal, as_variable(x), start, 1 if upward else -1)[0].term))
 
 
 def _plainly(goal: Goal) -> Words:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from symbounds.core.domain import Statement
-from symbounds.core.steps import Row, Step, say
+from symbounds.core.domain import Domain, Statement
+from symbounds.core.steps import Row, Step, Words, say
 from symbounds.notation.display import Shown
 from symbounds.prove.checker.replay import Inference
 from symbounds.prove.narrate import narrate
@@ -37,12 +37,10 @@ class Proof(Shown):
         return written(self)
 
     def rows(self) -> list[Row]:
-        return [
-            Row(
-                "proved",
-                say("{}  for {}", s.claim, s.domain),
-                tuple(step.words for step in narrate(Proof((part,)))),
-            )
-            for part in self.parts
-            for s in part[:1]
-        ]
+        return [_row(Proof((part,))) for part in self.parts]
+
+
+def _row(proof: Proof) -> Row:
+    (statement,) = proof.statements
+    where = say("  for {}", statement.domain) if statement.domain != Domain() else Words()
+    return Row("proved", say("{}", statement.claim) + where, tuple(step.words for step in proof.steps))

@@ -33,7 +33,7 @@ _LONGEST_SUM = 48
 
 
 class Style(NamedTuple):
-    count: int = 128
+    size: int = 128
     seed: int = 0
     wide: bool = False  # reach 10^60 and 10^-30, and not just a few orders of magnitude
 
@@ -124,8 +124,8 @@ class Sample:
         self._drawn: dict[Atom, tuple[Array, Array]] = {}
         self._parent: Sample | None = None
         self._seen: dict[Term, Signs] = {}
-        self.values = Values(style.count, self._coordinate)
-        self.valid = np.ones(style.count, bool)
+        self.values = Values(style.size, self._coordinate)
+        self.valid = np.ones(style.size, bool)
         self.is_partial = bool(context.universals) or any(is_opaque(f.term) for f in context.facts)
         with np.errstate(all="ignore"):
             self._fill()
@@ -147,13 +147,13 @@ class Sample:
             style = self.style._replace(seed=self.style.seed + 1000 * attempt)
             drawn = _between(x, lower, upper, strict, x in context.integers, style)
             self._drawn = {x: tuple(np.where(self.valid, self._drawn[x], drawn)) if attempt else drawn}
-            self.values = Values(self.style.count, self._coordinate)
+            self.values = Values(self.style.size, self._coordinate)
             self.valid = rest.valid & self._meets(about_x)
             if 2 * self.valid.sum() >= rest.valid.sum():
                 return
 
     def _meets(self, facts: list[Fact]) -> Array:
-        met = np.ones(self.style.count, bool)
+        met = np.ones(self.style.size, bool)
         for term, signs in facts:
             value, error = self.values.term(term)
             size = abs(self.values.term(Term(dict(term.ordered()[-1:])))[0])
@@ -169,7 +169,7 @@ class Sample:
         if x in self._drawn:
             return self._drawn[x]
         if x.args:
-            return np.full(self.style.count, np.nan, _REAL), np.zeros(self.style.count, _REAL)
+            return np.full(self.style.size, np.nan, _REAL), np.zeros(self.style.size, _REAL)
         if self._parent:
             return self._parent.values.atom(x)
         lower, upper = (tuple(side) for side in ends(self.context, x))
@@ -206,10 +206,14 @@ def points(context: Context, style: Style = Style()) -> Sample:  # noqa: B008
 
 def sample(domain: Domain, count: int = 128, seed: int = 0, wide: bool = False) -> dict[Name, Array]:
     """Up to `count` points of the domain, in double precision, for each name that it mentions."""
+    # A name such as c_1 varies with no other, so it is drawn as a plain variable is.
+    plain = {x: Name(repr(x)) if x.args and x.variables() == {x} else x for x in domain.names()}
+    relations = tuple(relation.substitute(plain) for relation in domain.relations)
+    domain = Domain(relations, frozenset(plain[x] for x in domain.integers), domain.universals)
     found = points(context_of(domain), Style(count, seed, wide))
     with np.errstate(all="ignore"):
         return {
-            name: found.evaluate(normalize(name, found.context))[0].astype(float) for name in domain.names()
+            name: found.evaluate(normalize(x, found.context))[0].astype(float) for name, x in plain.items()
         }
 
 
@@ -260,8 +264,8 @@ def _between(
     x: Atom, lower: list[Any], upper: list[Any], strict: Any, whole: bool, style: Style
 ) -> tuple[Array, Array]:
     kind, uniform, small, large, coin = _draws(x.key, style)
-    low = np.maximum.reduce(np.broadcast_arrays(*(v for v, _ in lower))) if lower else None
-    high = np.minimum.reduce(np.broadcast_arrays(*(v for v, _ in upper))) if upper else None
+    low: Array = np.maximum.reduce(np.broadcast_arrays(*(v for v, _ in lower))) if lower else None
+    high: Array = np.minimum.reduce(np.broadcast_arrays(*(v for v, _ in upper))) if upper else None
     if whole:
         low, high = (
             None if low is None else np.ceil(low - 1e-12),
@@ -286,7 +290,7 @@ def _between(
     else:
         value = np.where(coin, 1, -1) * np.select([kind < 0.15, kind < 0.6], [small, 4 * uniform], large)
     if whole:
-        return np.rint(value), np.zeros(style.count, _REAL)
+        return np.rint(value), np.zeros(style.size, _REAL)
     error = sum(e for _, e in lower + upper) * (kind < 0.24) + _ULP * abs(value)
     return value, error
 
@@ -294,7 +298,7 @@ def _between(
 @lru_cache(maxsize=512)
 def _draws(key: str, style: Style) -> tuple[Array, ...]:
     kind, uniform, spread, coin = np.random.default_rng([crc32(key.encode()), style.seed]).random(
-        (4, style.count)
+        (4, style.size)
     )
     small, large = (
         (-30 * spread**3, 60 * spread**4 - 1) if style.wide else (-4 * spread**1.5, 5 * spread**2 - 1)

@@ -13,7 +13,7 @@ from symbounds.prove.checker.goal import Goal, duties_of, fresh, require
 
 
 def termwise(goal: Goal, index: Term, body: Term, low: Term, high: Term, signs: Signs) -> list[Goal]:
-    """A finite sum has the sign of its terms, so it may be taken off the claim. If positive, it is not empty."""
+    """A finite sum has the sign of its terms, so it may be taken off. A positive one is not empty."""
     require(
         (signs == NULL and goal.signs != ANY) or {signs, goal.signs} <= {*INEQUALITIES},
         "the signs do not add up",

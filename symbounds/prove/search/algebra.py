@@ -20,18 +20,16 @@ from symbounds.prove.search.moves import Move, View, chain, is_transcendental, p
 
 def subtract_hypothesis(view: View) -> Iterator[Move]:
     """Take off the multiple of a hypothesis that cancels one of its monomials."""
-    options = []
-    for fact in view.context.facts:
-        if (fact.signs != NONZERO and len(fact.term.atoms()) > 1) or any(a.args for a in fact.term.atoms()):
-            options += [(len(view.term - part), len(options), part, fact) for part in multiples(view, fact)]
-    for _, _, part, fact in sorted(options, key=lambda option: option[:2])[:6]:
-        yield from take_off(view, part, fact)
+    facts = (f for f in view.context.facts if f.signs != NONZERO and _is_tangled(f.term))
+    options = [(part, fact) for fact in facts for part in multiples(view, fact)]
+    for part, fact in sorted(options, key=lambda option: len(view.term - option[0]))[:6]:
+        if view.seems(view.term - part, view.signs | NULL):
+            yield Move("split", (part, fact.signs if fact.signs in (NULL, view.signs) else NONNEGATIVE))
 
 
-def take_off(view: View, part: Term, fact: Fact) -> Iterator[Move]:
-    if view.seems(view.term - part, view.signs | NULL):
-        strict = view.signs == POSITIVE and fact.signs == POSITIVE
-        yield Move("split", (part, NULL if fact.signs == NULL else POSITIVE if strict else NONNEGATIVE))
+def _is_tangled(term: Term) -> bool:
+    """Whether a fact about the term says more than the range of a variable."""
+    return len(term.atoms()) > 1 or len(term) > 2 or any(a.args for a in term.atoms())
 
 
 def multiples(view: View, fact: Fact) -> list[Term]:
@@ -60,8 +58,7 @@ def multiples(view: View, fact: Fact) -> list[Term]:
 def contrapose(view: View) -> Iterator[Move]:
     """Trade places with a hypothesis."""
     for term, signs in reversed(view.context.facts):
-        tangled = len(term.atoms()) > 1 or any(a.args for a in term.atoms())
-        if signs != NONZERO and (tangled or view.seems_empty) and not is_opaque(term):
+        if signs != NONZERO and (_is_tangled(term) or view.seems_empty) and not is_opaque(term):
             yield Move("contrapose", (term, signs))
 
 
@@ -202,8 +199,8 @@ def change_variable(view: View) -> Iterator[Move]:
     """A new variable for a product, ratio, difference or atom, if that leaves a simpler claim."""
     if view.sample.is_partial or any(a.head in (*BINDERS, "factorial") for a in view.atoms):
         return
-    u, options = view.fresh(), []
-    assert u.atom
+    u = view.fresh()
+    options: list[tuple[tuple[int, ...], Move]] = []
     for definition in _definitions(view):
         for x in (
             x
@@ -221,10 +218,8 @@ def change_variable(view: View) -> Iterator[Move]:
                 except SymboundsError:
                     continue
                 if _burden(core) < _burden(view.term):
-                    options.append((_burden(core), len(options), (u, definition, x.term, value)))
-    yield from (
-        Move("let", arguments) for *_, arguments in sorted(options, key=lambda option: option[:2])[:3]
-    )
+                    options.append((_burden(core), Move("let", (u, definition, x.term, value))))
+    yield from (move for _, move in sorted(options, key=lambda option: option[0])[:3])
 
 
 def _burden(term: Term) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from flint import fmpq
 from symbounds.algebra.calculus import NoDerivative, derivative
 from symbounds.algebra.factor import cancel, vanishes
 from symbounds.algebra.normal import Normalizer, substitute
-from symbounds.algebra.signs import Knowledge
+from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, Knowledge
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, ZERO, Atom, Monomial, Term, monomial, number, total
 from symbounds.core.errors import BadInput
@@ -33,7 +33,7 @@ def _undo(f: Term, t: Atom, known: Knowledge, operator: Callable[[Term], Term]) 
         if not parts or vanishes(f):
             return found
         top = max(parts, key=lambda m: _height(m, t))
-        options = []
+        options: list[tuple[int, Term, Term, Term]] = []
         for guess in _guesses(n, top, t):
             try:
                 image = operator(guess)
@@ -43,10 +43,10 @@ def _undo(f: Term, t: Atom, known: Knowledge, operator: Callable[[Term], Term]) 
                 return found + guess * ratio
             pieces = {m: c for m, c in collect(image, t).items() if not vanishes(c)}
             if top in pieces and all(_height(m, t) <= _height(top, t) for m in pieces):
-                options.append((len(pieces), len(options), guess, image, n.divide(parts[top], pieces[top])))
+                options.append((len(pieces), guess, image, n.divide(parts[top], pieces[top])))
         if not options:
             return None
-        *_, guess, image, scale = min(options, key=lambda option: option[:2])
+        _, guess, image, scale = min(options, key=lambda option: option[0])
         found, f = found + guess * scale, f - image * scale
     return None
 
@@ -66,7 +66,7 @@ def _guesses(n: Normalizer, m: Monomial, t: Atom) -> Iterator[Term]:
         inside = a.args[0] if a.head == "base" else a.term
         if a.head in ("base", "log"):
             yield from (m.term * inside, m.term * inside * t.term**-1, m.term * inside * t.term)
-        if e == -1 and n.known.sign(inside) != 1:
+        if e == -1 and not n.knows(inside, NONPOSITIVE):
             yield n.log(inside)
         if a.head in ("sin", "cos"):
             yield m.term * a.term**-1 * n.call("cos" if a.head == "sin" else "sin", a.args[0])
@@ -81,5 +81,5 @@ def _guesses(n: Normalizer, m: Monomial, t: Atom) -> Iterator[Term]:
     quadratic = collect(total(a.args[0] * e for a, e in exponential.powers.items()), t)
     if (a2 := quadratic.get(monomial([(t, fmpq(2))]))) and m is exponential:
         centre = n.divide(quadratic.get(monomial([(t, fmpq(1))]), ZERO), a2 * -2)
-        if not n.knows(a2, 6):
+        if not n.knows(a2, NONNEGATIVE):
             yield n.call("erfc", n.power(-a2, ONE * fmpq(1, 2)) * (t.term - centre))

@@ -6,8 +6,10 @@ is monotone, and in which direction.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
+from itertools import product as every_choice
 from math import floor, log10
 
 import numpy as np
@@ -17,7 +19,7 @@ from symbounds.algebra.factor import factor, split_common, vanishes
 from symbounds.algebra.normal import substitute
 from symbounds.algebra.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.algebra.solve import collect, solve
-from symbounds.algebra.term import ONE, ZERO, Atom, Term, monomial, number, product
+from symbounds.algebra.term import ONE, UNIT, ZERO, Atom, Monomial, Term, monomial, number, product
 from symbounds.core.errors import BadInput
 from symbounds.numeric.precision import as_fraction, rational
 from symbounds.prove.checker.algebraic import divided
@@ -78,26 +80,30 @@ def _slope(view: View, x: Atom, divisor: Term) -> Term | None:
 
 def _divisors(view: View, x: Atom) -> list[Term]:
     """Positive terms in x: the coefficient of each logarithm or the like, each exponential, each power."""
-    by_part: dict[object, Term] = {}
-    for m, c in view.term.ordered():
-        hard = [
-            (a, e)
-            for a, e in m.powers.items()
-            if x in a.variables and is_transcendental(a) and a.head != "exp"
+    if x not in view.divisors:
+        by_part: dict[tuple[Monomial, Monomial], Term] = {}
+        for m, c in view.term.ordered():
+            moving = [(a, e) for a, e in m.powers.items() if x in a.variables and is_transcendental(a)]
+            hard, exponential = (
+                monomial(p for p in moving if (p[0].head == "exp") == k) for k in (False, True)
+            )
+            by_part[hard, exponential] = by_part.get((hard, exponential), ZERO) + m.term * c * hard.term**-1
+        candidates = [
+            by_part[key] for key in sorted(by_part, key=lambda key: key[0] is UNIT) if len(by_part) > 1
         ]
-        exponential = monomial((a, e) for a, e in m.powers.items() if x in a.variables and a.head == "exp")
-        key = monomial(hard), exponential
-        by_part[key] = by_part.get(key, ZERO) + m.term * c * monomial(hard).term ** -1
-    parts = sorted(by_part.items(), key=lambda pair: not pair[0][0].powers)  # type: ignore[index]
-    candidates = [coefficient for _, coefficient in parts if len(parts) > 1]
-    candidates += [monomial((a, e) for a, e in split_common(view.term)[0].items() if e < 0).term]
-    candidates += [m.term for m in collect(view.term, x)][:6]
-    found = []
-    for candidate in candidates:
-        signed = [(f, e, view.side(f)) for f, e in factor(candidate).factors.items() if x in f.variables]
-        if signed and all(side and (len(f) > 1 or not view.context.sign(f) & NULL) for f, _, side in signed):
-            found.append(product((f * side) ** e for f, e, side in signed))
-    return list(dict.fromkeys(found))[:6]
+        candidates.append(monomial((a, e) for a, e in split_common(view.term)[0].items() if e < 0).term)
+        candidates += [m.term for m in collect(view.term, x)][:6]
+        found = dict.fromkeys(_positive_part(view, candidate, x) for candidate in candidates)
+        view.divisors[x] = [divisor for divisor in found if divisor != ONE][:6]
+    return view.divisors[x]
+
+
+def _positive_part(view: View, term: Term, x: Atom) -> Term:
+    """The factors of a term that hold x, turned positive; or 1, if one of them may vanish."""
+    signed = [(f, e, view.side(f)) for f, e in factor(term).factors.items() if x in f.variables]
+    if all(side and (len(f) > 1 or not view.context.sign(f) & NULL) for f, _, side in signed):
+        return product((f * side) ** e for f, e, side in signed)
+    return ONE
 
 
 def valley(view: View) -> Iterator[Move]:
@@ -143,7 +149,7 @@ def _turning_points(view: View, x: Atom) -> Iterator[tuple[Term, Term, Term | No
 
 
 def simplest_test(view: View, test: Term) -> Term:
-    """A term that changes sign where this one does: its one changing factor, solved if it has one variable."""
+    """A term that changes sign where this one does: in one variable, its distance from the root."""
     changing = [f for f, e in factor(test).factors.items() if f.variables and not view.side(f)]
     test = changing[0] if len(changing) == 1 and len(test.variables) == 1 else test
     if len(test.variables) == 1 and (x := min(test.variables)).is_variable:
@@ -172,11 +178,13 @@ def _zeros(view: View, x: Atom) -> Iterator[Term]:
 def concave(view: View) -> Iterator[Move]:
     for x in view.variables:
         lower, upper = ends(view.context, x)
-        if lower and upper and (slope := _slope(view, x, ONE)) is not None and not view.side(slope):
-            if view.seems(-derivative(slope, x), NONNEGATIVE):
-                yield from (
-                    Move("concave", (x.term, low.value, high.value)) for low in lower for high in upper
-                )
+        slope = _slope(view, x, ONE) if lower and upper else None
+        if slope is not None and not view.side(slope) and _bends_down(view, slope, x):
+            yield from (Move("concave", (x.term, a.value, b.value)) for a in lower for b in upper)
+
+
+def _bends_down(view: View, slope: Term, x: Atom) -> bool:
+    return "~digamma" not in repr(slope) and view.seems(-derivative(slope, x), NONNEGATIVE)
 
 
 def few_boxes(view: View) -> Iterator[Move]:
@@ -189,25 +197,15 @@ def many_boxes(view: View) -> Iterator[Move]:
 
 def _boxes(view: View, most: int) -> Iterator[Move]:
     """Bisection, where the ranges are bounded and the claim is not tight at a corner."""
-    spans = [
-        [as_fraction(end) for end in (r.low, r.high)]
-        for x in view.variables
-        for r in [view.context.range(x.term)]
-    ]
-    if not most or any(None in span for span in spans):
+    spans = [view.context.range(x.term).interval.ends() for x in view.variables]
+    if not most or any(isinstance(end, float) for span in spans for end in span):
         return
-    if not view.context.integers >= set(view.variables):
-        for corner in np.ndindex(*[2] * len(spans)):
-            at = {
-                x: number(rational(span[k])) for x, span, k in zip(view.variables, spans, corner, strict=True)
-            }  # type: ignore[arg-type]
-            try:
-                if all(v.offset.height_bits() < 40 for v in at.values()) and vanishes(
-                    substitute(view.term, at)
-                ):
-                    return
-            except BadInput:
-                continue
+    corners = () if view.context.integers >= set(view.variables) else every_choice(*spans)
+    for corner in corners:
+        at = {x: number(rational(Fraction(end))) for x, end in zip(view.variables, corner, strict=True)}
+        with suppress(BadInput):
+            if all(v.offset.height_bits() < 40 for v in at.values()) and vanishes(substitute(view.term, at)):
+                return
     yield Move("boxes", (most,))
 
 

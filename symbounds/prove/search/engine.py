@@ -14,9 +14,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from math import inf, log
+from operator import itemgetter
 
-from symbounds.algebra.signs import ANY, NONZERO, NULL
+from symbounds.algebra.signs import ANY
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Instance, Statement
 from symbounds.core.errors import OutOfTime, SymboundsError
@@ -24,93 +26,19 @@ from symbounds.core.formula import Relation
 from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.goal import Goal, goals_of
 from symbounds.prove.checker.replay import RULES, Inference, open_goals
-from symbounds.prove.sampling import is_opaque
-from symbounds.prove.search import algebra, calculus, integers, lemmas, series, simplify
+from symbounds.prove.search import lemmas
 from symbounds.prove.search.moves import Move, Tactic, View, chain, difficulty
+from symbounds.prove.search.tactics import SAFE, tiers_for
 
-SAFE: list[Tactic] = [
-    simplify.forget_unused,
-    series.instantiate,
-    simplify.use_equations,
-    simplify.split_kinks,
-    simplify.take_logarithms,
-    simplify.split_factors,
-]
-TIERS: list[tuple[int, Tactic]] = [
-    (0, series.primitives),
-    (1, algebra.sides_of_exclusions),
-    (1, series.sum_hypothesis),
-    (1, series.numerically),
-    (1, algebra.exponentiate),
-    (1, calculus.monotone),
-    (1, algebra.subtract_hypothesis),
-    (1, integers.induct_on_recurrences),
-    (1, series.known_series),
-    (1, series.compare_with_integral),
-    (1, algebra.remove_roots),
-    (1, calculus.few_boxes),
-    (1, calculus.valley),
-    (1, calculus.monotone_quotient),
-    (1, calculus.concave),
-    (1, algebra.complete_square),
-    (1, algebra.name_opaque),
-    (1, series.termwise),
-    (1, series.cauchy_schwarz),
-    (2, simplify.by_factors),
-    (2, calculus.stationary),
-    (2, algebra.logarithms),
-    (2, algebra.change_variable),
-    (2, lemmas.tangents),
-    (2, series.termwise_with_hypothesis),
-    (2, series.termwise_bounds),
-    (2, lemmas.binomial_term),
-    (2, calculus.cut),
-    (2, integers.peel),
-    (2, algebra.forget_bounded),
-    (2, algebra.contrapose),
-    (3, algebra.drop_terms),
-    (3, lemmas.finer_bounds),
-    (3, integers.closed_ends),
-    (3, integers.induct),
-    (3, lemmas.addition_formulas),
-    (3, algebra.name_any),
-    (3, calculus.many_boxes),
-]
-EQUATIONS: list[tuple[int, Tactic]] = [
-    (0, series.primitives),
-    (1, algebra.subtract_hypothesis),
-    (1, algebra.sides_of_exclusions),
-    (1, series.sum_hypothesis),
-    (1, series.known_series),
-    (1, integers.induct_on_recurrences),
-    (1, algebra.remove_roots),
-    (1, series.termwise),
-    (1, algebra.name_opaque),
-    (1, lemmas.tangents),
-    (1, lemmas.addition_formulas),
-    (1, simplify.to_inequalities),
-]
-# Sampling sees nothing of sequences and integrals, so those are dealt with first and then named.
-OPAQUE: list[tuple[int, Tactic]] = [
-    (0, series.primitives),
-    (1, series.sum_hypothesis),
-    (1, series.known_series),
-    (1, algebra.name_opaque),
-    (1, integers.induct_on_recurrences),
-    (1, series.termwise),
-    (1, series.cauchy_schwarz),
-    (1, series.numerically),
-    (2, algebra.subtract_hypothesis),
-    (2, series.termwise_with_hypothesis),
-    (2, integers.peel),
-    (3, simplify.to_inequalities),
-]
-import os
-
-TIER, MOVE, AGAIN, OTHERS, PATIENCE, SCALE = eval(os.environ.get("P", "2, 1, 0.5, 0.4, 3, 50"))
+# The weights of the search, on the scale of `difficulty`. Its results change little with them.
+TIER = 1.5  # on the moves not yet tried, for each tier
+AGAIN = 0.4  # on those too, for each move already tried
+OTHERS = 0.4  # the share that counts of each goal of a move besides the hardest
+PATIENCE, SCALE = 4, 60  # sunk work w counts as PATIENCE * log(1 + w/SCALE)
 MOST_NESTED = 60
-# Budgets, in steps. A thousand steps take about a tenth of a second.
-QUICK, USUAL, THOROUGH = 1_500, 15_000, 80_000
+
+# Budgets, in steps. A thousand steps take about a quarter of a second.
+QUICK, USUAL, THOROUGH = 1_000, 10_000, 40_000
 
 Stone = Relation | Instance
 
@@ -276,7 +204,7 @@ class Search:
             case expansion:
                 leaves = [self._node(g) for g in expansion.leaves]
                 node.options.append(_Option(expansion, leaves, max(node.tier, 0)))
-                node.untried = node.untried + AGAIN if node.tier >= 0 or node.view.signs == ANY else inf
+                node.untried = node.untried + AGAIN if node.tier >= 0 else inf
                 for leaf in leaves if depth < 6 else ():  # a goal is judged after its safe moves
                     if (
                         leaf.tier < 0
@@ -295,27 +223,19 @@ class Search:
                 node.estimate = 0
                 return
             left = [leaf.estimate for leaf in option.open]
-            option.estimate = MOVE * option.tier + (1 - OTHERS) * max(left) + OTHERS * sum(left)
+            option.estimate = option.tier + (1 - OTHERS) * max(left) + OTHERS * sum(left)
         node.options = [option for option in node.options if option.estimate < inf]
         node.estimate = min([node.untried, *(option.estimate for option in node.options)])
 
     def _expansions(self, view: View) -> Iterator[Expansion | int]:
-        if view.signs == ANY:
-            yield from self._carried_out(view, series.converges)
-            return
-        for tactic in SAFE:
+        for tactic in SAFE if view.signs != ANY else ():
             if first := next(self._carried_out(view, tactic), None):
                 yield first
                 return
-        tiers = EQUATIONS if view.signs in (NULL, NONZERO) else TIERS
-        if view.sample.is_partial or is_opaque(view.term):
-            tiers = OPAQUE
-        elif view.seems_empty:
-            tiers = [(1, algebra.contrapose), *tiers]
-        for k, (tier, tactic) in enumerate(tiers):
-            if not k or tier != tiers[k - 1][0]:
-                yield tier
-            yield from self._carried_out(view, tactic)
+        for tier, tactics in groupby(tiers_for(view), key=itemgetter(0)):
+            yield tier
+            for _, tactic in tactics:
+                yield from self._carried_out(view, tactic)
 
     def _carried_out(self, view: View, tactic: Tactic) -> Iterator[Expansion]:
         try:

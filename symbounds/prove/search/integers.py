@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE
+from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE
 from symbounds.algebra.term import BINDERS, Atom, Term, number
+from symbounds.numeric.precision import as_fraction
 from symbounds.prove.checker.bounds import ends
 from symbounds.prove.checker.goal import Goal
 from symbounds.prove.search.algebra import abstraction, multiples
@@ -14,11 +15,22 @@ _RECURRENT = (*BINDERS, "factorial", "binomial", "name")
 
 
 def induct_on_recurrences(view: View) -> Iterator[Move]:
-    """Induction on a variable that a sum, a factorial or a sequence depends on."""
+    """Induction on a variable that a sum, a factorial, or a sequence with a recurrence depends on."""
     for x in view.variables:
-        holders = [a for a in view.atoms if a.args and a.head in _RECURRENT and x in a.variables]
+        holders = [a for a in _recurring(view) if x in a.variables]
         if holders and not any(a.head in BINDERS and x in a.args[0].variables for a in holders):
             yield from _induction(view, x)
+
+
+def _recurring(view: View) -> list[Atom]:
+    texts = (
+        [name.text for name in universal.relation.names() if name.args]
+        for universal in view.context.universals
+    )
+    related = {text for found in texts for text in found if found.count(text) > 1}
+    return [
+        a for a in view.atoms if a.args and a.head in _RECURRENT and (a.head != "name" or a.label in related)
+    ]
 
 
 def induct(view: View) -> Iterator[Move]:
@@ -35,7 +47,8 @@ def _induction(view: View, x: Atom) -> Iterator[Move]:
         starts = sorted(
             (end.value for end in bounds if view.context.whole(end.value)), key=lambda t: -len(t.variables)
         )
-        if not starts and upward and abs(least := view.context.range(x.term).interval.ends()[0]) < 10**9:
+        least = as_fraction(view.context.range(x.term).low)
+        if not starts and upward and least is not None:
             starts = [number(int(least))]
         for start in starts:
             if view.context.universals:
@@ -69,6 +82,8 @@ def _name_what_recurs(view: View, step: Goal) -> Move | None:
 
 def peel(view: View) -> Iterator[Move]:
     """Treat the first value of a whole variable apart from the rest."""
+    if view.sample.is_partial and not _recurring(view):
+        return
     for x in view.variables:
         for side, bounds in (
             zip((1, -1), ends(view.context, x), strict=True) if x in view.context.integers else ()
@@ -81,13 +96,7 @@ def peel(view: View) -> Iterator[Move]:
 
 
 def closed_ends(view: View) -> Iterator[Move]:
-    """Treat apart a point where a real variable is 0, since there nothing may be divided by it."""
+    """Split a variable at 0, since nothing may be divided by it there."""
     for x in view.variables:
-        if view.context.sign(x.term) == NONNEGATIVE or (
-            view.context.sign(x.term) & POSITIVE
-            and view.context.sign(x.term) & NULL
-            and not view.side(x.term)
-        ):
-            yield Move("cases", (x.term, POSITIVE))
-        elif view.context.sign(-x.term) == NONNEGATIVE:
-            yield Move("cases", (-x.term, POSITIVE))
+        if (signs := view.context.sign(x.term)) & NULL and signs != NULL:
+            yield Move("cases", (x.term, POSITIVE if signs & POSITIVE else NEGATIVE))

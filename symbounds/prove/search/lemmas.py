@@ -16,11 +16,10 @@ from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, ZERO, Monomial, Term, monomial, total, variable
 from symbounds.core.domain import Domain, Instance, Statement
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import PI, Big, Relation, call, exp, log, sqrt
+from symbounds.core.formula import PI, Big, Name, Relation, call, exp, log, sqrt
 from symbounds.prove.checker import classical
 from symbounds.prove.checker.classical import i, k, n, p, x, y
 from symbounds.prove.checker.context import Fact
-from symbounds.prove.checker.goal import Goal
 from symbounds.prove.search.algebra import multiples
 from symbounds.prove.search.moves import Move, View
 
@@ -84,12 +83,12 @@ BINOMIAL_TERM = Statement(
     Domain((x > 0, k >= 0, n >= k), frozenset({n, k})),
     "the binomial theorem",
 )
-_TILT = (classical.BINOMIAL_PART.at({x: x * y, y: y**0}),)
+_TILT = (classical.BINOMIAL_PART.at({x: x * y, y: literal(ONE)}),)
 
 # Each lemma of the library, with the stepping stones of its own proof, which uses no other lemma.
 LIBRARY: dict[Statement, tuple[Instance, ...]] = {
     **{lemma: () for table in (TANGENTS, FINER) for lemmas in table.values() for lemma in lemmas},
-    BINOMIAL_TERM: (classical.BINOMIAL_PART.at({p: k, y: y**0}),),
+    BINOMIAL_TERM: (classical.BINOMIAL_PART.at({p: k, y: literal(ONE)}),),
     CHERNOFF: _TILT,
     CHERNOFF_ABOVE: _TILT,
 }
@@ -111,7 +110,7 @@ def _bound_atoms(view: View, table: dict[str, list[Statement]]) -> Iterator[Move
 
 
 def tangent_gaps(view: View) -> Iterator[Term]:
-    """Multiples of tangent bounds that seem nonnegative, and would take a logarithm or exponential off the term."""
+    """Nonnegative multiples of tangent bounds that would take a logarithm or exponential off the term."""
     for head, argument in _places(view):
         for lemma in TANGENTS[head] if head in ("log", "exp") else ():
             gap = Normalizer(view.context, {variable(x.text): argument}).term(lemma.claim.excess)
@@ -140,7 +139,7 @@ def addition_formulas(view: View) -> Iterator[Move]:
             yield from apply_lemma(view, fact, {"x": part, "y": angle - part})
 
 
-def apply_lemma(view: View, lemma: Statement, values: dict[str, Term], alone: bool = False) -> Iterator[Move]:
+def apply_lemma(view: View, lemma: Statement, values: dict[str, Term]) -> Iterator[Move]:
     """Bring in a lemma whose hypotheses seem to hold, and take a multiple of it off the claim."""
     at = Normalizer(view.context, {variable(name): value for name, value in values.items()})
     try:
@@ -151,21 +150,15 @@ def apply_lemma(view: View, lemma: Statement, values: dict[str, Term], alone: bo
         return
     if fact in view.context.facts or not fact.term:
         return
-    use = Move("instance", (lemma.at({type(x)(name): literal(value) for name, value in values.items()}),))
-    if alone or len(fact.term) == 1 or fact.signs == NULL:
+    use = Move("instance", (lemma.at({Name(name): literal(value) for name, value in values.items()}),))
+    if len(fact.term) == 1 or fact.signs == NULL:
         yield use
         return
     parts = [part for part in multiples(view, fact) if view.seems(view.term - part, NONNEGATIVE)]
     for part in sorted(parts, key=lambda part: len(repr(view.term - part)))[:1]:
         if _hard_atoms(view.term - part) < _hard_atoms(view.term):
-            strict = view.signs == fact.signs
-            yield use._replace(
-                then=lambda goal, part=part, strict=strict: _take_off(view, goal, part, strict)
-            )  # type: ignore[misc]
-
-
-def _take_off(view: View, goal: Goal, part: Term, strict: bool) -> Move | None:
-    return Move("split", (part, view.signs if strict else NONNEGATIVE)) if goal.term == view.term else None
+            signs = view.signs if view.signs == fact.signs else NONNEGATIVE
+            yield use.followed_by(Move("split", (part, signs)))
 
 
 def _hard_atoms(term: Term) -> tuple[int, ...]:

@@ -31,10 +31,11 @@ class View:
     def __init__(self, goal: Goal, blind: bool = False, uses_library: bool = True) -> None:
         self.goal, self.blind, self.uses_library = goal, blind, uses_library
         self.context, self.term, self.signs = goal
+        self.divisors: dict[Atom, list[Term]] = {}  # kept here by the tactics of calculus
 
     @cached_property
     def sample(self) -> Sample:
-        return points(self.context, Style(count=0) if self.blind else Style())
+        return points(self.context, Style(size=0) if self.blind else Style())
 
     @cached_property
     def atoms(self) -> list[Atom]:
@@ -91,7 +92,7 @@ def difficulty(view: View) -> float:
     tangles = [_bulk(f.term) for f in view.context.facts if len(f.term.atoms()) > 1]
     if view.seems_empty:
         return 8 + sum(tangles) + 2 * len(view.context.variables)
-    return 2 * len(view.term.variables) + _bulk(view.term) + TANGLE * sum(bulk**0.5 for bulk in tangles)
+    return 2 * len(view.term.variables) + _bulk(view.term) + 0.3 * sum(bulk**0.5 for bulk in tangles)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -101,7 +102,6 @@ def _bulk(term: Term) -> float:
     return sum(_WEIGHTS.get(a.head, 1.5) for a in atoms) + 1.2 * monomials**0.6
 
 
-TANGLE = 0.3
 _WEIGHTS = {
     "base": 0.7,
     "name": 0.5,

@@ -40,7 +40,7 @@ def _is_idle(view: View, context: Context, x: Atom) -> bool:
 
 
 def use_equations(view: View) -> Iterator[Move]:
-    """Put in the value of an atom that an equation fixes: a sum or the like if there is one, else a variable."""
+    """Put in the value of an atom that an equation fixes: a sum or the like first, else a variable."""
     equations = [term for term, signs in view.context.facts if signs == NULL]
     for a in sorted(view.atoms if equations else (), key=lambda a: (a.is_variable, -len(a.key), a.key)):
         for term in equations if a.head in (*BINDERS, "name", "sin", "cos") else ():
@@ -102,21 +102,20 @@ def _test(view: View, a: Atom) -> tuple[Term, Signs] | None:
 
 
 def split_factors(view: View) -> Iterator[Move]:
-    """Treat each factor by itself, if each seems to keep its sign."""
+    """Treat each factor by itself. So clear a denominator, if it is shared or the claim is algebraic."""
     _, found = factor(view.term)
-    sums = [f for f, e in found.items() if e > 0 and len(f) > 1 and f.variables]
-    common = [f for f, e in found.items() if e > 0 and len(f) == 1 and f.variables]
-    splits = len(sums) > 1 or any(found[f] > 1 for f in sums) or common or not sums
-    if splits or not any(map(is_transcendental, view.atoms)):
+    above = [(f, e) for f, e in found.items() if e > 0 and f.variables]
+    is_product = len(above) != 1 or len(above[0][0]) == 1 or above[0][1] != 1
+    shared = [
+        a for a in view.term.atoms() if a.variables and all(m.powers.get(a, 0) < 0 for m, _ in view.term)
+    ]
+    if is_product or shared or not any(map(is_transcendental, view.atoms)):
         yield from by_factors(view)
 
 
 def by_factors(view: View) -> Iterator[Move]:
     coefficient, found = factor(view.term)
-    if len(found) == 1 and 1 in found.values() and len(next(iter(found))) == len(view.term):
-        if next(iter(found)).coefficients.keys() == view.term.coefficients.keys():
-            return
-    if view.signs not in INEQUALITIES:
+    if view.signs not in INEQUALITIES or found == {view.term * coefficient: 1}:
         return
     strict = view.signs == POSITIVE
     odd = [f for f, e in found.items() if e.p % 2 and e.q == 1]
