@@ -191,6 +191,15 @@ def test_growth_may_rest_on_the_inner_bound_and_the_hypotheses():
     assert value(Bound("N*(20 - N)").using(Bound("N <= d", "1 <= d <= 10", kind="count")), "d=4") == 64
 
 
+def test_a_dimension_is_replaced_by_a_bound_on_it():
+    linear = Bound("d <= n + 1", "n >= 1")
+    assert value(catalog["vc-realisable"].using(linear), "n=1, eps=13/16, delta=0.5") == 1024 / 13
+    with refused("seems to fall"):
+        VC.using(SAUER).using(linear)
+    size = VC.using(SAUER).given("2*m >= n + 1").using(linear).invert("m", at_most="delta")
+    assert size.at("n=9, eps=0.1, delta=0.05") == 89880
+
+
 def test_the_index_of_a_sum_captures_nothing():
     bound = Bound("Sum(N, (d, 1, 3))").using(Bound("N <= 2^d", "d >= 1"))
     assert value(bound, "d=5") == 96

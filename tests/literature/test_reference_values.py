@@ -106,8 +106,8 @@ def test_accuracy_at_a_given_sample_size():
 
 
 def test_the_largest_beta_of_theorem_6_8():
-    beta = catalog["anthony-6.8-condition"].where(c_1=1).invert("beta", at_most="m", assume="m >= 2")
-    assert agrees(beta.at("m=1000000", DIGITS), "100.8954597981929302277045")
+    beta = catalog["anthony-6.8-condition"].invert("beta", at_most="m", assume="m >= 2*c_1")
+    assert agrees(beta.at("m=1000000, c_1=1", DIGITS), "100.8954597981929302277045")
 
 
 @pytest.mark.parametrize(

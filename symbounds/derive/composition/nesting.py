@@ -13,7 +13,7 @@ from dataclasses import replace
 from symbounds.algebra.normal import normalize
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import INFINITY, Big, Formula, Name, Operator, Relation
+from symbounds.core.formula import INFINITY, Big, Call, Formula, Name, Operator, Relation
 from symbounds.core.steps import Chain, Link, Words, say
 from symbounds.derive.bound import Bound, joint_operator
 from symbounds.derive.composition.record import (
@@ -73,7 +73,7 @@ def _nested(outer: Bound, inner: Bound, part: Formula, at: Binding) -> Bound:
     )
     new = pooled(outer, instance.amended(glossary=own))
     new = new.amended(
-        expression=expression, op=joint_operator([outer.op, op]), domain=_less_counts(domain, instance, part)
+        expression=expression, op=joint_operator([outer.op, op]), domain=_less_implied(domain, instance, part)
     )
     why = say("" if op == "==" else ", and the right side grows with {}", part)
     words = say(
@@ -102,7 +102,9 @@ def _increase(outer: Bound, inner: Bound, part: Formula, domain: Domain) -> tupl
     for g in (larger, inner.expression):
         for op in ops:
             claim = Relation(f, op, f.substitute({q: g}))
-            if proof := proved(claim, known.where(Relation(q, inner.op, g))):
+            below = known.where(Relation(q, inner.op, g))
+            stones = [x <= x.substitute({q: g}) for x in _branches(f, q)]
+            if proof := proved(claim, below, via=[stone for stone in stones if plausible(stone, below)]):
                 return op, proof
     likely = plausible(claim, known.where(q <= inner.expression))
     finding = "was not proved to grow" if likely else "seems to fall, or be undefined,"
@@ -113,6 +115,12 @@ def _increase(outer: Bound, inner: Bound, part: Formula, domain: Domain) -> tupl
     )
 
 
+def _branches(f: Formula, q: Name) -> list[Formula]:
+    """The arguments of maxima and minima that hold q. That each of them grows is shown first."""
+    extremes = (x for x in _parts(f) if isinstance(x, Call) and x.function in ("max", "min"))
+    return [branch for x in extremes for branch in x.args if q in branch.names()]
+
+
 def _least(inner: Bound, part: Formula, q: Formula) -> list[Relation]:
     """What goes without saying of the bounded quantity."""
     if inner.kind == "count":
@@ -121,12 +129,12 @@ def _least(inner: Bound, part: Formula, q: Formula) -> list[Relation]:
     return [q >= 0] if inner.kind == "tail" or (ranges.relations and proved(part >= 0, ranges, QUICK)) else []
 
 
-def _less_counts(domain: Domain, inner: Bound, part: Formula) -> Domain:
-    """Without what it says of a count merely in that it is one."""
-    if inner.kind != "count" or not isinstance(part, Name):
+def _less_implied(domain: Domain, inner: Bound, part: Formula) -> Domain:
+    """Without the hypotheses on the replaced quantity that its own bound ensures."""
+    if inner.failure or not isinstance(part, Name):
         return domain
-    count = Domain((part >= 1,))
-    kept = (r for r in domain.relations if r.names() != {part} or not proved(r, count, QUICK))
+    known = domain.without(part).where(Relation(part, inner.op, inner.expression), *_least(inner, part, part))
+    kept = (r for r in domain.relations if part not in r.names() or not proved(r, known, QUICK))
     return replace(domain, relations=tuple(kept))
 
 

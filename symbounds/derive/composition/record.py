@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import TypeVar
@@ -116,8 +116,10 @@ def needing(new: Domain, old: Domain) -> Words:
     return say(", for {}", more) if more != Domain() else Words()
 
 
-def proved(claim: Relation, domain: Domain, effort: int = USUAL) -> Proof | None:
-    return prove(claim, domain, effort=effort) if plausible(claim, domain) else None
+def proved(
+    claim: Relation, domain: Domain, effort: int = USUAL, via: Sequence[Relation] = ()
+) -> Proof | None:
+    return prove(claim, domain, via, effort) if plausible(claim, domain) else None
 
 
 def simplified(x: Formula, domain: Domain) -> Formula:

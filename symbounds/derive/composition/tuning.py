@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 
+from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, SymboundsError, Undecided
 from symbounds.core.formula import Formula, Name, Relation, equal
@@ -15,6 +16,8 @@ from symbounds.derive.composition.substitution import substituted
 from symbounds.derive.optimize import Optimum
 from symbounds.notation.text import text
 from symbounds.prove.check import check
+
+_LOSS_SECONDS = DEFAULT_TIMEOUT / 3
 
 
 def weaken(bound: Bound, larger: Formula) -> Bound:
@@ -57,7 +60,7 @@ def choose(bound: Bound, values: Mapping[Name, Formula]) -> Bound:
         raise BadInput('choose one parameter at a time, as in choose(eta="1/sqrt(T)").')
     ((x, point),) = values.items()
     value, losses = None, [say("No bound on its loss was proved.")]
-    with suppress(SymboundsError):  # a choice stands without its optimum
+    with suppress(SymboundsError), time_limit(_LOSS_SECONDS):  # a choice stands without its optimum
         optimum: Optimum = bound.optimize(x, timeout=None)
         if optimum.assumed.without(x) == Domain():
             tuned = optimum.choose(point)
