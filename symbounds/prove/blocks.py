@@ -71,11 +71,11 @@ class Blocks:
             return (x, frozenset()) if self.sign(x) == POSITIVE else None
         if isinstance(x, Power) and isinstance(x.exponent, Number) and (base := self.factored(x.base)):
             return base[0] ** x.exponent, combined((base[1], x.exponent.value))
-        if isinstance(x, Mul):
+        if isinstance(x, Mul) and x.factors[:-1] != (-ONE,):  # -log(δ) is one block
             turned = [not self.factored(f) and within(self.sign(f), NONPOSITIVE) for f in x.factors]
             parts = [self.factored(-f if turn else f) for f, turn in zip(x.factors, turned, strict=True)]
             found = [part for part in parts if part]
-            if len(found) == len(parts) and sum(turned) % 2 == 0 and x.factors[0] != -ONE:
+            if len(found) == len(parts) and sum(turned) % 2 == 0:
                 return mul(*(c for c, _ in found)), combined(*((p, 1) for _, p in found))
         return (ONE, single(x)) if within(self.sign(x), NONNEGATIVE) else None
 

@@ -22,7 +22,9 @@ from flint import arb
 
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.readable import readable
+from symbounds.algebra.signs import NOTHING, Knowledge
 from symbounds.algebra.solve import solve
+from symbounds.algebra.term import variable
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
@@ -31,6 +33,7 @@ from symbounds.numeric.balls import compare
 from symbounds.numeric.precision import INF, Real, precision, rational
 from symbounds.numeric.program import Arithmetic, Program
 from symbounds.numeric.sums import BALLS
+from symbounds.prove.prover import knowledge
 
 NEARLY = 30.0  # the position that stands in for an end that is open or infinite
 FARTHEST = 1e4
@@ -54,13 +57,12 @@ class Mark(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 10)
-def roots(formula: Formula, name: Name) -> tuple[Formula, ...]:
+def roots(formula: Formula, name: Name, known: Knowledge = NOTHING) -> tuple[Formula, ...]:
     """Values of the name at which the formula may vanish."""
-    x = Name("#root")
+    x = Name("#root") if name.args else name
     with tentatively():
-        unknown = normalize(x).atom
-        assert unknown
-        return tuple(map(readable, solve(normalize(formula.substitute({name: x})), unknown)))
+        term = normalize(formula.substitute({name: x}), known)
+        return tuple(map(readable, solve(term, variable(x.text), known)))
     return ()
 
 
@@ -221,7 +223,7 @@ class Chart:
         with precision(bits):
             for i, name in enumerate(names):
                 tick()
-                cuts = [x for k, zero in zeroed if k == i for x in roots(zero, name)]
+                cuts = [x for k, zero in zeroed if k == i for x in roots(zero, name, knowledge(domain))]
                 own = [relation for k, relation in relations if k == i]
                 self.axes.append(Axis(names[: i + 1], name in domain.integers, own, cuts))
 

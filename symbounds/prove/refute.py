@@ -33,6 +33,7 @@ from symbounds.numeric import certified
 from symbounds.numeric.precision import Real, as_fraction
 from symbounds.prove.chart import Chart, Spot, Spots, creases, descend, in_order, scattered
 from symbounds.prove.probe import SIMPLE, Point, Probe, truth
+from symbounds.prove.prover import knowledge
 from symbounds.prove.sequences import Model, models
 
 __all__ = ["FALSE", "Hunt", "Point", "hunts", "refute", "seen", "truth", "witness"]
@@ -182,9 +183,9 @@ class Hunt(Probe):
 
     def _creases(self) -> Iterator[Spots]:
         excess, domain, random = self.claim.excess, self.model.domain, Random(3)
-        for turn in range(min(len(self.names), 3) if self.cost == 1 else 0):
-            names = in_order(self.names, domain, random) if turn else self.names
-            zeros = [excess, *_slopes(excess, names[-1]), *islice(creases(excess), 12)]
+        for last in sorted(self.names[::-1], key=domain.integers.__contains__)[: 4 * (self.cost == 1)]:
+            names = (*in_order(set(self.names) - {last}, domain, random), last)
+            zeros = [excess, *_slopes(excess, names[-1], domain), *islice(creases(excess), 12)]
             self._use(Chart(domain, names, self.chart.bits, zeros))
             for k in range(80):
                 values = [random.choice((None, None, random.choice(SIMPLE))) for _ in names]
@@ -207,7 +208,7 @@ def _glances(n: int) -> list[Spots]:
     return [ones, *(tuple(scattered(random, 2 + k % 3 * 3, 0.3) for _ in range(n)) for k in range(23))]
 
 
-def _slopes(excess: Formula, name: Name) -> Iterator[Formula]:
+def _slopes(excess: Formula, name: Name, domain: Domain) -> Iterator[Formula]:
     with tentatively():
         if x := normalize(name).atom:
-            yield literal(derivative(normalize(excess), x))
+            yield literal(derivative(normalize(excess, knowledge(domain)), x))
