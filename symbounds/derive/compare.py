@@ -20,7 +20,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Formula, Mul, Name, Relation, equal, mul
 from symbounds.core.steps import Row, Words, say
-from symbounds.derive.optimization.cases import Case, Stuck, explore, leaves, proves
+from symbounds.derive.optimization.cases import Case, Stuck, essential, explore, leaves, proves
 from symbounds.derive.optimization.chart import between, branches, chart
 from symbounds.derive.optimization.line import Line, checked_values, require_plain
 from symbounds.derive.optimization.rates import eventual_sign
@@ -51,7 +51,7 @@ def compare(
     assume: object = None,
     timeout: float | None = DEFAULT_TIMEOUT,
 ) -> Comparison:
-    """Compare two formulas as one variable runs over its range. A variable with no lower limit is positive."""
+    """Compare two formulas over the range of one variable. A variable with no lower limit is positive."""
     one, other, x = read_formula(first), read_formula(second), read_name(over)
     given = read_domain(assume, first, second, over)
     with time_limit(timeout):
@@ -173,8 +173,10 @@ class Comparison(Shown):
     def eventually(self) -> Side | None:
         """The side that is smaller near the `limit`."""
         limit, difference = self.limit, self.second - self.first
-        sign = limit and attempt(lambda: eventual_sign(difference, limit, self.domain), self.timeout)
-        return "first" if sign == 1 else "second" if sign == -1 else limit and self.smaller
+        if limit is None:
+            return None
+        sign = attempt(lambda: eventual_sign(difference, limit, self.domain), self.timeout)
+        return "first" if sign == 1 else "second" if sign == -1 else self.smaller
 
     @property
     def ratio(self) -> Any:
@@ -207,10 +209,9 @@ class Comparison(Shown):
 
     @cached_property
     def _ratio(self) -> Formula | None:
-        limit = self.limit
-        found = limit and attempt(
-            lambda: limit_of(self.first / self.second, limit, self.domain), self.timeout
-        )
+        if (limit := self.limit) is None:
+            return None
+        found = attempt(lambda: limit_of(self.first / self.second, limit, self.domain), self.timeout)
         return found if isinstance(found, Formula) else None
 
     @cached_property
@@ -227,7 +228,10 @@ class Comparison(Shown):
         }
         if side := next((side for side, claim in claims.items() if proves(claim, self.domain)), None):
             return [((), [Stretch(side, ())])]
-        return leaves(explore(self._stretches, self._line.case(first, second)))
+        case = self._line.case(first, second)
+        return [
+            (essential(path, case.domain), found) for path, found in leaves(explore(self._stretches, case))
+        ]
 
     def _stretches(self, case: Case) -> list[Stretch]:
         line, difference = self._line, self.second - self.first

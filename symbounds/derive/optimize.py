@@ -17,17 +17,18 @@ from symbounds.algebra.term import variable
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided, tentatively
-from symbounds.core.formula import INFINITY, ONE, Formula, Name, Relation, equal
-from symbounds.core.steps import Form, Row, Words, say
+from symbounds.core.formula import Formula, Name, Relation, equal
+from symbounds.core.steps import Form, Row, say
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.choice import Chosen, balanced, by_rate, chosen
-from symbounds.derive.optimization.closed import NotAttained, Problem, Solution
-from symbounds.derive.optimization.line import Line, Values, checked_values, number, require_plain
-from symbounds.derive.optimization.rates import eventual_sign, leading, rates
+from symbounds.derive.optimization.line import Line, Values, checked_values, require_plain
+from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
+from symbounds.derive.optimization.rates import leading, rates
 from symbounds.derive.optimization.several import Reduced, reduced
+from symbounds.derive.optimization.stationary import derivative_form
+from symbounds.derive.optimization.tuned import Tuned as Tuned
 from symbounds.derive.optimization.views import (
     Summary,
-    about,
     at_values,
     attempt,
     decimal,
@@ -35,7 +36,7 @@ from symbounds.derive.optimization.views import (
     rows_of,
     sympy_of,
 )
-from symbounds.derive.rate import Limit, Rate, limit_of
+from symbounds.derive.rate import Limit, Rate
 from symbounds.notation.display import Shown
 from symbounds.notation.read import Hypothetical, is_bound, read_domain, read_formula, read_limit, read_name
 from symbounds.notation.text import text
@@ -100,14 +101,14 @@ def _require_dependence(x: Name, objective: Formula, domain: Domain) -> None:
         term = normalize(objective, knowledge(domain))
     if term is not None and variable(x.text) not in term.variables:
         raise BadInput(
-            f"{text(objective)} does not depend on {text(x)} in its range, so every {text(x)} is as good as any"
+            f"{text(objective)} does not depend on {text(x)} in its range, so every value is as good as any"
             " other. Check the formula and the assumptions."
         )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Optimum(Shown):
-    """Each answer is computed when it is first asked for. One that is not established is None, and the text says why.
+    """Each answer is computed when first asked for. One that is not found is None, and the text says why.
 
     For a maximum, `argmin` and `minimum` are the argmax and the maximum, which go by those names too.
     With a list of variables, `argmin` and `argmin_rate` are tuples in the same order.
@@ -127,16 +128,16 @@ class Optimum(Shown):
     def at(self, values: object = None, digits: int | None = None) -> tuple[Any, Any]:
         """The global (argmin, minimum), with every digit certified. A whole variable gives an int."""
         with time_limit(self.timeout):
-            point = checked_values(values, [self.objective], self._names, self.domain)
+            point = checked_values(values, [self.objective], self.variables, self.domain)
             best, value = self._reduced_at(point).at(point, mpmath.mp.dps if digits is None else digits)
-        return self._like_over([best[x] for x in self._names]), value
+        return self._like_over([best[x] for x in self.variables]), value
 
     def summary(self, values: object = None, digits: int = 6) -> Shown:
         """The result, with the optimum and the loss of the balanced choice at these values."""
         argmin, value = self.at(values, digits)
-        point = checked_values(values, [self.objective], self._names, self.domain)
+        point = checked_values(values, [self.objective], self.variables, self.domain)
         places = argmin if isinstance(argmin, tuple) else (argmin,)
-        best = [say("{} = {}", x, decimal(p, digits)) for x, p in zip(self._names, places, strict=True)]
+        best = [say("{} = {}", x, decimal(p, digits)) for x, p in zip(self.variables, places, strict=True)]
         optimum = "maximum" if self.maximize else "minimum"
         row = Row(
             "best",
@@ -157,7 +158,7 @@ class Optimum(Shown):
 
     @cached_property
     def argmin(self) -> Any:
-        forms = [self.form("argmin", x) for x in self._names]
+        forms = [self.form("argmin", x) for x in self.variables]
         return self._like_over([sympy_of(form.formula) for form in forms if form]) if all(forms) else None
 
     @cached_property
@@ -168,7 +169,7 @@ class Optimum(Shown):
     @cached_property
     def conditions(self) -> list[Any]:
         """What was assumed of the parameters unasked, and what the closed form needs besides."""
-        assumed = [r for r in self.assumed.relations if r.variables().isdisjoint(self._names)]
+        assumed = [r for r in self.assumed.relations if r.variables().isdisjoint(self.variables)]
         return [sympy_of(r) for r in (*assumed, *self._conditions)]
 
     @cached_property
@@ -182,13 +183,14 @@ class Optimum(Shown):
 
         `of` says which variable, if there are several. Raises if it is proved that there is no optimum.
         """
-        x = of or self._names[0]
+        x = of or self.variables[0]
         if name == "balanced":
             found = self._balanced
             return None if isinstance(found, Stuck) else Form(found.point, found.steps, found.conditions)
         if name == "derivative":
-            slope = attempt(lambda: Problem(self.objective, Line(x, self.domain)).derivative(), self.timeout)
-            return None if isinstance(slope, Stuck) else Form(slope)
+            problem = Problem(self.objective, Line(x, self.domain), self._sense)
+            slope = attempt(lambda: derivative_form(problem), self.timeout)
+            return None if isinstance(slope, Stuck) else slope
         if name not in ("argmin", "minimum"):
             raise BadInput(
                 f"an optimum has the forms argmin, minimum, balanced and derivative, but not {name!r}."
@@ -223,7 +225,7 @@ class Optimum(Shown):
 
     def choose(self, formula: object) -> Tuned:
         """The author's own value for the variable, and what it loses."""
-        point, problem = read_formula(formula), self._single()
+        point, problem = read_formula(formula), self.problem()
         known = (self.objective.variables() | self.domain.names()) - {problem.x}
         if strangers := sorted(map(text, point.names() - known)):
             raise BadInput(
@@ -236,7 +238,7 @@ class Optimum(Shown):
     # The text
 
     def rows(self) -> list[Row]:
-        over = say(", ").join([say("{}", x) for x in self._names])
+        over = say(", ").join([say("{}", x) for x in self.variables])
         verb, place, value = (
             ("maximize", "argmax", "maximum") if self.maximize else ("minimize", "argmin", "minimum")
         )
@@ -246,7 +248,7 @@ class Optimum(Shown):
         if isinstance(self._solved, Stuck):
             rows.append(Row(place, say("unknown in closed form: {}", self._solved.reason)))
         else:
-            places = [(place, x, form.formula) for x in self._names if (form := self.form("argmin", x))]
+            places = [(place, x, form.formula) for x in self.variables if (form := self.form("argmin", x))]
             rows += rows_of([*places, (value, None, self._solved.minimum)], self.domain.names())
             otherwise = (say("Otherwise, {}.", self._solved.otherwise),) * bool(self._solved.otherwise)
             rows += [Row("provided", say("{}", Domain(self._conditions)), otherwise)] * bool(self._conditions)
@@ -256,7 +258,7 @@ class Optimum(Shown):
             rows.append(
                 Row(
                     "balanced",
-                    say("{}", equal(self._names[0], self.balanced.found.point)),
+                    say("{}", equal(self.variables[0], self.balanced.found.point)),
                     self.balanced.losses(),
                 )
             )
@@ -266,7 +268,7 @@ class Optimum(Shown):
         assert self.limit
         if isinstance(self._rates, Stuck):
             return Row("rate", say("unknown: {}", self._rates.reason))
-        subjects: list[Name | str] = [*self._names, value]
+        subjects: list[Name | str] = [*self.variables, value]
         first, *rest = (
             say("{} ∼ {}", s, leading(r) or "") for s, r in zip(subjects, self._rates, strict=True)
         )
@@ -275,33 +277,38 @@ class Optimum(Shown):
     # The work
 
     @property
-    def _names(self) -> tuple[Name, ...]:
+    def variables(self) -> tuple[Name, ...]:
         return self.over if isinstance(self.over, tuple) else (self.over,)
+
+    @property
+    def _sense(self) -> int:
+        return -1 if self.maximize else 1
 
     def _like_over(self, items: list[Any]) -> Any:
         return tuple(items) if isinstance(self.over, tuple) else items[0]
 
-    def _single(self) -> Problem:
-        if len(self._names) > 1:
+    def problem(self) -> Problem:
+        if len(self.variables) > 1:
             raise Stuck(
                 say("a choice is for one variable. Put in the values of the others, and optimize that.")
             )
-        return Problem(self.objective, Line(self._names[0], self.domain), -1 if self.maximize else 1)
+        return Problem(self.objective, Line(self.variables[0], self.domain), self._sense)
 
     @cached_property
     def _reduced(self) -> Reduced | Stuck:
-        sense = -1 if self.maximize else 1
-        return attempt(lambda: reduced(self.objective, self._names, self.domain, sense), self.timeout)
+        return attempt(
+            lambda: reduced(self.objective, self.variables, self.domain, self._sense), self.timeout
+        )
 
     def _reduced_at(self, values: Values) -> Reduced:
         """If the variables are not eliminated for all parameters, they may be for these."""
         found = self._reduced
         if isinstance(found, Stuck) or not all(certified.holds(c, values) for c in found.conditions):
-            relations = (r.substitute(values) for r in self.domain.relations if r.names() & set(self._names))
-            domain = Domain(tuple(relations), self.domain.integers & set(self._names))
-            found = reduced(
-                self.objective.substitute(values), self._names, domain, -1 if self.maximize else 1
+            relations = (
+                r.substitute(values) for r in self.domain.relations if r.names() & set(self.variables)
             )
+            domain = Domain(tuple(relations), self.domain.integers & set(self.variables))
+            found = reduced(self.objective.substitute(values), self.variables, domain, self._sense)
         if isinstance(found, Stuck) or not all(certified.holds(c, values) for c in found.conditions):
             raise Undecided(
                 f"the variables of {text(self.objective)} could not be eliminated one at a time."
@@ -331,99 +338,13 @@ class Optimum(Shown):
             return Stuck(say("no limit was given"))
         if isinstance(inner, Stuck):
             return inner
-        subjects = [*(inner.best[x] for x in self._names), inner.problem.objective]
+        subjects = [*(inner.best[x] for x in self.variables), inner.problem.objective]
         return attempt(lambda: rates(inner.problem, solved, subjects, limit), self.timeout)
 
     @cached_property
     def _balanced(self) -> Chosen | Stuck:
         solved = self._solved
-        found = attempt(lambda: balanced(self._single(), solved), self.timeout)
-        if isinstance(found, Stuck) and len(self._names) == 1 and not self.maximize and self.argmin_rate:
-            return attempt(lambda: by_rate(self._single(), self.argmin_rate, solved), self.timeout)
+        found = attempt(lambda: balanced(self.problem(), solved), self.timeout)
+        if isinstance(found, Stuck) and len(self.variables) == 1 and not self.maximize and self.argmin_rate:
+            return attempt(lambda: by_rate(self.problem(), self.argmin_rate, solved), self.timeout)
         return found
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Tuned(Shown):
-    """A choice of the variable. The objective is then `value`, within the factor `loss` of the optimum."""
-
-    optimum: Optimum
-    found: Chosen
-
-    @property
-    def choice(self) -> Any:
-        return sympy_of(self.found.point)
-
-    @property
-    def value(self) -> Any:
-        return sympy_of(self.found.value)
-
-    @property
-    def loss(self) -> Any:
-        """Proved for all the parameters, or None."""
-        return sympy_of(self.found.loss)
-
-    @property
-    def limiting_loss(self) -> Any:
-        """What the loss tends to in the optimum's limit, or None."""
-        return sympy_of(self._limiting_loss)
-
-    @property
-    def conditions(self) -> list[Any]:
-        """For the choice to lie in the range."""
-        return list(map(sympy_of, self.found.conditions))
-
-    def at(self, values: object = None, digits: int | None = None) -> tuple[Any, Any, Any]:
-        """The choice, the value there, and the factor lost."""
-        optimum, found, digits = self.optimum, self.found, mpmath.mp.dps if digits is None else digits
-        best = read_formula(optimum.at(values, digits + 5)[1])
-        with time_limit(optimum.timeout):
-            domain = optimum.domain.where(*found.conditions)
-            point = checked_values(values, [found.value, found.point], optimum._names, domain)
-            if certified.sign(best) != 1 or certified.sign(found.value, point) != 1:
-                raise Undecided(
-                    "a loss is a factor only between positive values. Compare the values themselves."
-                )
-            ratio = best / found.value if optimum.maximize else found.value / best
-            place, value, loss = (number(f, point, digits) for f in (found.point, found.value, ratio))
-            return (
-                certified.ceiling(found.point, point) if optimum.over in domain.integers else place,
-                value,
-                loss,
-            )
-
-    def losses(self) -> tuple[Words, ...]:
-        found, limit, told = self.found, self.optimum.limit, []
-        if found.loss == ONE:
-            told.append(say("It loses nothing."))
-        elif found.loss:
-            told.append(
-                say("It loses a factor of {}{}.", "" if found.exact else "at most ", about(found.loss))
-            )
-        if limit and self._limiting_loss and not (found.exact and found.loss and not found.loss.names()):
-            told.append(say("The factor lost tends to {} as {} → {}.", about(self._limiting_loss), *limit))
-        provided = [say("It is in the range if {}.", Domain(found.conditions))] * bool(found.conditions)
-        return (*(told or [say("No bound on its loss was proved.")]), *provided)
-
-    def rows(self) -> list[Row]:
-        x = self.optimum._names[0]
-        return [
-            Row("choice", say("{}", equal(x, self.found.point))),
-            Row("value", say("{}", self.found.value), self.losses()),
-        ]
-
-    @cached_property
-    def _limiting_loss(self) -> Formula | None:
-        optimum = self.optimum
-        best = optimum.minimum_rate and leading(optimum.minimum_rate)
-        if optimum.limit is None or best is None:
-            return None
-        limit, domain = optimum.limit, optimum._single().line.parameters.where(*self.found.conditions)
-        ratio = best / self.found.value if optimum.maximize else self.found.value / best
-        found = attempt(
-            lambda: eventual_sign(best, limit, domain) > 0 and limit_of(ratio, limit, domain), optimum.timeout
-        )
-        if not isinstance(found, Formula):
-            return None
-        case = optimum._single().case()
-        return found if found == INFINITY else case.tidied(case.normalizer().term(found))

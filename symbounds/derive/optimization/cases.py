@@ -9,10 +9,10 @@ Sampling only says which proofs are worth trying.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar, cast
 
 from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.factor import cancel, factor
@@ -27,12 +27,13 @@ from symbounds.algebra.signs import (
     POSITIVE,
     SIGNS_OF,
     Signs,
+    opposite,
     within,
 )
 from symbounds.algebra.term import Atom, Term, number, variable
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided, tentatively
-from symbounds.core.formula import ZERO, Formula, Name, Relation, equal
+from symbounds.core.formula import ZERO, Formula, Name, Relation, call, equal, log
 from symbounds.core.steps import Words, say
 from symbounds.derive.optimization.tidy import gathered, rationalized
 from symbounds.notation.text import text
@@ -79,15 +80,15 @@ def is_signed(signs: Signs) -> bool:
 
 
 def stripped(term: Term, domain: Domain) -> Term:
-    """A term with the same sign, without the factors whose strict sign is evident."""
+    """A term with the same sign, without its denominator or the factors whose strict sign is evident."""
     coefficient, factors = factor(term)
     rest = number((coefficient > 0) - (coefficient < 0))
     for f, e in factors.items():
-        signs = knowledge(domain).sign(f)
+        signs, squared = knowledge(domain).sign(f), e.q == 1 and e.p % 2 == 0
         if signs in (POSITIVE, NEGATIVE):
-            rest *= -1 if signs == NEGATIVE and e.p % 2 else 1
-        else:
-            rest *= f ** (1 if e > 0 and (e.q > 1 or e.p % 2) and len(factors) == 1 else e)
+            rest *= -1 if signs == NEGATIVE and not squared else 1
+        elif e > 0 or not squared:
+            rest *= f * f if squared else f
     return rest
 
 
@@ -149,20 +150,41 @@ class Case:
 
     def shown(self, *equals: Term | Formula) -> Formula:
         """The shortest of some equal quantities, in the user's names."""
-        shortest = min((readable(x) if isinstance(x, Term) else x for x in equals), key=size)
+        shortest = min((self._readable(x) if isinstance(x, Term) else x for x in equals), key=size)
         for value, name in reversed(self.stand_ins.items()):
             shortest = shortest.substitute({name: value})
         return shortest.substitute({name: name for name in self.names})
 
+    def _readable(self, term: Term) -> Formula:
+        """An atom that reads better negated is negated throughout: -log u is log(1/u), and -max is min."""
+        for a, value in self._negatives(term):
+            name = Name(f"~{a.key}")
+            turned = variable(name.text).term
+            known = knowledge(self.domain)
+            known = known.assume(turned, opposite(known.sign(a.term)))
+            return self._readable(substitute(term, {a: -turned}, known)).substitute({name: value})
+        return readable(term)
+
+    def _negatives(self, term: Term) -> Iterator[tuple[Atom, Formula]]:
+        for a in term.all_atoms():
+            if a.head == "max" and all(c < 0 for arg in a.args for _, c in arg):
+                yield a, call("min", *(self._readable(-arg) for arg in a.args))
+            inner = (-a.args[0]).atom if a.head in ("base", "log") else None
+            if inner and knowledge(self.domain).sign(inner.term) == NEGATIVE:
+                yield (
+                    inner,
+                    log(1 / readable(inner.args[0])) if inner.head == "log" else -readable(inner.term),
+                )
+
     def tidied(self, term: Term, *equals: Formula) -> Formula:
         """The same, with more work spent on shortening the term."""
-        n, options = self.normalizer(), [readable(term)]
+        n, options = self.normalizer(), [term]
         for variant in dict.fromkeys((term, self.rewritten(term))):
             with tentatively():
                 first, rest = gathered(n, variant)
-                options += [readable(first * rest), readable(cancel(first * rest))]
-                options.append(readable(first * rationalized(n, rest)))
-        shortest = min(options, key=size)
+                options += [first * rest, cancel(first * rest)]
+                options.append(first * rationalized(n, rest))
+        shortest = min(map(self._readable, dict.fromkeys(options)), key=size)
         return self.shown(shortest, *(f for f in equals if 4 * size(f) < 3 * size(shortest)))
 
     def shown_relation(self, term: Term, signs: Signs) -> Relation:
@@ -202,7 +224,8 @@ def explore(argument: Callable[[Case], T], case: Case) -> Tree[T]:
         decided = case.decided | {(term, signs): holds}
         return explore(argument, replace(reached, domain=reached.domain.where(*facts), decided=decided))
 
-    return Split(reached.shown_relation(term, signs), supposing(True), supposing(False))
+    then, otherwise = supposing(True), supposing(False)
+    return then if then == otherwise else Split(reached.shown_relation(term, signs), then, otherwise)
 
 
 def leaves(tree: Tree[T]) -> list[tuple[tuple[Relation, ...], T | Stuck]]:
@@ -210,4 +233,15 @@ def leaves(tree: Tree[T]) -> list[tuple[tuple[Relation, ...], T | Stuck]]:
     if not isinstance(tree, Split):
         return [((), tree)]
     sides = (tree.condition, tree.then), (tree.condition.negated(), tree.otherwise)
-    return [((condition, *path), leaf) for condition, side in sides for path, leaf in leaves(side)]
+    return [((r, *path), cast("T | Stuck", leaf)) for r, side in sides for path, leaf in leaves(side)]
+
+
+def essential(relations: tuple[Relation, ...], domain: Domain) -> tuple[Relation, ...]:
+    """Without those that follow from the others."""
+    kept = list(dict.fromkeys(relations))
+    for relation in kept[:]:
+        others = [other for other in kept if other != relation]
+        independent = others and all(is_defined(other.excess, domain) for other in others)
+        if independent and proves(relation, domain.where(*others), QUICK // 8):
+            kept = others
+    return tuple(kept)

@@ -2,7 +2,7 @@
 
 A kink of a maximum is a cut, and so is a confirmed root of a factor. Between cuts a factor has one
 sign for one of these reasons: it is evident; the factor, times something positive, is monotone and
-vanishes at an end or beyond it; it is convex or concave and vanishes at both ends; or the prover
+vanishes at an end or beyond it; it has a single hump between two zeros; or the prover
 shows it outright. A missed root therefore costs the chart, and never its truth.
 """
 
@@ -131,7 +131,13 @@ def chart(case: Case, term: Term, interval: Interval) -> list[Piece]:
     for f, e in unsure:
         alike = [term if signs == POSITIVE else -term] * (len(unsure) == e == 1 and not signs & NULL)
         ratios = [r for t in (f, *alike) for r in _log_ratio(Normalizer(known), t, interval.atom)]
-        one = _Factor(case, list(dict.fromkeys([f, *alike, *ratios])), interval.atom, signs == NEGATIVE)
+        one = _Factor(
+            case,
+            list(dict.fromkeys([f, *alike, *ratios])),
+            interval.atom,
+            signs == NEGATIVE,
+            next(iter(alike), None),
+        )
         pieces = [
             Piece(part, product_signs(piece.signs, [(found, e)]), because or piece.because)
             for piece in pieces
@@ -163,12 +169,16 @@ def trend(terms: list[Term], x: Atom, domain: Domain, effort: int = 0) -> Trend 
 
 @dataclass
 class _Factor:
-    """A factor, and after it other terms with its sign. `turned` is whether the whole has the other sign."""
+    """A factor, and after it other terms with its sign.
+
+    If it alone decides the sign of the product, `whole` is the product, negated if `turned`.
+    """
 
     case: Case
     terms: list[Term]
     x: Atom
     turned: bool
+    whole: Term | None
 
     def chart(self, interval: Interval, zeros: Zeros = ()) -> list[Piece]:
         case, f = self.case, self.terms[0]
@@ -181,11 +191,13 @@ class _Factor:
             return [found]
         unlikely = []
         for root in self._roots(interval, zeros):
-            if not self._seems_inside(root, interval):
+            if not self._seems_to_matter(root, interval):
                 unlikely.append(root)
             elif cut := self._cut_at(root, interval, zeros):
                 return cut
-        if found := self._from_zeros(interval, zeros, QUICK) or self._outright(interval):
+        if found := self._from_zeros(interval, zeros, QUICK // 8) or self._outright(interval):
+            return [found]
+        if found := self._from_zeros(interval, zeros, QUICK):
             return [found]
         for root in unlikely[:3]:
             if cut := self._cut_at(root, interval, zeros):
@@ -197,16 +209,20 @@ class _Factor:
     def _roots(self, interval: Interval, zeros: Zeros) -> Iterator[Root]:
         """Those that sampling can tell from the roots already met."""
         for root in proposals(self.case, self.terms, self.x, knowledge(interval.inside(self.case.domain))):
-            if all(root.value != point and self.case.seen(root.value - point) for point, _ in zeros):
+            gaps = (root.value - point for point, _ in zeros)
+            if all(self.case.rewritten(gap) and self.case.seen(gap) for gap in gaps):
                 yield root
 
-    def _seems_inside(self, root: Root, interval: Interval) -> bool:
+    def _seems_to_matter(self, root: Root, interval: Interval) -> bool:
+        """Whether it is seen inside the interval, or was in some other case."""
+        case, known = self.case, knowledge(self.case.domain)
         gaps = [(root.value - end.point) * inward for end, inward in interval.ends()]
-        known = knowledge(self.case.domain)
-        if not root.facts and all(known.sign(gap) == POSITIVE for gap in gaps):
+        if any((gap, POSITIVE) in case.decided for gap in gaps):
             return True
-        sample = points(known)
-        return not gaps or bool((sum(sample.signs_at(self.case.actual(g)) for g in gaps) == len(gaps)).any())
+        if not gaps or (not root.facts and all(known.sign(gap) == POSITIVE for gap in gaps)):
+            return True
+        seen = (points(known).signs_at(case.actual(gap)) for gap in gaps)
+        return any(min(signs) > 0 for signs in zip(*seen, strict=True))
 
     def _cut_at(self, root: Root, interval: Interval, zeros: Zeros) -> list[Piece]:
         case, point = self.case, root.value
@@ -214,7 +230,8 @@ class _Factor:
             return []
         for end, inward in interval.ends():
             gap = (point - end.point) * inward
-            if not ((end.closed and case.sign(gap) == NONNEGATIVE) or case.decide(gap, POSITIVE)):
+            may_touch = end.closed and (gap, POSITIVE) not in case.decided and case.sign(gap) == NONNEGATIVE
+            if not (may_touch or case.decide(gap, POSITIVE)):
                 return self.chart(interval, ((point, inward), *zeros))
         parts = zip(interval.cut(point), (-1, 1), strict=True)
         return [piece for part, inward in parts for piece in self.chart(part, ((point, inward), *zeros))]
@@ -222,28 +239,23 @@ class _Factor:
     def _from_zeros(self, interval: Interval, zeros: Zeros, effort: int) -> Piece | None:
         for point, inward in zeros:
             hull = interval.reaching(point, inward).inside(self.case.domain, inward)
-            if found := trend([*self.terms[1:2], self.terms[0], *self.terms[2:]], self.x, hull, effort):
+            if found := trend(sorted(self.terms, key=lambda term: term != self.whole), self.x, hull, effort):
                 shown = self.case.shown(-found.scaled if self.turned else found.scaled)
                 way = "increases" if (found.signs & POSITIVE > 0) != self.turned else "decreases"
-                because = say("it has the sign of {}, which {}", shown, way)
+                itself = found.scaled == self.whole
+                because = say("it {}", way) if itself else say("it has the sign of {}, which {}", shown, way)
                 return Piece(interval, found.signs if inward > 0 else opposite(found.signs), because)
         latest = {inward: (point, inward) for point, inward in reversed(zeros)}
         return self._between_zeros(interval, tuple(latest.values())) if len(latest) == 2 else None
 
     def _between_zeros(self, interval: Interval, zeros: Zeros) -> Piece | None:
-        """A convex function lies below its chord."""
-        hull = interval.reaching(*zeros[0]).reaching(*zeros[1])
+        """Between two zeros, a function that first rises and then falls is positive."""
+        hull, domain = interval.reaching(*zeros[0]).reaching(*zeros[1]), self.case.domain
         for term in self.terms:
             with tentatively():
-                bend = derivative(derivative(term, self.x), self.x)
-                signs, needed = (
-                    knowledge(hull.inside(self.case.domain)).sign(bend),
-                    literal(term) + literal(bend),
-                )
-                if is_signed(signs) and all(
-                    is_defined(needed, hull.inside(self.case.domain, k)) for k in (1, -1)
-                ):
-                    return Piece(interval, opposite(signs))
+                found = trend([derivative(term, self.x)], self.x, hull.inside(domain))
+                if found and all(is_defined(literal(term), hull.inside(domain, side)) for side in (1, -1)):
+                    return Piece(interval, opposite(found.signs))
         return None
 
     def _outright(self, interval: Interval) -> Piece | None:

@@ -22,11 +22,11 @@ from symbounds.algebra.solve import collect
 from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, tentatively
-from symbounds.core.formula import Add, Formula, Number, Relation, call, equal, formula
+from symbounds.core.formula import ONE, Add, Formula, Number, Relation, call, equal, formula
 from symbounds.core.steps import Step, say
 from symbounds.derive.optimization.cases import Case, Stuck, explore, proves
 from symbounds.derive.optimization.chart import Interval, chart
-from symbounds.derive.optimization.closed import Problem, Solution
+from symbounds.derive.optimization.problem import Problem, Solution
 from symbounds.derive.rate import Rate
 from symbounds.notation.text import text
 from symbounds.prove.prover import knowledge, plausible
@@ -86,6 +86,7 @@ def _with_loss(problem: Problem, found: Chosen, solved: Solution | Stuck) -> Cho
     if ratio is None or size(ratio) > _LONGEST_LOSS:
         return found
     closing = Step(say("That differs from the optimum by the factor"), ratio)
+    closing = Step(say("That is the optimum itself.")) if ratio == ONE else closing
     return replace(found, loss=ratio, exact=True, steps=(*found.steps, closing))
 
 
@@ -108,7 +109,10 @@ def by_rate(problem: Problem, rate: Rate, solved: Solution | Stuck) -> Chosen:
     assert point
     case = problem.case()
     point = _clamped(case, point, problem.line.interval(case, problem.line.whole))
-    found = chosen(problem, call("ceiling", point) if problem.line.whole else point, solved)
+    try:
+        found = chosen(problem, call("ceiling", point) if problem.line.whole else point, solved)
+    except BadInput:
+        raise Stuck(say("the argmin tends to an end that is left out of the range")) from None
     opening = Step(
         say("As {}, the derivatives of the terms balance at {}.", rate.limit, equal(problem.x, point))
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -26,7 +27,7 @@ from symbounds.core.functions import FUNCTIONS
 from symbounds.core.steps import say
 from symbounds.derive.optimization.cases import Case, Stuck, is_defined, proves
 from symbounds.derive.optimization.chart import End, Interval
-from symbounds.notation.read import read_values
+from symbounds.notation.read import read_formula, read_values
 from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.numeric.precision import bits_for
@@ -115,6 +116,17 @@ class Line:
             guards = {"!=": 1 / r.excess, "==": sqrt(-(r.excess**2)), "<": 1 / sqrt(r.excess)}
             formula += 0 * guards.get(r.op.replace(">", "<"), sqrt(r.excess))
         return formula
+
+    def require_clear(self, point: Any, values: Values, digits: int) -> None:
+        """Raise if a point, known to these digits, may be one that a constraint only just leaves out."""
+        margin = Fraction(1, 10 ** (digits + 1))
+        for r in (r for r in self.constraints if r.op in ("<", ">", "!=") and not self.whole):
+            sides = ({**values, self.x: read_formula(point) * (1 + k * margin)} for k in (1, -1))
+            if {certified.sign(r.excess, side) for side in sides} not in ({1}, {-1}):
+                raise Undecided(
+                    f"the best {text(self.x)} is at or next to a point where {text(r)} fails, so the optimum"
+                    " may not be attained. Allow equality there, or narrow the range."
+                )
 
 
 def _ends(case: Case, limits: tuple[Relation, ...], inward: int, rounded: bool) -> tuple[End, ...]:

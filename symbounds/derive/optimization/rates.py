@@ -1,8 +1,7 @@
 """Leading terms at the optimum.
 
 A closed form is simply expanded. Without one, the derivative is shown to change sign at most once,
-from negative to positive, at least near the limit. Then any root of it in the range is the global
-minimum, and `rate_along` finds one; or else the derivative keeps its sign up to an end.
+at least near the limit. Either it keeps its sign up to an end, or `rate_along` finds its root.
 
 A whole argmin lies within 1 of the real one, so it has the same rate if that tends to infinity. The
 whole minimum then lies between the real minimum and the value one step away.
@@ -15,19 +14,15 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import readable
-from symbounds.algebra.signs import POSITIVE
-from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Formula, Relation, equal
 from symbounds.core.steps import say
-from symbounds.derive.optimization.cases import Case, Stuck, explore, leaves, proves, stripped
-from symbounds.derive.optimization.chart import Interval, trend
-from symbounds.derive.optimization.closed import Problem, Solution, relaxed
+from symbounds.derive.optimization.cases import Stuck, proves
+from symbounds.derive.optimization.closed import relaxed
+from symbounds.derive.optimization.problem import Problem, Solution
+from symbounds.derive.optimization.stationary import Turn, turn
 from symbounds.derive.rate import Limit, Rate, limit_of, rate_along, rate_of
-from symbounds.prove.prover import QUICK, knowledge
 
 _FAR = 1000  # from here on, a variable counts as near its limit
 Expander = Callable[[Formula], Rate]  # from a formula in the variable to its rate at the optimum
@@ -76,18 +71,14 @@ def _near(limit: Limit) -> list[Relation]:
 
 
 def _expanders(problem: Problem, solved: Solution | Stuck, limit: Limit) -> Iterator[Expander]:
-    if problem.line.whole and problem.line.constraints:
-        raise Stuck(say("{} was not solved for {}", Domain(problem.line.constraints), problem.x))
-    real = relaxed(problem) if problem.line.whole else solved
-    if isinstance(real, Solution) and (real.one_valley or not problem.line.whole):
+    line = problem.line
+    if line.whole and line.constraints:
+        raise Stuck(say("{} was not solved for {}", Domain(line.constraints), problem.x))
+    real = relaxed(problem) if line.whole else solved
+    if isinstance(real, Solution) and (real.one_valley or not line.whole):
         yield _at(problem, real, limit)
-    for near in ([], _near(limit)):
-        case = problem.case()
-        case.domain = case.domain.where(*near)
-        (path, found), *_ = leaves(explore(lambda case: _stationary(problem, case), case))
-        if not path and not isinstance(found, Stuck):
-            yield from _at_turn(problem, *found, limit)
-            return
+    if once := turn(problem) or turn(problem, *_near(limit)):
+        yield _at_turn(problem, once, limit)
 
 
 def _at(problem: Problem, solved: Solution, limit: Limit) -> Expander:
@@ -100,37 +91,15 @@ def _at(problem: Problem, solved: Solution, limit: Limit) -> Expander:
     return expand
 
 
-def _stationary(problem: Problem, case: Case) -> tuple[Term, Interval]:
-    """A term that changes sign at most once, upwards, and just where the cost turns from falling to rising."""
-    interval = problem.line.interval(case, problem.line.whole)
-    problem.line.require_continuous(problem.objective, case, interval)
-    inside, x = interval.inside(case.domain), interval.atom
-    cost = normalize(problem.cost, knowledge(inside))
-    if cost.atom and cost.atom.head == "max" and len(cost.atom.args) == 2:
-        slopes = {arg: readable(problem.slope(case, arg, interval)) for arg in cost.atom.args}
-        for falling, rising in (cost.atom.args, cost.atom.args[::-1]):
-            if proves(slopes[falling] < 0, inside) and proves(slopes[rising] > 0, inside):
-                return rising - falling, interval
-    slope = problem.slope(case, cost, interval)
-    for effort in (0, QUICK):
-        found = trend([stripped(slope, inside), slope], x, inside, effort)
-        if found and found.signs == POSITIVE:
-            return stripped(slope, inside), interval
-    raise Stuck(say("the derivative was not shown to change sign only once"))
-
-
-def _at_turn(problem: Problem, turn: Term, interval: Interval, limit: Limit) -> Iterator[Expander]:
-    line, x, spelled = problem.line, problem.x, problem.case().shown
-    for end, inward in interval.ends():
-        point = spelled(end.point)
-        if end.closed and not line.constraints:
-            if eventual_sign(spelled(turn).substitute({x: point}), limit, line.parameters) == inward:
-                yield _at(problem, Solution(point, problem.at(point), ()), limit)
-                return
-    rising = Term({m: c for m, c in turn if c > 0})
-    equation = equal(spelled(rising), spelled(rising - turn))
+def _at_turn(problem: Problem, once: Turn, limit: Limit) -> Expander:
+    line, x = problem.line, problem.x
+    for end, inward in () if line.constraints else once.interval.ends():
+        point = problem.case().shown(end.point)
+        slope = once.equation.excess.substitute({x: point})
+        if end.closed and eventual_sign(slope, limit, line.parameters) == inward:
+            return _at(problem, Solution(point, problem.at(point), ()), limit)
     domain = replace(line.domain, integers=line.domain.integers - {x})
-    yield lambda subject: rate_along(subject, equation, x, limit, domain)
+    return lambda subject: rate_along(subject, once.equation, x, limit, domain)
 
 
 def _survives_rounding(

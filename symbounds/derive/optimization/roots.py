@@ -70,7 +70,7 @@ def confirmed(case: Case, root: Root, term: Term, x: Atom) -> bool:
     if not is_zero:
         for a in value.atoms():  # a root found by squaring holds on one side of an absolute value
             if a.head == "max" and a.args[0] == -a.args[1]:
-                case.decide(a.args[0], POSITIVE)
+                any(case.decide(arg, POSITIVE) for arg in a.args)
         if root.cubic or case.seen(value):
             return False
     defined = all(case.decide(duty.term, duty.signs) for duty in n.duties)
@@ -175,8 +175,12 @@ def _cardano(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
 def _viete(case: Case, p: Term, q: Term) -> Iterator[Root]:
     """The outer real roots of t^3 + p t + q."""
     kind = 1 if case.decide(p, POSITIVE) else -1 if case.decide(-p, POSITIVE) else 0
-    for side in (1, -1) if kind else ():
-        n = case.normalizer()
+    n = case.normalizer()
+    for side in (1, -1):
+        if not kind:
+            with tentatively():
+                yield Root(n.power(q * -side, number(fmpq(1, 3))) * side)
+            continue
         radius = n.power(p * fmpq(kind, 3), _SQUARE_ROOT) * side
         z = n.divide(-q, radius**3 * 2)
         shown, positive = readable(z), n.knows(z, POSITIVE)

@@ -17,11 +17,12 @@ from flint import arb
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import OutOfTime, Undecided
-from symbounds.core.formula import Formula, Name, Relation
+from symbounds.core.formula import Choice, Formula, Name, Relation
 from symbounds.core.steps import Step, say
 from symbounds.derive.optimization.cases import Stuck
-from symbounds.derive.optimization.closed import Problem, Solution, closed_form
+from symbounds.derive.optimization.closed import closed_form
 from symbounds.derive.optimization.line import Line, Values, number
+from symbounds.derive.optimization.problem import Problem, Solution
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
 from symbounds.numeric import certified
@@ -73,9 +74,10 @@ class Reduced:
         try:
             point, least = minimum(cost, line.x, values, line.range_at(values), line.whole, finer)
         except NoMinimum as error:
-            if problem.sense > 0:
-                raise
-            raise NoMinimum(f"{text(problem.objective)} has no maximum, because {error}") from None
+            cause = str(error).replace(text(cost), text(problem.cost))
+            opening = "" if problem.sense > 0 else f"{text(problem.objective)} has no maximum, because "
+            raise NoMinimum(opening + cause) from None
+        line.require_clear(point, values, finer)
         best, least = {line.x: point}, least if problem.sense > 0 else mpmath.fneg(least, exact=True)
         if finer > digits:
             best = {x: self._following(x, point, values, digits) for x in self.best}
@@ -129,7 +131,9 @@ def _orders(objective: Formula, over: tuple[Name, ...], domain: Domain, sense: i
         if isinstance(inner, Stuck) or _entangled(problem.line, inner, rest):
             continue
         opening = Step(say("First fix {}, and vary {}.", say(", ").join([say("{}", y) for y in rest]), x))
-        for outer in _orders(inner.minimum, rest, problem.line.parameters.where(*inner.conditions), sense):
+        kinked = isinstance(inner.minimum, Choice) and not isinstance(inner.argmin, Choice)
+        least = problem.at(inner.argmin) if kinked else inner.minimum  # this form is plainly continuous
+        for outer in _orders(least, rest, problem.line.parameters.where(*inner.conditions), sense):
             yield replace(
                 outer,
                 best={**outer.best, x: inner.argmin.substitute(outer.best)},

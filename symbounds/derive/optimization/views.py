@@ -53,7 +53,7 @@ def decimal(x: Any, digits: int) -> str:
 
 def about(x: Formula) -> Words:
     """A formula, with its decimal value if it is an irrational constant."""
-    if x.names() or isinstance(x, Number) or x == INFINITY:
+    if x.names() or isinstance(x, Number) or INFINITY in x.walk():
         return say("{}", x)
     return say("{} ≈ {}", x, certified.approximate(x, digits=4))
 
