@@ -6,7 +6,7 @@ The standard table is itself a preamble. It says what the commands that only dec
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -62,6 +62,16 @@ class Macros:
     def define(self, tokens: Iterable[Token]) -> list[Token]:
         """Learn the definitions among the tokens, and return the rest. A malformed one is passed over."""
         return _learn(self.table, list(tokens)[::-1])
+
+    def learn(self, command: Token, stack: list[Token], fixed: Container[str]) -> None:
+        """Take one definition off the stack, after its command. The `fixed` names keep their meaning."""
+        _learn_one(self.table, command, stack, fixed)
+
+    def body(self, call: Token, stack: list[Token]) -> list[Token] | None:
+        """What a call comes to in one step, with its arguments taken off the stack. None if it is no macro."""
+        if call.text not in self.table or call.kind == _FINAL:
+            return None
+        return _substitute(self.table[call.text], call, stack, limits.MACRO_TOKENS)
 
     def expand(self, tokens: list[Token]) -> list[Token]:
         """Expand every macro. An argument keeps its own offsets; a body takes that of the call."""
@@ -133,20 +143,23 @@ def _argument(parameter: Parameter, call: Token, stack: list[Token]) -> list[Tok
 def _learn(table: dict[str, Macro], stack: list[Token]) -> list[Token]:
     rest = []
     while stack:
-        command = stack.pop()
-        if command.text not in _DEFINERS:
+        if (command := stack.pop()).text in DEFINERS:
+            _learn_one(table, command, stack, _FIXED)
+        else:
             rest.append(command)
-            continue
-        with suppress(Unreadable):
-            take(stack, "*")
-            name = "".join(token.text for token in take_argument(stack, command))
-            macro = _DEFINERS[command.text](stack, command)
-            if command.text == r"\let":
-                macro = table.get(macro.body[0].text, macro)
-            kept = command.text == r"\providecommand" and name in table and not table[name].standard
-            if name.startswith("\\") and name not in _FIXED and not kept:
-                table[name] = macro
     return rest
+
+
+def _learn_one(table: dict[str, Macro], command: Token, stack: list[Token], fixed: Container[str]) -> None:
+    with suppress(Unreadable):
+        take(stack, "*")
+        name = "".join(token.text for token in take_argument(stack, command))
+        macro = DEFINERS[command.text](stack, command)
+        if command.text == r"\let":
+            macro = table.get(macro.body[0].text, macro)
+        kept = command.text == r"\providecommand" and name in table and not table[name].standard
+        if name.startswith("\\") and name not in fixed and not kept:
+            table[name] = macro
 
 
 def _holes(tokens: list[Token]) -> list[Token]:
@@ -218,7 +231,7 @@ def _paired(stack: list[Token], command: Token) -> Macro:
     return Macro(body, (Parameter([]), *[Parameter()] * count))
 
 
-_DEFINERS = {
+DEFINERS = {
     **dict.fromkeys(_COMMANDS, _newcommand),
     **dict.fromkeys(_DOCUMENT_COMMANDS, _document_command),
     **dict.fromkeys(_DEFS, _def),

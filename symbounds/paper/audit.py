@@ -1,0 +1,107 @@
+"""Check the algebra of a paper.
+
+files      each file as LaTeX that is safe to scan
+project    all of them as one stream of tokens, with macros expanded
+outline    the mathematics in that stream, with its prose, theorem and proof
+chains     each display cut at its relation signs
+steps      each sign as a question, with the `facts` that bear on it
+judge      the verdict, reached in one of the `workers`
+findings   the verdicts as a report
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
+from symbounds.core.errors import BadInput
+from symbounds.core.steps import say
+from symbounds.notation.read import read_domain
+from symbounds.paper.chains import chains_of
+from symbounds.paper.findings import Audit, Finding
+from symbounds.paper.outcome import Outcome
+from symbounds.paper.outline import Outline
+from symbounds.paper.project import Project
+from symbounds.paper.steps import Reader, Step
+from symbounds.paper.workers import judged
+
+
+def audit(
+    path: str | os.PathLike[str],
+    *,
+    assume: object = None,
+    only: str | Iterable[str] | None = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Callable[[int, int], object] | None = None,
+) -> Audit:
+    """Judge every relation of a LaTeX project or a Markdown file.
+
+    `assume` holds throughout the paper. `only` picks files, lines or labels: "proofs.tex",
+    "proofs.tex:40-90", "lem:main". `timeout` is for each step. `progress` is called with the
+    number of steps judged and their total.
+    """
+    with time_limit(timeout):
+        project = Project(_main_file(path))
+    chains = chains_of(Outline(project.tokens()).passages())
+    reader = Reader(project, chains, read_domain(assume, macros=project.macros))
+    steps = _chosen(list(reader.steps()), only, project)
+    questions = list(dict.fromkeys(step.question for step in steps if step.question))
+    outcomes = {}
+    for n, outcome in judged(questions, timeout):
+        outcomes[questions[n]] = outcome
+        if progress:
+            progress(len(outcomes), len(questions))
+    findings = [
+        Finding(
+            *project.place(step.sign.at),
+            step.block.described(),
+            step.sign.label,
+            outcomes[step.question] if step.question else _skipped(step),
+        )
+        for step in steps
+    ]
+    return Audit(tuple(findings), tuple(project.files), tuple(dict.fromkeys(project.notes)))
+
+
+def _main_file(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise BadInput(f"audit needs the path of a .tex or .md file, not {type(path).__name__}.")
+    if os.path.isdir(path):
+        raise BadInput(f"{path} is a folder. Give its main file, the one with \\documentclass.")
+    found = next(filter(os.path.isfile, (os.fspath(path), f"{os.fspath(path)}.tex")), None)
+    if found is None:
+        raise BadInput(f"there is no file {path}. Give the main .tex or .md file of the paper.")
+    return Path(found)
+
+
+def _skipped(step: Step) -> Outcome:
+    details = (say("{}", step.detail[0].upper() + step.detail[1:]),) if step.detail else ()
+    return Outcome("skipped", step.reason, details=details)
+
+
+def _chosen(steps: list[Step], only: str | Iterable[str] | None, project: Project) -> list[Step]:
+    wanted = [] if only is None else [only] if isinstance(only, str | os.PathLike) else list(only)
+    chosen = set()
+    for choice in map(str, wanted):
+        if not (found := {id(step) for step in steps if _matches(step, choice, project)}):
+            raise BadInput(
+                f"no relation is in {choice!r}. Name a file, lines as in proofs.tex:40-90, or a label."
+            )
+        chosen |= found
+    return [step for step in steps if id(step) in chosen] if wanted else steps
+
+
+def _matches(step: Step, choice: str, project: Project) -> bool:
+    if choice in (
+        step.sign.label,
+        *(name for block in step.block.visible() for name in (block.label, block.title)),
+    ):
+        return bool(choice)
+    file, line = project.place(step.sign.at)
+    lines = re.fullmatch(r"(.*):([0-9]{1,9})(?:-([0-9]{1,9}))?", choice)
+    name = os.sep + os.path.normpath(lines[1] if lines else choice).lstrip(os.sep)
+    named = os.path.abspath(file).endswith((name, name + ".tex"))
+    return named and (not lines or int(lines[2]) <= line <= int(lines[3] or lines[2]))

@@ -1,0 +1,140 @@
+"""What a paper says on its way, and which of it bears on a step.
+
+A fact is beside a step if it is in the same display or the sentences round it; in scope if it
+comes earlier in the same proof, its theorem or its section; and otherwise far away. The nearest
+comes first, so that the latest definition of a name wins.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from symbounds.core.formula import Formula, Name, Order, Relation
+from symbounds.paper.cues import Role
+from symbounds.paper.outline import Block
+from symbounds.paper.project import Place
+
+ASSUMED, BESIDE, IN_SCOPE, FAR = range(4)
+_LOOK_BACK, _LOOK_AHEAD, _MOST = 30, 6, 80
+
+
+class Member(NamedTuple):
+    """That a name is an integer or, if not `whole`, any real number."""
+
+    name: Name
+    whole: bool
+
+
+class Fact(NamedTuple):
+    content: Relation | Member
+    place: Place | None  # None if it was given with the question
+    distance: int = ASSUMED
+    passing: bool = False  # said of one case, as in "if x = y", or of one value, as in "t = 0"
+
+    @property
+    def defined(self) -> Name | None:
+        """The name that it gives a formula for."""
+        x = self.content
+        return x.left if isinstance(x, Relation) and x.op == "==" and isinstance(x.left, Name) else None
+
+    def names(self) -> set[Name]:
+        return {self.content.name} if isinstance(self.content, Member) else self.content.names()
+
+
+@dataclass(frozen=True)
+class Question:
+    """A step, with all that is needed to judge it."""
+
+    readings: tuple[Relation | Order, ...]  # the usual one first
+    facts: tuple[Fact, ...] = ()
+    counts: frozenset[Name] = frozenset()  # names that the paper uses as indices or limits of sums
+    link: bool = True  # whether it follows another step of its chain
+    asserted: bool = True  # whether it is plainly meant to hold at all values of its names
+    appeals: bool = False  # whether the text justifies it by something from elsewhere
+
+
+class Position(NamedTuple):
+    """Where a chain stands in the argument."""
+
+    chain: int
+    passage: int
+    sentence: int
+    block: Block
+    role: Role
+    explains: bool = False  # whether it is offered in support of what came before
+    steering: bool = False  # whether it is a comment to the audit
+
+
+class Ledger:
+    """All the facts of a document, by the names in them. A look-up reads a bounded number."""
+
+    def __init__(self) -> None:
+        self._entries: list[tuple[Position, Fact]] = []
+        self._about: dict[tuple[Block | None, object], list[int]] = defaultdict(list)
+
+    def record(self, position: Position, fact: Fact) -> None:
+        for key in {_key(name) for name in fact.names()}:
+            for block in (position.block, None):
+                self._about[block, key].append(len(self._entries))
+        self._entries.append((position, fact))
+
+    def bearing_on(self, sides: list[Formula], here: Position) -> list[Fact]:
+        """The facts about these formulas' names, and about the names in their definitions."""
+        found: dict[int, Fact] = {}
+        names, seen = set().union(*(side.names() for side in sides)), set[Name]()
+        for _ in range(3):
+            for n in {n for name in names for n in self._candidates(name, here)} - found.keys():
+                position, fact = self._entries[n]
+                if (distance := _distance(position, fact, here)) is not None:
+                    found[n] = fact._replace(distance=distance)
+            seen |= names
+            keys = set(map(_key, names))
+            defining = [
+                f for f in found.values() if f.defined and _key(f.defined) in keys and f.distance < FAR
+            ]
+            names = set().union(*(fact.names() for fact in defining)) - seen
+
+        def nearness(n: int) -> tuple[int, bool, int]:
+            position = self._entries[n][0]
+            later = position.chain > here.chain and position.passage != here.passage
+            return found[n].distance, later, abs(position.chain - here.chain)
+
+        return [found[n] for n in sorted(found, key=lambda n: (nearness(n), n))[:_MOST]]
+
+    def _candidates(self, name: Name, here: Position) -> list[int]:
+        found = []
+        for block in (*here.block.visible(), None):
+            for key in {_key(name), name}:
+                entries = self._about.get((block, key), [])
+                middle = bisect_left(entries, here.chain, key=lambda n: self._entries[n][0].chain)
+                found += entries[max(middle - _LOOK_BACK, 0) : middle + _LOOK_AHEAD]
+        return found
+
+
+def _key(name: Name) -> object:
+    """All terms of a sequence are filed together, but not all norms."""
+    return name.text if all(isinstance(x, Name) for x in name.args) and name.text[:2] != r"\|" else name
+
+
+def _distance(there: Position, fact: Fact, here: Position) -> int | None:
+    """None for what must not be used: the chain itself, a goal, or the very theorem being proved."""
+    visible, earlier = there.block in here.block.visible(), there.chain < here.chain
+    if there.chain == here.chain or there.role == "goal":
+        return None
+    if there.steering:
+        return ASSUMED if visible and (earlier or there.passage == here.passage) else None
+    concluded = there.role == "claim" and not fact.defined and len(fact.names()) > 1
+    if there.passage == here.passage and (earlier or there.role != "claim" or there.explains):
+        return BESIDE
+    if concluded and not (
+        earlier and visible and (there.block.kind != "statement" or there.block is here.block)
+    ):
+        return None
+    gap = there.sentence - here.sentence
+    supports = there.role != "claim" and (gap == 0 or (gap == 1 and there.explains))
+    if there.block is here.block and (gap >= -1 if earlier else supports):
+        return BESIDE
+    return IN_SCOPE if visible and earlier else FAR

@@ -1,0 +1,216 @@
+r"""A whole project as one stream of tokens, in reading order, with its macros expanded.
+
+The files are laid end to end, so that one offset names a file and a line. Nothing is run: a macro
+is a substitution of tokens, and \input only reads. What goes wrong is noted, and the reading goes on.
+"""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from symbounds.core import limits
+from symbounds.core.errors import BadInput
+from symbounds.notation.macros import DEFINERS, Macros
+from symbounds.notation.source import Token, scan, spelled, take, take_argument, take_until
+from symbounds.paper.files import source_of
+
+HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
+REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet"}
+REMARKS = {r"\tag", r"\intertext", r"\shortintertext", r"\footnote"}
+
+_SUFFIXES = dict.fromkeys((r"\input", r"\include", r"\subfile", r"\import", r"\subimport"), ".tex")
+_SUFFIXES |= {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
+_THEOREMS = {r"\newtheorem", r"\declaretheorem"}
+# Authors and classes redefine these for their look alone.
+_FIXED = {*HEADINGS, *REFERENCES, *REMARKS, *_SUFFIXES, *_THEOREMS, *DEFINERS}
+_FIXED |= set(
+    r"""\label \left \right \begin \end \[ \] \( \) \\ \par \item \paragraph \appendix \frac \sqrt \text
+    \quad \qquad \, \; \! \{ \} \qed \qedhere \nonumber \small \footnotesize \normalsize""".split()  # noqa: SIM905
+)
+_CONDITIONALS = {rf"\if{kind}" for kind in ("", "x", "num", "dim", "odd", "mmode", "defined", "case", "pdf")}
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Note(NamedTuple):
+    """Something that could not be read, and so was left out."""
+
+    place: Place
+    text: str
+
+
+class Project:
+    def __init__(self, main: Path) -> None:
+        self.main, self.macros = main, Macros()
+        self.notes: list[Note] = []
+        self.files: list[str] = []
+        self._opened: set[Path] = set()
+        self._starts: list[int] = []  # the offset of each line
+        self._firsts: list[int] = []  # where each file's lines begin among those
+        self._length = 0
+        self._switches = {r"\iftrue": True, r"\iffalse": False}
+        for command in _FIXED:
+            self.macros.table.pop(command, None)
+
+    def place(self, at: int) -> Place:
+        line = bisect_right(self._starts, at) - 1
+        file = bisect_right(self._firsts, line) - 1
+        return Place(self.files[file], line - self._firsts[file] + 1)
+
+    def note(self, at: int, text: str) -> None:
+        self.notes.append(Note(self.place(at), text))
+
+    def tokens(self) -> Iterator[Token]:
+        return self._expanded(self._open(self.main), (self.main,))
+
+    def _open(self, path: Path) -> list[Token]:
+        text, offset = source_of(path), self._length
+        self._opened.add(path.resolve())
+        self.files.append(os.path.normpath(path))
+        self._firsts.append(len(self._starts))
+        self._starts += [offset, *(offset + end.end() for end in re.finditer("\n", text))]
+        self._length += len(text) + 1
+        return scan(text, offset)[::-1]
+
+    def _expanded(self, stack: list[Token], within: tuple[Path, ...]) -> Iterator[Token]:
+        """One file. Of a style file, only the definitions are read."""
+        style = within[-1].suffix in (".sty", ".cls")
+        floor, budget = len(stack), 0  # all above the floor comes from one call in the source
+        while stack:
+            if len(stack) <= floor:
+                floor, budget = len(stack) - 1, limits.MACRO_TOKENS
+            token = stack.pop()
+            if token.text[0] != "\\":
+                if not style:
+                    yield token
+                continue
+            try:
+                if token.text in _SUFFIXES:
+                    yield from self._included(token, stack, within)
+                elif token.text in _THEOREMS:
+                    yield from _declaration(token, stack)
+                elif self._obeyed(token, stack) or style:
+                    pass
+                elif token.text == r"\endinput" or (token.text == r"\end" and _named(stack) == "document"):
+                    return
+                elif (body := self._body(token, stack)) is None:
+                    yield token
+                elif (budget := budget - len(body) - 1) > 0:
+                    floor = min(floor, len(stack))
+                    stack += reversed(body)
+                else:
+                    self.note(
+                        token.at, f"{token.text} never stops expanding, so formulas with it are not read."
+                    )
+                    self.macros.table.pop(token.text, None)
+                    stack[floor:] = [token]
+            except BadInput:
+                yield token
+
+    def _body(self, token: Token, stack: list[Token]) -> list[Token] | None:
+        """An author's environment is a pair of macros, if it hides a display."""
+        if token.text in (r"\begin", r"\end") and (name := token.text + " " + _named(stack)) in self.macros:
+            take_argument(stack, token)
+            token = token._replace(text=name)
+        return self.macros.body(token, stack)
+
+    def _obeyed(self, token: Token, stack: list[Token]) -> bool:
+        """Take in a definition or a switch, if this begins one."""
+        text = token.text
+        if text in DEFINERS:
+            self.macros.learn(token, stack, _FIXED)
+        elif text in (r"\newenvironment", r"\renewenvironment"):
+            self._learn_environment(token, stack)
+        elif text == r"\newif":
+            self._switches[spelled(take_argument(stack, token))] = False
+        elif (switch := r"\if" + text[1:].removesuffix("true").removesuffix("false")) in self._switches:
+            self._switches[switch] = text.endswith("true")
+        elif text in self._switches:
+            self._choose(self._switches[text], stack)
+        else:
+            return False
+        return True
+
+    def _learn_environment(self, command: Token, stack: list[Token]) -> None:
+        name = spelled(take_argument(stack, command))
+        self.macros.learn(command._replace(text=r"\newcommand"), _calling(stack, rf"\begin {name}"), ())
+        self.macros.learn(command._replace(text=r"\newcommand"), _calling(stack, rf"\end {name}"), ())
+        opening = self.macros.table.get(rf"\begin {name}")
+        if not (
+            opening and re.search(r"\\begin\{(equation|align|eqnarray|gather)|\\\[", spelled(opening.body))
+        ):
+            for end in (r"\begin", r"\end"):
+                self.macros.table.pop(f"{end} {name}", None)
+
+    def _choose(self, value: bool, stack: list[Token]) -> None:
+        r"""Keep one branch of \if ... \else ... \fi."""
+        depth, middle = 0, None
+        for n in reversed(range(len(stack))):
+            text = stack[n].text
+            middle = n if text == r"\else" and not depth else middle
+            depth += (text in self._switches or text in _CONDITIONALS) - (text == r"\fi")
+            if depth < 0:
+                middle = middle or n
+                stack[n:] = stack[middle + 1 :] if value else stack[n + 1 : middle]
+                return
+
+    def _included(self, command: Token, stack: list[Token], within: tuple[Path, ...]) -> Iterator[Token]:
+        suffix = _SUFFIXES[command.text]
+        if take(stack, "["):
+            take_until(stack, "]", command)
+        name = self._file_name(command, stack)
+        if command.text.endswith("import"):
+            name = os.path.join(name, self._file_name(command, stack))
+        for one in [name] if suffix == ".tex" else name.split(","):
+            folders = (self.main.parent, within[-1].parent)
+            paths = [folder / (one.strip() + end) for folder in folders for end in (suffix, "")]
+            path = next(filter(os.path.isfile, paths if suffix == ".tex" else paths[::2]), None)
+            if name.startswith("|"):
+                self.note(command.at, "this input is a shell command, which is never run.")
+            elif path is None and suffix == ".tex" and "#" not in name:
+                self.note(command.at, f"the file {name} is missing.")
+            elif len(within) > limits.NESTING:
+                self.note(command.at, f"files are nested over {limits.NESTING} deep, so {name} is not read.")
+            elif path and path.resolve() not in self._opened:
+                try:
+                    yield from self._expanded(self._open(path), (*within, path))
+                except BadInput as error:
+                    self.note(command.at, str(error))
+
+    def _file_name(self, command: Token, stack: list[Token]) -> str:
+        braced = bool(stack) and stack[-1].text == "{"
+        tokens = take_argument(stack, command)
+        while not braced and stack and not stack[-1].gap and stack[-1].text[0] not in "\\}":
+            tokens.append(stack.pop())
+        with suppress(BadInput):
+            tokens = self.macros.expand(tokens)
+        return spelled(tokens).strip('"')
+
+
+def _named(stack: list[Token]) -> str:
+    """The name in the braces that come next."""
+    return "".join(token.text for token in stack[-2:-40:-1]).partition("}")[0]
+
+
+def _calling(stack: list[Token], name: str) -> list[Token]:
+    stack.append(Token(name, 0))
+    return stack
+
+
+def _declaration(command: Token, stack: list[Token]) -> Iterator[Token]:
+    """A declaration of a kind of theorem, with all its arguments, even from a style file."""
+    yield command
+    depth = 0
+    while stack and (depth or stack[-1].text in ("*", "{", "[")):
+        depth += (stack[-1].text in ("{", "[")) - (stack[-1].text in ("}", "]"))
+        yield stack.pop()
