@@ -1,0 +1,46 @@
+"""The command line: arguments in, one answer out, and an exit status.
+
+    arguments   the verbs and their options
+    inputs      those options as formulas, domains and values
+    verbs       one function for each verb, which gives an `answer`
+    terminal    colour, progress, and streams that fail
+
+An answer is computed whole before any of it is printed, so a refusal or Ctrl-C leaves no partial
+output. No mathematics is loaded until the arguments are understood, which keeps --help quick.
+"""
+
+import sys
+from collections.abc import Sequence
+
+from symbounds.cli import arguments, status
+from symbounds.core.errors import SymboundsError, Undecided
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return _run(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        return status.INTERRUPTED
+    except Exception as error:  # left to Python, its status would be that of a refutation
+        sys.excepthook(type(error), error, error.__traceback__)
+        print("symbounds: this is a bug in symbounds, and says nothing of your question.", file=sys.stderr)
+        return status.BUG
+
+
+def _run(argv: Sequence[str]) -> int:
+    from symbounds.cli import terminal
+
+    try:
+        options = arguments.parse(argv)
+        from symbounds.cli import verbs
+
+        answer = getattr(verbs, options.run)(options)
+        terminal.show(answer.written(options.format, terminal.is_unicode()), styled=options.format == "text")
+        return answer.status
+    except arguments.Help as asked:
+        terminal.show(str(asked), styled=False)
+        return status.DONE
+    except SymboundsError as refusal:
+        unknown = isinstance(refusal, Undecided)
+        terminal.complain(f"{'unknown' if unknown else 'error'}: {refusal}")
+        return status.UNKNOWN if unknown else status.BAD_INPUT
