@@ -40,9 +40,9 @@ def check(
     positive, or is True for all that are given no lower limit. A timeout gives "unknown".
     """
     start = monotonic()
-    links = read_claim(claim, macros)
-    domain = given = read_domain(assume, claim, macros=macros)
     with time_limit(timeout):
+        links = read_claim(claim, macros)
+        domain = given = read_domain(assume, claim, macros=macros)
         try:
             domain = settle(links, given, read_positive(positive, links, given, macros))
             verdicts = _decide_links(links, domain)

@@ -68,6 +68,8 @@ def seen(searches: list[Hunt]) -> Words:
     if not (points := sum(hunt.points for hunt in searches)):
         faults = filter(None, (hunt.fault(_glances(len(hunt.names))[0]) for hunt in searches))
         return say("{}", next(faults, "No point was found at which it could be tested."))
+    if not searches[0].names:
+        return say("Its sides were evaluated, and it was not seen to fail.")
     words = say("Sampling found no counterexample at {} points.", str(points))
     margins = [margin for hunt in searches for margin, _ in hunt.closest]
     if searches[0].claim.op in ("==", "!=") or not margins:
