@@ -95,6 +95,12 @@ def regrouped(formula: Formula) -> Formula:
                 for t in (term.terms if isinstance(term, Add) and not kept else [term])
             ]
             return Add(tuple(sorted(flat, key=is_negative)))
+        if isinstance(x, Call) and x.function in ("max", "min"):
+            nested = (
+                a.args if isinstance(a, Call) and a.function == x.function else (a,)
+                for a in map(tidy, x.args)
+            )
+            return call(x.function, *sorted((arg for args in nested for arg in args), key=size))
         return _fraction(x.map(tidy)) if isinstance(x, Mul) else x.map(tidy)
 
     return tidy(formula)
@@ -117,9 +123,11 @@ def _fraction(product: Formula) -> Formula:
             pending += [(_raised(part, x.exponent), side) for part in x.base.factors]
         elif isinstance(x, Number) and x.value:
             coefficient *= x.value**side
+        elif x in sides[-side]:
+            sides[-side].remove(x)
         else:
             sides[side].append(x)
-    above, below = (sorted(sides[side], key=_place) for side in (1, -1))
+    above, below = (sorted((x**k for x, k in Counter(sides[s]).items()), key=_place) for s in (1, -1))
     if not above and not below:
         return Number(coefficient)
     return mul(coefficient.numerator, *above) / mul(coefficient.denominator, *below)

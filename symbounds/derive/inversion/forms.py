@@ -45,7 +45,7 @@ class Brevity(NamedTuple):
     price: float
 
 
-BREVITY = {"explicit": Brevity(2, 23, 0.002), "simple": Brevity(1, 9, 0.012)}
+BREVITY = {"explicit": Brevity(2, 23, 0.002), "simple": Brevity(1, 9, 0.01)}
 
 
 def operations(*formulas: Formula) -> int:
@@ -59,6 +59,8 @@ def operations(*formulas: Formula) -> int:
                 return len(factors) - 1 - (factors[0] == MINUS_ONE)
             case Number(value):
                 return int(value.denominator > 1)
+            case Power(Mul(factors), Number(r)) if r.denominator > 1:  # the root of a number stands apart
+                return 1 + 2 * any(not factor.names() for factor in factors)
             case Power(_, exponent):
                 return int(exponent != MINUS_ONE)
         return int(bool(part.parts)) + 2 * isinstance(part, Choice)
@@ -202,29 +204,35 @@ class Sufficient:
             yield bound + Fraction(problem.sense, 100)
 
     def ranked(self, name: str) -> list[Candidate]:
-        problem, brevity = self.problem, BREVITY[name]
-        if not self.candidates:
-            return []
-        defined = np.array([np.isfinite(c.values) for c in self.candidates]).reshape(len(self.candidates), -1)
-        usable = [
-            c for c, row in zip(self.candidates, defined, strict=True) if row[defined.any(axis=0)].all()
-        ]
-        if not usable:
-            return []
-        sizes = np.array([c.values[defined.any(axis=0)] for c in usable])
-        sizes = (np.ceil if problem.sense > 0 else np.floor)(sizes) if problem.whole else sizes
-        best = (sizes * problem.sense).min(axis=0) * problem.sense
-        slack = np.log1p(abs(sizes - best) / np.maximum(np.minimum(abs(best), abs(sizes)), 1e-300))
-        scores = 0.7 * slack.mean(axis=1) + 0.3 * np.quantile(slack, 0.95, axis=1)
-        longest = brevity.times * operations(problem.relation.left, problem.relation.right) + brevity.plus
+        """The most promising first. One that is too long for its kind is a last resort."""
+        relation, brevity = self.problem.relation, BREVITY[name]
+        longest = brevity.times * operations(relation.left, relation.right) + brevity.plus
 
-        def cost(k: int) -> tuple[bool, float]:
-            formula = usable[k].formula
-            length = operations(formula)
-            written = size(formula) if name == "simple" else length
-            return length > longest, scores[k] + brevity.price * written * (4 if length > longest else 1)
+        def cost(candidate: Candidate) -> tuple[bool, float]:
+            length = operations(candidate.formula)
+            written = size(candidate.formula) if name == "simple" else length
+            return length > longest, self._slack[candidate] + brevity.price * written * (
+                1 + 3 * (length > longest)
+            )
 
-        return [usable[k] for k in sorted(range(len(usable)), key=cost)]
+        return sorted(self._slack, key=cost)
+
+    @cached_property
+    def _slack(self) -> dict[Candidate, float]:
+        """The typical logarithm of each candidate's ratio to the best, with most weight on the hard cases."""
+        sense = self.problem.sense
+        counts = {c: np.isfinite(c.values).sum() for c in self.candidates}
+        usable = [c for c in self.candidates if counts[c] > 0.8 * max(counts.values())]
+        sizes = sense * np.array([c.values for c in usable])
+        if not usable or not (sizes := sizes[:, np.isfinite(sizes).all(axis=0)]).size:
+            return dict.fromkeys(self.candidates, 0.0)
+        sizes = np.ceil(sizes) if self.problem.whole else sizes
+        best = sizes.min(axis=0)
+        with np.errstate(all="ignore"):
+            slack = np.fmin(np.nan_to_num(np.log1p((sizes - best) / np.minimum(abs(best), abs(sizes)))), 10)
+        weights = np.where(best >= np.quantile(best, 0.4), 1, 0.25)
+        scores = 0.8 * np.average(slack, axis=1, weights=weights) + 0.2 * np.quantile(slack, 0.95, axis=1)
+        return dict(zip(usable, scores, strict=True))
 
     def best(self, name: str) -> Found | None:
         attempts = (self.proved(c) for c in self.ranked(name)[:_ATTEMPTS])

@@ -16,7 +16,7 @@ from symbounds.algebra.normal import Normalizer, substitute
 from symbounds.algebra.readable import regrouped, size
 from symbounds.algebra.signs import NONNEGATIVE, POSITIVE
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import UNIT, ZERO, Atom
+from symbounds.algebra.term import UNIT, ZERO, Atom, Term
 from symbounds.core.domain import Domain, Statement
 from symbounds.core.formula import (
     ONE,
@@ -170,8 +170,13 @@ def _logarithm(task: Task, log: Atom) -> Formula:
     written = (p for side in (task.goal.left, task.goal.right) for p in side.walk() if isinstance(p, Call))
     parts = [(p, task.n.term(p)) for p in written if p.function == "log" and task.x in p.variables()]
     fitting = [(p, term) for p, term in parts if task.monomials(term) - {UNIT} == task.monomials(log.term)]
-    best = min(fitting, key=lambda pair: (not task.has(pair[1], NONNEGATIVE), size(pair[0])), default=None)
-    return best[0] if best else literal(log.term)
+
+    def merit(part: Formula, term: Term) -> tuple[int, ...]:
+        """The least is best, for then the others exceed it by constants of known sign."""
+        above = sum(not task.n.knows(other - term, NONNEGATIVE) for _, other in fitting)
+        return not task.has(term, NONNEGATIVE), above, size(part)
+
+    return min(fitting, key=lambda pair: merit(*pair))[0] if fitting else literal(log.term)
 
 
 def _with_logarithm(log: Atom, slow: Formula, task: Task) -> Iterator[Plan]:

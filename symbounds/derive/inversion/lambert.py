@@ -9,9 +9,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from symbounds.algebra.abbreviate import named
+from symbounds.algebra.factor import factor
+from symbounds.algebra.normal import EULER
 from symbounds.algebra.readable import readable, regrouped, size
 from symbounds.algebra.signs import POSITIVE
-from symbounds.algebra.term import ONE, UNIT, Term, total
+from symbounds.algebra.term import ONE, UNIT, Term, product, total
 from symbounds.core.formula import Formula, Name, Relation, call, equal, exp, formula, log
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.inversion import lemmas
@@ -34,6 +36,12 @@ def lambert(task: Task) -> Iterator[Plan]:
             continue
         a, b, c = found
         signs = task.sign(a), task.sign(b)
+        if signs == (0, -1) and basis[0].rational is not None:
+            scale = n.exp(1 - n.divide(c, b))
+            v, height = scale * divisor, 1 + n.divide(a * basis[0] * scale, b)
+            closing = task.scaled(v * n.log(v) - v + 1 - height, n.divide(-b, scale))
+            yield from _Entropy(task, v, height, closing).plans()
+            return
         if all(signs):
             ratio = n.divide(a * signs[0], b * signs[1])
             constant = n.divide(c, b * signs[1]) - n.log(ratio) * signs[1]
@@ -54,9 +62,8 @@ def _readings(task: Task) -> Iterator[tuple[Term, Term]]:
         return
     divisors, arguments = [ONE, *monomials], [a.args[0] for a in logs]
     for a in logs:
-        having = {m: c for m, c in task.groups.items() if a in m.powers}
-        whole = total(m.term * c for m, c in having.items()) if len(having) > 1 else next(iter(having)).term
-        divisors.insert(0, whole * a.term**-1)
+        coefficient = total(m.term * c for m, c in task.groups.items() if a in m.powers) * a.term**-1
+        divisors.insert(0, product(f**e for f, e in factor(coefficient).factors.items() if task.moves(f)))
     for divisor in dict.fromkeys(divisors):
         if task.n.knows(divisor, POSITIVE):
             quotients = [task.n.divide(m, divisor) for m in monomials]
@@ -154,11 +161,15 @@ class _Difference(_Shape):
                 yield self.by(root, reason, 1, L=level)
         start = named(lemmas.NEAR_BRANCH.substitute({lemmas.L: level}), self.level, name)
         reason = say("It holds at {}, because {}.", equal(y, start), _SECOND_ORDER)
-        reason += say(
-            " If it holds at {}, it does at {}. The left side increases from 1 on, so", y, name + log(y)
-        )
-        for rounds in () if self.task.rough else (1, 2):
-            yield self.by(lemmas.large_root(rounds, strict), reason, 1, L=level)
+        again = say(" If it holds at {}, it does at {}.", y, name + log(y))
+        rising = say(" The left side increases from 1 on, so")
+        for rounds in () if self.task.rough else range(3):
+            yield self.by(
+                lemmas.large_root(rounds, strict),
+                reason + (again if rounds else Words()) + rising,
+                1,
+                L=level,
+            )
 
     def _small(self, level: Formula) -> Iterator[Option]:
         reason = say("The left side decreases up to 1, so")
@@ -190,3 +201,27 @@ class _Sum(_Shape):
             yield self.by(lemmas.product_below(False, strict), reason, -1, z=z)
             reason = say("By the tangent to the logarithm at {},", log(1 + z))
             yield self.by(lemmas.product_below(True, strict), reason, -1, z=z)
+
+
+class _Entropy(_Shape):
+    """y log y - y + 1 >= L > 0, as in the tails of Poisson and Bennett. We want the root above 1."""
+
+    def plans(self) -> Iterator[Plan]:
+        task, y = self.task, lemmas.y
+        if task.proves(self.level > 0):
+            opening = self.opening(lemmas.at_least(y * log(y) - y + 1, lemmas.L, task.strict))
+            parts = task.plans(task.at_least(self.y, self.limit), "lambert", self.limit > 0)
+            yield from map(
+                Plan.with_gap, task.choosing(self.limit, parts, self._options(), self.closing, opening)
+            )
+
+    def _options(self) -> Iterator[Option]:
+        if self.task.exact:
+            reason = say("The larger root is a value of Lambert's function, so we need")
+            argument = readable((self.level_term - 1) * EULER**-1)
+            yield self.option(exp(1 + call("W0", argument)), [], reason, 1)
+            return
+        for closely in (False, True):
+            newton = " and a step of Newton's method," * closely
+            reason = say("By Bernstein's bound on the left side{}", newton or ",")
+            yield self.by(lemmas.entropy_root(closely, self.task.strict), reason, 1, L=self.level)

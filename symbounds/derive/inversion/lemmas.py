@@ -247,6 +247,29 @@ def product_above(rounds: int, strict: bool) -> Root:
     return _root(log(value), 1, claim, z > 0, _newton(strict).at(t=point), before=(*before, positive))
 
 
+@cache
+def entropy_root(closely: bool, strict: bool) -> Root:
+    """y log y - y + 1 >= L at y = 1 + s + s^2/6, where s^2 = 2L. It is convex, so above its tangent there."""
+    start, claim = 1 + sqrt(2 * L) + L / 3, at_least(y * log(y) - y + 1, L, strict)
+    newton = (L - 1 + t) / log(t)
+    tangent = _lemma(
+        "",
+        claim,
+        *(y > 0, t > 1, at_least(y, newton, strict)),
+        via=(
+            _tangent(t / y, ONE),
+            scaling(False).at(c=y, u=t / y - 1 - log(t / y)),
+            scaling(strict).at(c=log(t), u=y - newton),
+        ),
+    )
+    if closely:
+        return _root(newton.substitute({t: start}), 1, claim, L > 0, tangent.at(t=start))
+    point = 1 + s + s**2 / 6
+    reached = _lemma("", point * log(point) - point + 1 >= s**2 / 2, s >= 0).at(s=sqrt(2 * L))
+    rises = _lemma("", at_least(y * log(y) - y, t * log(t) - t, strict), t >= 1, at_least(y, t, strict))
+    return _root(start, 1, claim, L > 0, reached, rises.at(t=start))
+
+
 # Elementary bounds on other functions
 
 FACTORIAL_BELOW = _lemma(
@@ -260,7 +283,7 @@ FACTORIAL_BELOW = _lemma(
 )
 FACTORIAL_ABOVE = _lemma("", call("factorial", n) <= n**n, n >= 1, whole=(n,))
 GAUSSIAN_TAIL = _lemma("the Chernoff bound", call("erfc", z) <= exp(-(z**2)), z >= 0)
-MILLS = _lemma("Mills' inequality", call("erfc", z) <= exp(-(z**2)) / (z * sqrt(PI)), z > 0)
+MILLS = _lemma("a bound on Mills' ratio", call("erfc", z) <= exp(-(z**2)) / sqrt(1 + PI * z**2), z >= 0)
 COMPLEMENT = _lemma(
     "", (1 - p) ** n <= exp(-p * n), p < 1, n >= 0, via=(_tangent(1 - p, ONE), n * log(1 - p) <= -p * n)
 )
@@ -344,12 +367,16 @@ ERF_BELOW = _lemma(
     "the Chernoff bound", call("erf", z) >= 1 - exp(-(z**2)), z >= 0, via=(GAUSSIAN_TAIL.at(),)
 )
 ERF_BELOW_CLOSELY = _lemma(
-    "Mills' inequality", call("erf", z) >= 1 - exp(-(z**2)) / (z * sqrt(PI)), z > 0, via=(MILLS.at(),)
+    "a bound on Mills' ratio",
+    call("erf", z) >= 1 - exp(-(z**2)) / sqrt(1 + PI * z**2),
+    z >= 0,
+    via=(MILLS.at(),),
 )
 ROUNDING = {
     "ceiling": (_lemma("", call("ceiling", x) <= x + 1), _lemma("", call("ceiling", x) >= x)),
     "floor": (_lemma("", call("floor", x) <= x), _lemma("", call("floor", x) >= x - 1)),
 }
+SHIFTS = _lemma("", u <= u + c, c >= 0), _lemma("", u >= u + c, c <= 0)
 EXP_ABOVE = _lemma("", exp(u) >= 1 + u)
 LOG_NEAR_ONE = _lemma("", log(1 + u) <= u, u > -1), _lemma("", log(1 + u) >= u / (1 + u), u > -1)
 LOG_OF_SUM = (

@@ -73,12 +73,11 @@ def logarithms(task: Task) -> Iterator[Plan]:
         a, b = sides
         if task.has(a, POSITIVE) and task.has(b, POSITIVE):
             excess = task.n.log(a) - task.n.log(b)
-            if not any(m.head == "exp" and task.moves(m.term) for m in excess.atoms()):
-                stones = [lemmas.by_logarithms(task.strict).at(u=literal(a), v=literal(b))]
-                words = say("Taking logarithms, we need")
-                yield from task.reduced(
-                    _balanced(task, excess), "log", stones + task.scaled(task.term), words
-                )
+            stones = [
+                lemmas.by_logarithms(task.strict).at(u=literal(a), v=literal(b)),
+                *task.scaled(task.term),
+            ]
+            yield from task.reduced(_balanced(task, excess), "log", stones, say("Taking logarithms, we need"))
 
 
 def _balanced(task: Task, excess: Term) -> Relation:

@@ -149,7 +149,7 @@ class Problem:
         """The problem, bounded on the side away from the end of the range at which it holds more often."""
         points = self._probes()
         above = [self._holds_near(-1, point) for point in points]
-        if all(above):
+        if all(above) or (self.end(-1) is None and self.plans(exact=True)):
             return self
         below = [self._holds_near(1, point) for point in points]
         if not any(above) and not any(below):
@@ -182,7 +182,7 @@ class Problem:
         """No probe held at either end: the threshold may be further out, or there may be none."""
         for problem in (self, replace(self, sense=-1)):
             unsigned: list[Term] = []
-            if problem.plans(True, unsigned):
+            if problem.plans(True, unsigned) and problem.end(-problem.sense) is None:
                 return problem
             try:
                 problem.threshold(points[0], 5)

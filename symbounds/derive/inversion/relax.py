@@ -7,16 +7,17 @@ a hypothesis, such as n >= d in Sauer's, x must be large enough for that too.
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
-from symbounds.algebra.abbreviate import named
 from symbounds.algebra.readable import readable
 from symbounds.algebra.signs import NONNEGATIVE
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import UNIT, Term, total
+from symbounds.algebra.term import UNIT, Term, number, total
 from symbounds.core.domain import Statement
 from symbounds.core.formula import (
     ZERO,
+    Add,
     Big,
     Call,
     E,
@@ -42,6 +43,18 @@ class Estimate(NamedTuple):
     part: Formula
     use: Use
     free: Name | None = None  # the t of a Chernoff bound, which is still to be chosen
+    places: frozenset[int] | None = None  # which occurrences of the part give way, if not all
+
+    def put(self, goal: Relation, value: Formula) -> Relation:
+        """The goal with a value in the place of the part."""
+        counter = count()
+
+        def changed(x: Formula) -> Formula:
+            if x == self.part:
+                return value if self.places is None or next(counter) in self.places else x
+            return x if isinstance(x, Big) else x.map(changed)
+
+        return goal.map(changed)
 
     @property
     def claim(self) -> Relation:
@@ -80,6 +93,28 @@ def asymptote(task: Task) -> Iterator[Plan]:
             if plans := list(_relaxed(task, estimate, "asymptote")):
                 yield from plans
                 return
+
+
+def shifted(task: Task) -> Iterator[Plan]:
+    """Where the goal holds both x and x + c, each x that would be worse as x + c becomes that."""
+    x, sides = task.x, (task.goal.left, task.goal.right)
+    sums = [p for p in _moving_parts(task) if isinstance(p, Add) and task.moves(task.n.term(p))]
+    shifts = [(p, gap) for p in sums if (gap := task.n.term(p - x).rational)]
+    if len({gap for _, gap in shifts}) != 1:
+        return
+    gap = shifts[0][1]
+    use = lemmas.SHIFTS[bool(gap < 0)].at(u=x, c=readable(number(gap)))
+    everywhere = range(sum(p == x for side in sides for p in side.walk()))
+    singly = {k: Estimate(x, use, places=frozenset([k])) for k in everywhere}
+    bare = [
+        k for k, e in singly.items() if _count(e.put(task.goal, ZERO), shifts) == _count(task.goal, shifts)
+    ]
+    if places := frozenset(k for k in bare if _harder(task, singly[k])):
+        yield from _relaxed(task, Estimate(x, use, places=places), "shifted")
+
+
+def _count(goal: Relation, shifts: list[tuple[Add, object]]) -> int:
+    return sum(part == shift for part in goal.excess.walk() for shift, _ in shifts)
 
 
 def _moving_parts(task: Task) -> list[Formula]:
@@ -152,7 +187,7 @@ def _relaxed(task: Task, estimate: Estimate, method: str) -> Iterator[Plan]:
         if hypotheses:
             yield from task.given(hypotheses[0], partial(meeting, hypotheses[1:]))
         elif harder := _harder(task, estimate):
-            goal = task.goal.map(lambda side: named(side, estimate.part, estimate.claim.right))
+            goal = estimate.put(task.goal, estimate.claim.right)
             name = estimate.use.argument.statement.name
             words = (
                 say("By {}, {}, so", name, estimate.claim) if name else say("We have {}, so", estimate.claim)
@@ -166,7 +201,7 @@ def _relaxed(task: Task, estimate: Estimate, method: str) -> Iterator[Plan]:
 def _harder(task: Task, estimate: Estimate) -> Use | None:
     """That the goal with the bound in place of the part implies the goal, if it seems to."""
     u, v = task.name("u"), task.name("v")
-    before, after = (task.goal.map(lambda side, w=w: named(side, estimate.part, w)) for w in (u, v))  # type: ignore[misc]
+    before, after = estimate.put(task.goal, u), estimate.put(task.goal, v)
     claim = estimate.claim
     smaller, value = (u, claim.left) if claim.op == "<=" else (v, claim.right)
     signs = [r for r in (smaller > 0, smaller >= 0) if task.proves(r.substitute({smaller: value}))][:1]

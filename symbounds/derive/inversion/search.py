@@ -54,6 +54,8 @@ def _settled(task: Task) -> Iterator[Plan]:
 def _sufficient(task: Task) -> list[Plan]:
     """The methods that lose something. Those for several terms are each used once at most on the way."""
     found = _tried(peel.even_root, task)
+    if "shifted" not in task.tried and not task.rough and (found := found or _tried(relax.shifted, task)):
+        return found
     if not {"shares", "roots"} & set(task.tried):
         found += _tried(budget.one_rate, task) + _tried(budget.equal_shares, task)
     if not {"shares", "roots", "frozen", "start"} & set(task.tried):

@@ -232,7 +232,7 @@ class Task:
         """The goal follows, by these stones, from the goals of all the parts."""
         return self.plan(
             self._furthest([part.bound for part in parts if part.bound]),
-            [*(part.argument.at() for part in parts), *stones],
+            [*(stone for part in parts for stone in (*part.defining, part.argument.at())), *stones],
             *steps,
             *(step for part in parts for step in part.steps),
             doubts=tuple(doubt for part in parts for doubt in part.doubts),

@@ -1,0 +1,170 @@
+"""Thresholds and forms against values that are known independently."""
+
+from fractions import Fraction
+
+import mpmath
+import pytest
+import sympy
+
+import symbounds as sb
+from symbounds.notation.text import plain
+
+UNIT = ["0 < eps < 1", "0 < delta < 1"]
+VC = "4*(2*e*m/d)^d * exp(-eps^2*m/8) <= delta"
+TEXTBOOK = {"d": 10, "eps": "0.1", "delta": "0.05"}
+
+
+@pytest.fixture(scope="module")
+def vc():
+    return sb.invert(VC, "m", assume=["m in Z", "m >= d", "d >= 1", *UNIT], timeout=None)
+
+
+def value(formula, values):
+    return sb.evaluate(
+        formula, {k: v for k, v in values.items() if sympy.Symbol(k) in formula.free_symbols}, 30
+    )
+
+
+def test_the_threshold_is_the_last_crossing():
+    size = sb.invert(VC, "m", assume=["m in Z", "d >= 1", *UNIT])
+    assert size.at(TEXTBOOK) == 89880  # it holds at m = 1 as well
+    assert size.direction == ">="
+
+
+def test_the_forms_of_the_vc_sample_size(vc):
+    assert 89879 < value(vc.exact, TEXTBOOK) < 89880
+    assert 89880 <= value(vc.explicit, TEXTBOOK) < 1.02 * 89880
+    assert vc.simple.equals(sb.parse("10/eps^2*(d*log(80/eps^2) + log(4/delta))"))
+    assert not vc.explicit.has(sympy.LambertW)
+    assert vc.conditions == []
+
+
+def test_a_sufficient_form_comes_with_a_proof_of_that_very_claim(vc):
+    for name in ("explicit", "simple"):
+        proof, form = vc.proof(name), vc.form(name)
+        assert sb.verify(proof)
+        assert proof.statements[0].claim == vc.relation
+        assert proof.statements[0].domain == vc.domain.where(vc.unknown >= form.formula)
+        assert form.steps
+
+
+def test_rate_and_order(vc):
+    assert vc.rate.leading.equals(sb.parse("16*d*log(1/eps)/eps^2"))
+    assert vc.rate_in("delta -> 0").leading.equals(sb.parse("8*log(1/delta)/eps^2"))
+    assert vc.order.equals(sb.parse("(d*log(2/eps) + log(1/delta))/eps^2"))
+    assert sb.verify(vc.proof("order"))
+
+
+def test_the_summary_has_the_numbers_and_the_slack(vc):
+    shown = str(vc.summary(TEXTBOOK))
+    assert all(part in shown for part in ("89880", "94254", "+4.9%", "89879.96", "where L ="))
+
+
+def test_the_authors_own_size_is_proved_or_refuted(vc):
+    assert vc.suffices("16/eps^2*(d*log(80/eps^2) + log(4/delta))").steps
+    with pytest.raises(sb.SymboundsError, match="is not sufficient .* the left side is"):
+        vc.suffices("4/eps^2*(d*log(80/eps^2) + log(4/delta))")
+    with pytest.raises(sb.SymboundsError, match="formula in the parameters"):
+        vc.suffices("m + 1")
+
+
+def test_which_hypotheses_a_size_meets_by_itself():
+    size = sb.invert("2*exp(-2*m*eps^2) <= delta", "m", assume=["m >= 1/(4*eps^2)", "m <= 1000/eps^9", *UNIT])
+    assert [proof is not None for proof in size.meets().values()] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("inequality", "unknown", "assume", "values", "direction", "root"),
+    [
+        (
+            "2*exp(-2*m*eps^2) <= delta",
+            "eps",
+            ["delta < 1"],
+            {"m": 50, "delta": "0.02"},
+            ">=",
+            "sqrt(log(100)/100)",
+        ),
+        ("2*exp(-2*m*eps^2) <= delta", "delta", [], {"m": 50, "eps": "0.1"}, ">=", "2/e"),
+        ("a/sqrt(n) + b/n <= eps", "n", [], {"a": 1, "b": 2, "eps": 1}, ">=", "4"),
+        ("eta*L + eta^2 <= c", "eta", [], {"L": 1, "c": 6}, "<=", "2"),
+        ("x*log(x) >= K", "x", ["x >= 1"], {"K": "e"}, ">=", "e"),
+        ("x*exp(x) <= K", "x", [], {"K": "2*e^2"}, "<=", "2"),
+        ("x >= a*log(x)^2", "x", ["a >= 2"], {"a": "e^4/16"}, ">=", "e^4"),
+        ("x^p >= a*log(x)", "x", ["a*1/p >= 3"], {"a": "e^2/4", "p": "1/2"}, ">=", "e^4"),
+        ("Min(a/n, b/sqrt(n)) <= eps", "n", [], {"a": 10, "b": 1, "eps": "1/2"}, ">=", "4"),
+        ("Max(a/n, b/sqrt(n)) <= eps", "n", [], {"a": 10, "b": 1, "eps": "1/2"}, ">=", "20"),
+        ("d*log(e*m/d) <= K", "d", ["d <= m", "K < m"], {"m": "e^2", "K": 3}, "<=", "1"),
+    ],
+)
+def test_any_unknown_in_either_direction(inequality, unknown, assume, values, direction, root):
+    size, root = sb.invert(inequality, unknown, assume=assume, timeout=None), sb.evaluate(root, digits=30)
+    assert size.direction == direction
+    assert mpmath.almosteq(size.at(values, digits=30), root, 1e-14)
+    assert mpmath.almosteq(value(size.exact, values), root, 1e-14)
+    for form in (size.explicit, size.simple):
+        assert 1 - 1e-14 <= (value(form, values) / root) ** (1 if direction == ">=" else -1) <= 3
+
+
+def test_where_it_holds_everywhere_the_forms_say_so():
+    size = sb.invert("a*log(m)/m <= eps", "m", assume=["m in Z", "m >= 1", "eps < 1"], timeout=None)
+    values = {"a": "1/4", "eps": "1/10"}
+    assert size.at(values) == 1 == value(size.exact, values) == value(size.explicit, values)
+    assert size.conditions == []
+
+
+def test_a_strict_inequality_holds_at_the_form_itself():
+    size = sb.invert("a/m < 1", "m", assume=["m in Z"])
+    assert size.at({"a": 7}) == 8 == value(size.explicit, {"a": 7})
+
+
+@pytest.mark.parametrize(
+    ("inequality", "assume", "values", "least"),
+    [  # each threshold was found by trying whole numbers in exact or high-precision arithmetic
+        ("R^m/factorial(m) <= eps", [], {"R": 5, "eps": "0.1"}, 14),
+        (
+            "binomial(m, d)*(1 - eps)^(m - d) <= delta",
+            ["m >= d"],
+            {"d": 3, "eps": "0.1", "delta": "0.05"},
+            159,
+        ),
+        ("K*Sum(binomial(m, i), (i, 0, d)) < 2^m", ["K >= 2"], {"K": 2, "d": 3}, 8),
+        ("(d*log(m)^2 + log(1/delta))/m <= eps", [], {"d": 3, "eps": "0.1", "delta": "0.05"}, 1687),
+    ],
+)
+def test_bounds_with_no_closed_form(inequality, assume, values, least):
+    ranges = {"d": ["d in Z", "d >= 1"], "eps": UNIT[:1], "delta": UNIT[1:]}
+    assume = ["m in Z", "m >= 1", *assume, *(r for name in values for r in ranges.get(name, []))]
+    size = sb.invert(inequality, "m", assume=assume, timeout=None)
+    assert size.at(values) == least
+    assert size.exact is None
+    assert "no closed form" in plain(size.reason("exact"))
+    assert least <= mpmath.ceil(value(size.explicit, values)) <= 1.4 * least
+
+
+@pytest.mark.parametrize(
+    ("inequality", "unknown", "message"),
+    [
+        ("c + 1/sqrt(m) <= eps", "m", r'Add "(c < eps|eps > c)"'),
+        ("2 + 1/m <= 1", "m", "no m is large enough"),
+        ("a/m <= eps", "n", "does not occur"),
+        ("a/m = eps", "m", "Write it as an inequality"),
+        (r"\Pi_H(2m) e^{-m} \le \delta", "m", "Put a bound in its place"),
+    ],
+)
+def test_a_question_with_no_answer_gets_its_cause(inequality, unknown, message):
+    with pytest.raises(sb.SymboundsError, match=message):
+        sb.invert(inequality, unknown)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({**TEXTBOOK, "eps": 2}, "breaks the assumption ε < 1"),
+        ({"d": 10, "eps": Fraction(1, 10)}, "no value was given for δ"),
+        ({**TEXTBOOK, "m": 5}, "is the unknown"),
+        ({**TEXTBOOK, "k": 5}, "k is not in"),
+    ],
+)
+def test_values_are_checked(vc, values, message):
+    with pytest.raises(sb.SymboundsError, match=message):
+        vc.at(values)
