@@ -185,7 +185,8 @@ class Hunt(Probe):
 
     def _creases(self) -> Iterator[Spots]:
         excess, domain, random = self.claim.excess, self.model.domain, Random(3)
-        for last in sorted(self.names[::-1], key=domain.integers.__contains__)[: 4 * (self.cost == 1)]:
+        reals_last = sorted(self.names, key=lambda name: name not in domain.integers)
+        for last in reals_last[:-5:-1] if self.cost == 1 else ():
             names = (*in_order(set(self.names) - {last}, domain, random), last)
             zeros = [excess, *_slopes(excess, names[-1], domain), *islice(creases(excess), 12)]
             self._use(Chart(domain, names, self.chart.bits, zeros))
