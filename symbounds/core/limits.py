@@ -8,4 +8,5 @@ DIGITS = 100_000
 FILE_BYTES = 20_000_000
 TABLE_VALUES = 1_000_000  # functions times points, in a finite class
 TABLE_BITS = 2_000_000_000  # those values over their common denominator
+PRINTED_ROWS = 600  # of a table in a report: TeX holds only so many floats
 TABLE_ROWS = 100_000  # points in the grid of a table

@@ -11,9 +11,10 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from symbounds.core import limits
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput
+from symbounds.core.errors import BadInput, TooLarge
 from symbounds.core.formula import equal
 from symbounds.core.steps import Chain, Words, say
 from symbounds.derive.document import answers, chains, exhibits, results
@@ -137,7 +138,7 @@ class Derivation:
         draft.scope = draft.scope.defining(x, value)
         draft.scope.require_consistent()
         if meaning is not None:
-            draft.meanings[x] = draft.prose(meaning)
+            draft.meanings[x] = [draft.prose(meaning)]
         opening = Words() if draft.in_sentence else say("Let")
         if label is None and width(value) < SHORT:
             draft.write(opening, say("{}.", equal(x, value)))
@@ -153,7 +154,7 @@ class Derivation:
             Setting(over=over),
             without_stop(draft.prose(by.removeprefix("by ") if isinstance(by, str) else by)),
         )
-        draft.cite(own := draft.label(label))
+        draft.cited.append(own := draft.label(label))
         draft.scope = setting.learned(draft.scope, claims, Domain(), own)
         draft.scope.require_consistent()
         if draft.in_sentence:
@@ -280,6 +281,8 @@ class Derivation:
             table = exhibits.typed_table(draft, heads, thing, digits)
         else:
             table = exhibits.tabulated(draft, thing, over, at, forms, digits)
+        if len(table.rows) > limits.PRINTED_ROWS:
+            raise TooLarge(f"a report prints at most {limits.PRINTED_ROWS} rows. Use `tabulate` for more.")
         words = table.caption if caption is None else draft.prose(caption)
         draft.blocks.append(replace(table, caption=words, label=draft.label(label)))
 
@@ -310,7 +313,9 @@ class Derivation:
         """A table of these symbols, and of all that the document's bounds and definitions explain."""
         draft = self._draft
         self._require_no_open_proof("table of notation")
-        draft.meanings |= {read_formula(x, draft.macros): draft.prose(m) for x, m in (meanings or {}).items()}
+        draft.meanings |= {
+            read_formula(x, draft.macros): [draft.prose(m)] for x, m in (meanings or {}).items()
+        }
         draft.blocks.append(Table((say("Symbol"), say("Meaning")), (), say("Notation."), draft.label(label)))
 
     @_step

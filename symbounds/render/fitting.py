@@ -10,20 +10,23 @@ Widths are estimates, in em.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symbounds.algebra.abbreviate import fresh, named
 from symbounds.core.formula import MINUS_ONE, ZERO, Add, Big, Formula, Mul, Name, Order, Power, Relation, mul
-from symbounds.core.steps import Chain, Words, say
-from symbounds.derive.document.blocks import Display, marked
+from symbounds.core.steps import Chain, Piece, Words, say
+from symbounds.derive.document.blocks import Display, Mention, marked
 from symbounds.notation.latex import latex, width
 from symbounds.notation.layout import fraction_of, negative_of
 
 WIDE, NARROW = 32.5, 21.0  # a page of one column, and one column of two
 _NUMBER, _GAP, _INDENT, _SIGN = 2.6, 2.0, 1.0, 1.4
-_LETTER = 0.46  # the mean width of a character of prose
+_ERROR = 1.07  # by how much an estimate may fall short
+_LETTER, _MENTION = 0.46, 5.5  # the mean width of a character of prose, and of "Lemma A.1"
+_MOST_NAMES = 10
 _LEAST_NOTE = 9.0  # a narrower reason is not wrapped
 
 
@@ -53,7 +56,7 @@ class Fitter:
     def lines(self, display: Display, stop: str, room: float) -> list[Line]:
         """The rows of a display that ends in the punctuation `stop`."""
         start, *links = _links(display)
-        room -= _NUMBER * any(link.label for link in (start, *links))
+        room = room / _ERROR - _NUMBER * any(link.label for link in (start, *links))
         if not links:
             return self._broken([start], stop, room)
         rights = [Line("", self.tex(link), link.note, link.label) for link in links]
@@ -81,10 +84,13 @@ class Fitter:
 
     def widths(self, words: Words) -> list[float]:
         """Of each piece of prose."""
-        return [
-            _LETTER * len(piece) if isinstance(piece, str) else width(latex(piece, self.symbols, inline=True))
-            for piece in words.pieces
-        ]
+
+        def size(x: Piece) -> float:
+            if isinstance(x, str):
+                return _MENTION if isinstance(x, Mention) else _LETTER * len(x)
+            return width(latex(x, self.symbols, inline=True))
+
+        return [*map(size, words.pieces)]
 
     def _with_notes_beside(self, lines: list[Line], spare: float) -> list[Line] | None:
         def fitted(line: Line) -> Line | None:
@@ -103,14 +109,14 @@ class Fitter:
         for line in lines:
             found.append(line._replace(note=Words()))
             if line.note:
-                wrap = min(room - _GAP, 1.1 * sum(self.widths(line.note)) + 1)
-                found.append(Line(note=line.note, wrap=wrap))
+                is_long = sum(self.widths(line.note)) > room - _GAP
+                found.append(Line(note=line.note, wrap=(room - _GAP) * is_long))
         return found
 
     def _broken(self, links: list[_Link], stop: str, room: float) -> list[Line]:
         """Flush left, with long formulas broken and abbreviated."""
         most = room - 2 * _INDENT - _SIGN - 0.5
-        formulas, names = self._abbreviated([link.formula for link in links], links, most)
+        formulas, names = self._abbreviated(links, most)
         links = [link._replace(formula=f) for link, f in zip(links, formulas, strict=False)]
         groups = [self._rows(link, r"\quad " * bool(link.sign), room) for link in links]
         if len(links) > 1 and len(groups[0]) == 1 and width(groups[0][0].right) < 3:
@@ -134,7 +140,7 @@ class Fitter:
             first = self.tex(_Link(link.sign, ZERO)).removesuffix("0") + first
         rows = [opening + first]
         for piece in rest:
-            joined = f"{rows[-1]} {piece}"
+            joined = f"{rows[-1]} " + re.sub(r"^\\times", r"\\cdot", piece)
             rows[-1:] = [joined] if width(joined) < room - 0.5 else [rows[-1], rf"\qquad {{}}{piece}"]
         if width(whole := opening + self.tex(link)) <= room:
             rows = [whole]
@@ -149,35 +155,39 @@ class Fitter:
             pieces.append(rf"{sign} \left({shown}\right)" if bracketed else f"{sign} {shown}")
         return [pieces[0].removeprefix("+ "), *pieces[1:]]
 
-    def _abbreviated(
-        self, formulas: list[Formula], links: list[_Link], most: float
-    ) -> tuple[list[Formula], list[Name]]:
+    def _abbreviated(self, links: list[_Link], most: float) -> tuple[list[Formula], list[Name]]:
         """The formulas, then the definitions of the names, with no unit wider than `most` if that can be."""
-        names: list[Name] = []
-        whole = {n for n, link in enumerate(links) if link.sign.isalpha()}
+        formulas, names = [link.formula for link in links], list[Name]()
+
+        def too_long() -> Iterator[Formula]:
+            for n, x in enumerate(formulas):
+                if n < len(links) and links[n].sign.isalpha():  # an order is not broken
+                    yield from self._worth_naming(x, x, most - 2)
+                    continue
+                for k, (_, unit) in enumerate(_units(x)):
+                    opens_definition = n >= len(links) and not k
+                    yield from self._worth_naming(
+                        x, unit, most - 2.5 * opens_definition - isinstance(unit, Add)
+                    )
+
+        while len(names) < _MOST_NAMES and (part := next(too_long(), None)):
+            letter = fresh("A B C D F G H J K M", {*self.taken, *(Name(x.text[0]) for x in names)})
+            sums = (big for x in formulas for big in x.walk() if isinstance(big, Big) and big.body == part)
+            names.append(next((Name(letter.text + "_{#1}", (big.index,)) for big in sums), letter))
+            formulas = [*(_with_name(x, part, names[-1]) for x in formulas), part]
+        return formulas, names
+
+    def _worth_naming(self, whole: Formula, unit: Formula, most: float) -> list[Formula]:
+        """The parts of a unit that is too long, best first: the least whose naming is enough, or the largest."""
 
         def size(x: Formula) -> float:
             return width(x, self.symbols)
 
-        def too_long() -> Iterator[Formula]:
-            for n, x in enumerate(formulas):
-                for k, unit in enumerate([x] if n in whole else [part for _, part in _units(x)]):
-                    limit = (
-                        most - 2 * (n in whole) - 2.5 * (n >= len(links) and not k) - isinstance(unit, Add)
-                    )
-                    if size(unit) > limit:
-                        parts = [part for part in _nameable(unit) if part != x and size(part) > 2.5]
-                        enough = [
-                            p
-                            for p in parts
-                            if size(named(unit, p, Name("A"))) <= limit and size(p) < most - 3
-                        ]
-                        yield from sorted(enough, key=size) or sorted(parts, key=size, reverse=True)
-
-        while len(names) < 12 and (part := next(too_long(), None)):
-            names.append(fresh("A B C D F G H J K M", {*self.taken, *names}))
-            formulas = [*(named(x, part, names[-1]) for x in formulas), part]
-        return formulas, names
+        if size(unit) <= most:
+            return []
+        parts = [part for part in _nameable(unit) if part != whole and size(part) > 2.5]
+        enough = [part for part in parts if size(_with_name(unit, part, Name("A"))) <= most]
+        return sorted(enough, key=size) or sorted(parts, key=size, reverse=True)
 
 
 def _links(display: Display) -> list[_Link]:
@@ -210,18 +220,30 @@ def _units(x: Formula) -> list[tuple[str, Formula]]:
 
 
 def _factors(x: Formula) -> list[Formula]:
-    """Those that are set side by side. Short ones stay with the next, and a sum keeps what follows it."""
+    """Those that are set side by side. Short ones stay with the next."""
     if not isinstance(x, Mul) or any(isinstance(factor, Big) for factor in x.factors[:-1]):
         return [x]
     above, below, after = fraction_of(x)
     found: list[Formula] = []
     for factor in [mul(*above) / mul(*below), *after] if below else above:
-        found.append(mul(found.pop(), factor) if found and width(mul(found[-1], factor)) < 9 else factor)
+        joins = found and (width(found[-1]) < 2 or width(mul(found[-1], factor)) < 9)
+        found.append(mul(found.pop(), factor) if joins else factor)
     return found
 
 
 def _nameable(x: Formula) -> list[Formula]:
-    """Its subformulas, but for those that hang on the index of a sum."""
-    inner = [] if isinstance(x, Name | Big) else [part for child in x.parts for part in _nameable(child)]
+    """Its subformulas. Of those that hang on the index of a sum, only the whole summand."""
+    if isinstance(x, Name | Big):
+        return [x.body] if isinstance(x, Big) else []
+    inner = [part for child in x.parts for part in _nameable(child)]
     is_divisor = isinstance(x, Power) and x.exponent == MINUS_ONE
-    return inner if is_divisor or isinstance(x, Name) or negative_of(x) else [*inner, x]
+    return inner if is_divisor or negative_of(x) else [*inner, x]
+
+
+def _with_name(x: Formula, part: Formula, name: Name) -> Formula:
+    def in_sums(y: Formula) -> Formula:
+        if isinstance(y, Big):
+            return replace(y, body=name) if y.body == part and name.args in ((), (y.index,)) else y
+        return y.map(in_sums)
+
+    return in_sums(x) if name.args else in_sums(named(x, part, name))

@@ -14,7 +14,9 @@ from symbounds.render.fitting import WIDE
 from symbounds.render.templating import Strings
 from symbounds.render.typesetter import Typesetter, figures_of, number_latex
 
-_ORDINARY = "/|‖⌊⌋⌈⌉⟨⟩!∇∂∞⊤"  # TeX puts no space round these
+_ORDINARY = (*"/|‖⌊⌋⌈⌉⟨⟩!∇∂∞⊤.",)  # TeX puts no space round these
+_CLOSING = (*")]}|‖⌋⌉⟩!",)
+_SCRIPTED = ("msub", "msup", "msubsup")
 
 
 @lru_cache(maxsize=4096)
@@ -23,24 +25,37 @@ def mathml(tex: str, display: bool = False) -> str:
     root.attrib = {"displaystyle": "true"} if display else {}
     for element in root.iter():
         element.text = element.text and unescape(element.text)
-        _space_as_tex_does(element)
+    for element in list(root.iter()):
+        _set_as_tex_does(element)
+        if element.tag in ("mrow", "mtd", "msqrt", "mstyle"):
+            _space_as_tex_does(element)
     return tostring(root, encoding="unicode")
 
 
-def _space_as_tex_does(element: Element) -> None:
-    if element.tag == "mo" and element.text in (*_ORDINARY,):
-        element.attrib |= {"lspace": "0", "rspace": "0"}
-        element.attrib.setdefault("stretchy", "false")
-    if element.tag not in ("mrow", "mtd", "msqrt", "mstyle"):
-        return
-    for n, child in reversed(list(enumerate(element))):
-        head = child[0] if child.tag in ("msub", "msup", "msubsup") else child
-        if head.text in TEX_FUNCTIONS or (head.tag == "mo" and (head.text or "").isalpha()):
+def _set_as_tex_does(element: Element) -> None:
+    if element.text in ("~", "∼"):
+        element.tag, element.text = "mo", "∼"
+    elif element.tag == "mo" and element.text in _ORDINARY:
+        element.attrib = {"lspace": "0", "rspace": "0", "stretchy": "false"} | element.attrib
+    elif element.tag == "mi" and re.fullmatch("[Γ-Ω]", element.text or ""):
+        element.set("mathvariant", "normal")
+    elif element.tag == "msubsup" and element[0].text in ("∑", "∏"):
+        element.tag = "munderover"
+
+
+def _space_as_tex_does(row: Element) -> None:
+    """A thin space beside the name of a function, and none after a minus that subtracts nothing."""
+    for n, child in reversed(list(enumerate(row))):
+        head = child[0] if child.tag in _SCRIPTED else child
+        follows_operand = n > 0 and (row[n - 1].tag != "mo" or row[n - 1].text in _CLOSING)
+        if child.text == "−" and not follows_operand:
+            child.set("form", "prefix")
+        if head.text in TEX_FUNCTIONS or (head.tag == "mo" and len(head.text or "") > 1):
             head.tag = "mi"
-            if n + 1 < len(element) and element[n + 1].tag != "mo":
-                element.insert(n + 1, Element("mspace", width="0.167em"))
-            if n and (element[n - 1].tag != "mo" or unescape(element[n - 1].text or "") == ")"):
-                element.insert(n, Element("mspace", width="0.167em"))
+            if n + 1 < len(row) and row[n + 1].tag != "mo":
+                row.insert(n + 1, Element("mspace", width="0.167em"))
+            if follows_operand:
+                row.insert(n, Element("mspace", width="0.167em"))
 
 
 class Html(Typesetter):
@@ -62,8 +77,8 @@ class Html(Typesetter):
         figures, exponent = figures_of(digits)
         return mathml(number_latex(digits)) if exponent else figures.replace("-", "−")
 
-    def mention(self, label: str, kind: str, number: str) -> str:
-        shown = f"{kind}&nbsp;{number}" if kind else f"({number})"
+    def mention(self, label: str, kind: str | None, number: str) -> str:
+        shown = number if kind is None else f"{kind}&nbsp;{number}" if kind else f"({number})"
         return f'<a href="#{self.anchor(label)}">{shown}</a>'
 
     def display(self, x: Display, stop: str, ends_proof: bool) -> str:

@@ -110,7 +110,11 @@ def report(
             names.add(stem.lower())
             document = (_loaded(source) if isinstance(source, Path) else source).document()
             with TemporaryDirectory(dir=target, prefix=".symbounds-") as scratch:
-                made = _build(document, stem, Path(scratch), looks, pdflatex)
+                made = _written(document, stem, Path(scratch), looks)
+                if pdflatex and (lacking := _compile(pdflatex, Path(scratch), stem)):
+                    result.notes.append(f"TeX lacks {lacking}, so no PDF of {stem} was made.")
+                elif pdflatex:
+                    made.append(Path(scratch, f"{stem}.pdf"))
                 result.written += _install(made, target, stem)
             result.cautions += document.cautions
         except (Exception, SystemExit) as error:
@@ -159,9 +163,7 @@ def _loaded(path: Path) -> Derivation:
     )
 
 
-def _build(
-    document: Document, name: str, scratch: Path, looks: Templates, pdflatex: str | None
-) -> list[Path]:
+def _written(document: Document, name: str, scratch: Path, looks: Templates) -> list[Path]:
     tex = Tex(document, looks, name)
     contents = {
         f"{name}.tex": f"% {_STAMP}\n{tex.fragment()}\n".encode(),
@@ -174,10 +176,11 @@ def _build(
         contents[tex.image(figure)] = drawn(figure, document.symbols, "pdf")
     for file, content in contents.items():
         (scratch / file).write_bytes(content)
-    return [scratch / file for file in contents] + ([_compiled(pdflatex, scratch, name)] if pdflatex else [])
+    return [scratch / file for file in contents]
 
 
-def _compiled(pdflatex: str, scratch: Path, name: str) -> Path:
+def _compile(pdflatex: str, scratch: Path, name: str) -> str | None:
+    """Make the PDF, or return the name of a package that is not installed."""
     options = ["-no-shell-escape", "-interaction=batchmode", "-halt-on-error", f"-jobname={name}"]
     for draft in (["-draftmode"], []):  # the first pass only gathers the labels
         command = [pdflatex, *options, *draft, f"./{name}-standalone.tex"]
@@ -186,12 +189,13 @@ def _compiled(pdflatex: str, scratch: Path, name: str) -> Path:
         )
         if run.returncode:
             log = (scratch / f"{name}.log").read_text(errors="replace")
+            if lacking := re.search(r"! LaTeX Error: File `(.*\.sty)' not found", log):
+                return lacking[1]
             complaint = " ".join(re.findall(r"^(?:!|l\.[0-9]+) .*", log, re.MULTILINE)[:3])
             raise BadInput(
-                f"pdflatex stopped: {complaint} Check `symbols` and your templates, install what TeX lacks,"
-                " or ask for no PDF."
+                f"pdflatex stopped: {complaint} Check `symbols` and your templates, or ask for no PDF."
             )
-    return scratch / f"{name}.pdf"
+    return None
 
 
 def _install(made: list[Path], folder: Path, name: str) -> list[Path]:

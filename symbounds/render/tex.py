@@ -4,6 +4,7 @@ A fragment does not know the width of the column that it will be put in. So a di
 another layout in a narrow column is written in both, and TeX chooses by \\linewidth.
 """
 
+import math
 import re
 
 from symbounds.core.steps import Words
@@ -13,7 +14,8 @@ from symbounds.render.fitting import NARROW, WIDE, Line
 from symbounds.render.templating import Strings
 from symbounds.render.typesetter import Typesetter, number_latex, prose_columns
 
-_ROWS_ON_A_PAGE = 36
+_LINES_ON_A_PAGE = 32
+_LONG_WORD = re.compile(r"\S{22,}")  # such as an address, which TeX would not break
 
 
 class Tex(Typesetter):
@@ -25,12 +27,14 @@ class Tex(Typesetter):
         return self.fill("fragment", setup=self.fill("setup"), **self.contents())
 
     def standalone(self) -> str:
-        self.rooms = (WIDE + 3,)
+        self.rooms = (36.0,)
         return self.fill("standalone", setup=self.fill("setup"), **self.contents())
 
     def text(self, typed: str) -> str:
         opened = re.sub(r"""(?<![^\s(\[])(?<!^)["']|^"(?![\s.,;:)])""", lambda m: "“‘"[m[0] == "'"], typed)
-        return escape(opened.replace('"', "”"))
+        return r"\allowbreak{}".join(
+            map(escape, _LONG_WORD.sub(_broken, opened.replace('"', "”")).split("\n"))
+        )
 
     def alert(self, typed: str) -> str:
         return rf"\textbf{{{escape(typed)}}}"
@@ -41,8 +45,9 @@ class Tex(Typesetter):
     def number(self, digits: str) -> str:
         return self.math(number_latex(digits))
 
-    def mention(self, label: str, kind: str, number: str) -> str:
-        return rf"{kind}~\ref{{{self.anchor(label)}}}" if kind else rf"\eqref{{{self.anchor(label)}}}"
+    def mention(self, label: str, kind: str | None, number: str) -> str:
+        command = r"\ref" if kind is None else rf"{kind}~\ref" if kind else r"\eqref"
+        return f"{command}{{{self.anchor(label)}}}"
 
     def display(self, x: Display, stop: str, ends_proof: bool) -> str:
         layouts = [self._aligned(self.fitter.lines(x, stop, room), ends_proof) for room in self.rooms]
@@ -65,7 +70,7 @@ class Tex(Typesetter):
         return self.fill("display", lines=rows, qed="yes" * (ends_proof and not lines[-1].label))
 
     def table(self, x: Table) -> dict[str, Strings]:
-        """A column of long prose is wrapped, in what the other columns leave."""
+        """A column of long prose is wrapped, in what the others leave. A tall table is cut into pages."""
         cells = super().table(x)
         widths = [
             max(sum(self.fitter.widths(c)) if isinstance(c, Words) else len(c or "") / 2 for c in column)
@@ -78,12 +83,22 @@ class Tex(Typesetter):
             rf"\symboundscolumn{{{w:.1f}em}}{{{spare:.1f}em}}{{{sum(long)}}}" if is_long else ""
             for w, is_long in zip(widths, long, strict=True)
         ]
-        rows = cells.pop("rows")
-        pages: list[Strings] = [rows[n : n + _ROWS_ON_A_PAGE] for n in range(0, len(rows), _ROWS_ON_A_PAGE)]  # type: ignore[index]
-        return {**cells, "pages": pages, "widths": [*share]}
+        room = (self.rooms[-1] - spare) / max(sum(long), 1)
+        pages, lines = list[list[Strings]](), math.inf
+        for row, written in zip(x.rows, cells.pop("rows"), strict=True):
+            wrapped = (c for c, is_long in zip(row, long, strict=True) if is_long and isinstance(c, Words))
+            height = max((math.ceil(1.15 * sum(self.fitter.widths(c)) / room) for c in wrapped), default=1)
+            if (lines := lines + height) > _LINES_ON_A_PAGE:
+                pages, lines = [*pages, []], height
+            pages[-1].append(written)
+        return {**cells, "pages": [*pages], "widths": [*share], "star": "*" * (fixed > 1.15 * NARROW)}
 
     def tabular(self, x: Table) -> str:
         return self.fill("tabular", **super().table(x), widths=[""] * len(x.heads))
 
     def image(self, x: Figure) -> str:
         return f"{self.name}-figure-{self.numbers[x.label][1]}.pdf"
+
+
+def _broken(word: re.Match[str]) -> str:
+    return re.sub(r"([-/_.:=>&?](?=[A-Za-z<])|[^-/_.:=>&?]{24})", "\\1\n", word[0])

@@ -25,6 +25,7 @@ from symbounds.derive.document.blocks import (
     Figure,
     Heading,
     Mention,
+    Numeral,
     Paragraph,
     Sign,
     Table,
@@ -87,8 +88,9 @@ class Typesetter(ABC):
     def words(self, words: Words) -> str:
         written = []
         for kind, run in runs(words, self.document.symbols):
-            if kind is Mention:
-                written.append(self.mention(run, *self.numbers[run]))
+            if issubclass(kind, Mention):
+                what, number = self.numbers[run]
+                written.append(self.mention(run, None if kind is Numeral else what, number))
             else:
                 written.append({Sign: self.math, Alert: self.alert, str: self.text}[kind](run))
         return "".join(written)
@@ -131,7 +133,7 @@ class Typesetter(ABC):
     def number(self, digits: str) -> str: ...
 
     @abstractmethod
-    def mention(self, label: str, kind: str, number: str) -> str: ...
+    def mention(self, label: str, kind: str | None, number: str) -> str: ...
 
     @abstractmethod
     def display(self, x: Display, stop: str, ends_proof: bool) -> str: ...
@@ -156,7 +158,9 @@ def runs(words: Words, symbols: dict[Name, str]) -> Iterator[tuple[type[str], st
     for kind, group in groupby(spread, lambda x: x[0]):
         texts = [part for _, part in group]
         yield from (
-            [(kind, x) for x in texts] if kind is Mention else [(kind, (" " * (kind is Sign)).join(texts))]
+            [(kind, x) for x in texts]
+            if issubclass(kind, Mention)
+            else [(kind, (" " * (kind is Sign)).join(texts))]
         )
 
 

@@ -87,7 +87,7 @@ def _extremes(best: Optimum) -> tuple[str, str]:
 
 
 def _closed_form(best: Optimum, subject: Words, asked: Request) -> _Saying:
-    found = [*(best.form("argmin", x) for x in best._names), best.form("minimum")]
+    found = [*(best.form("argmin", x) for x in best.variables), best.form("minimum")]
     forms, (least, minimum) = [_found(form, "closed form") for form in found], _extremes(best)
     (*places, value), clauses = shortened(
         [x.formula for x in forms], best.domain.names() | asked.draft.names()
@@ -95,17 +95,17 @@ def _closed_form(best: Optimum, subject: Words, asked: Request) -> _Saying:
     defined = [clause for own in clauses for clause in own]
     where = say("where {}, ", series(defined)) if defined else Words()
     shown = [
-        Display(equal(x, place), asked.draft.label()) for x, place in zip(best._names, places, strict=True)
+        Display(equal(x, place), asked.draft.label()) for x, place in zip(best.variables, places, strict=True)
     ]
     lead = say(
-        "as a function of {}, {} is {} at", series([say("{}", x) for x in best._names]), subject, least
+        "as a function of {}, {} is {} at", series([say("{}", x) for x in best.variables]), subject, least
     )
     return _Saying(lead, [*shown, where + say("and its {} is {}{}", minimum, value, asked.gloss)], forms)
 
 
 def _derivative(best: Optimum, subject: Words, asked: Request) -> _Saying:
     form = _found(best.form("derivative"), "derivative")
-    lead = say("the derivative of {} in {} is", subject, best._names[0])
+    lead = say("the derivative of {} in {} is", subject, best.variables[0])
     return _Saying(lead, [Display(form.formula, asked.draft.label())], [form])
 
 
@@ -114,7 +114,7 @@ def _rates(best: Optimum, subject: Words, asked: Request) -> _Saying:
         raise Undecided("no rate of this optimum was found. Give `optimize` a limit, such as 'm -> oo'.")
     rates = best.argmin_rate if isinstance(best.over, tuple) else (best.argmin_rate,)
     *places, value = (_found(rate.form("leading"), "rate") for rate in (*rates, best.minimum_rate))
-    sizes = series([asymptotically(x, form.formula) for x, form in zip(best._names, places, strict=True)])
+    sizes = series([asymptotically(x, form.formula) for x, form in zip(best.variables, places, strict=True)])
     least, minimum = _extremes(best)
     lead = say("as {}, {} is {} at {}, ", approaching(*best.limit), subject, least, sizes)
     return _Saying(
@@ -132,7 +132,7 @@ def _choice(best: Optimum, subject: Words, asked: Request, choice: object) -> _S
     if not isinstance(choice, Tuned):
         raise Undecided("no balanced choice was found. Give a formula of your own.")
     found = choice.found
-    lead = say("at {}, {} equals", equal(best._names[0], found.point), subject)
+    lead = say("at {}, {} equals", equal(best.variables[0], found.point), subject)
     rest: list[Part] = [Display(found.value, asked.draft.label()), *choice.losses()]
     return _Saying(lead, rest, [Form(found.point, found.steps, found.conditions)])
 

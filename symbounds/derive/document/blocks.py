@@ -47,6 +47,10 @@ class Mention(str):
     """A label, as a piece of `Words`. It prints as what it labels: "Lemma 1", or "(3)"."""
 
 
+class Numeral(Mention):
+    """A label that prints as its number alone."""
+
+
 class Sign(str):
     """A mathematical sign between formulas, as a piece of `Words`: ∈, or the bracket of an interval."""
 

@@ -133,7 +133,7 @@ def checked(
         labels.append(draft.label(own) if own is not None or link.status == "cited" else "")
         with draft.at(place(n)):
             if link.status == "cited":
-                draft.cite(labels[-1])
+                draft.cited.append(labels[-1])
                 scope = scope.knowing(Domain((claim,)))
                 scope.require_consistent()
                 shown.append(claim)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -17,6 +17,7 @@ from symbounds.derive.document.blocks import (
     Document,
     Failed,
     Mention,
+    Numeral,
     Paragraph,
     Part,
     Place,
@@ -39,10 +40,12 @@ class Draft:
     blocks: list[Block] = field(default_factory=list)  # the document's, or those of an open proof
     labels: dict[str, Place] = field(default_factory=dict)
     mentions: list[tuple[str, Place]] = field(default_factory=list)
-    meanings: dict[Formula, Words] = field(default_factory=dict)
+    meanings: dict[Formula, list[Words]] = field(default_factory=dict)  # a symbol may be used anew
     references: list[Words] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
-    cited: list[Words] = field(default_factory=list)  # what is taken on trust
+    kinds: dict[str, str] = field(default_factory=dict)  # by label: "lemma", "theorem"
+    cited: list[str] = field(default_factory=list)  # the labels of what is taken on trust
+    derived: list[str] = field(default_factory=list)  # and of what rests on results that it cites
     stated: dict[object, str] = field(default_factory=dict)  # the label of each bound
     computed: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by label: what no checker replays
     checked: int = 0
@@ -120,8 +123,19 @@ class Draft:
         named = (*self.meanings, *(name for name, _ in self.scope.definitions))
         return self.scope.domain.names().union(*(x.variables() for x in named))
 
-    def cite(self, label: str) -> None:
-        self.cited.append(say("{}", Mention(label)))
+    def mention(self, labels: Iterable[str]) -> list[Words]:
+        """One phrase for each kind: "Lemmas 1 and 3". Equations go singly."""
+        kinds: dict[str, list[str]] = {}
+        for label in dict.fromkeys(labels):
+            kinds.setdefault(self.kinds.get(label) or f"({label})", []).append(label)
+        return [
+            say(
+                "{}s\xa0{}", kind.title().replace("ry", "rie"), series([say("{}", Numeral(x)) for x in alike])
+            )
+            if alike[1:]
+            else say("{}", Mention(alike[0]))
+            for kind, alike in kinds.items()
+        ]
 
     def doubt(self, what: str) -> None:
         self.unproved += 1
@@ -132,15 +146,17 @@ class Draft:
             if label not in self.labels:
                 known = ", ".join(x for x in self.labels if x[0] != "_") or "none"
                 raise Failed(place, f"[@{label}] refers to no label. The labels are: {known}.")
-        glossary = tuple((say("{}", x), without_stop(meaning)) for x, meaning in self.meanings.items())
+        glossary = tuple(
+            (say("{}", x), say("; also ").join([*dict.fromkeys(map(without_stop, meanings))]))
+            for x, meanings in self.meanings.items()
+        )
         blocks = [replace(x, rows=x.rows or glossary) if isinstance(x, Table) else x for x in self.blocks]
         # A statement repeats the assumptions that it needs, but a bare display does not.
         if self.standing != Domain() and any(map(_has_display, blocks)):
             throughout = say("Throughout, {}.", conjunction(self.standing))
-            if isinstance(first := blocks[0], Paragraph) and not _has_display(first):
-                blocks[0] = Paragraph([*first.parts, throughout])
-            else:
-                blocks.insert(0, Paragraph([throughout]))
+            first = blocks.pop(0).parts if isinstance(blocks[0], Paragraph) else []  # type: ignore[union-attr]
+            after_prose = all(isinstance(part, Words) for part in first)
+            blocks.insert(0, Paragraph([*first, throughout] if after_prose else [throughout, *first]))
         if account := self._account():
             blocks.append(Paragraph([account]))
         return Document(
@@ -149,10 +165,13 @@ class Draft:
 
     def _account(self) -> Words:
         """The sentence that says what was cited and what was checked."""
-        clauses = [say("we take {} as given", series([*dict.fromkeys(self.cited)]))] if self.cited else []
+        trusted = self.mention(self.cited)
+        if self.derived:
+            trusted.append(say("the results cited in {}", series(self.mention(self.derived))))
+        clauses = [say("we take {} as given", series(trusted))] if trusted else []
         if self.computed:
             what = dict.fromkeys(x for things in self.computed.values() for x in things)
-            where = series([say("{}", Mention(label)) for label in self.computed])
+            where = series(self.mention(self.computed))
             clauses.append(say("we computed the {} in {} by machine", series([*map(say, what)]), where))
         if self.unproved:
             count = "one step is" if self.unproved == 1 else f"{self.unproved} steps are"

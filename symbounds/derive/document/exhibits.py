@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 from symbounds.core import limits
@@ -38,7 +38,9 @@ def tabulated(draft: Draft, thing: object, over: object, at: object, forms: obje
     if type(digits) is not int or not 1 <= digits <= 50:
         raise BadInput(f"digits must be a whole number from 1 to 50, not {digits!r}.")
     grid = {
-        read_name(name, draft.macros): [read_formula(x, draft.macros) for x in xs]
+        read_name(name, draft.macros): [
+            read_formula(x, draft.macros) for x in islice(xs, limits.TABLE_ROWS + 1)
+        ]
         for name, xs in over.items()
     }
     if not 0 < math.prod(map(len, grid.values())) <= limits.TABLE_ROWS:
@@ -183,8 +185,10 @@ def _listed(point: Point) -> Words:
 
 
 def _caption(columns: list[Quantity], against: Words, fixed: Point) -> Words:
-    *first, last = dict.fromkeys(column.subject for column in columns)
-    subject = say("{}, and {}{}", say(", ").join(first), last, "," * bool(against)) if first else last
+    *first, last = subjects = [*dict.fromkeys(column.subject for column in columns)]
+    subject = series(subjects)
+    if first and len(first[0].pieces) > 1:
+        subject = say("{}, and {}{}", say(", ").join(first), last, "," * bool(against))
     return capitalized(subject + against + (say(", at {}.", _listed(fixed)) if fixed else say(".")))
 
 
@@ -201,7 +205,7 @@ def _steps(between: Any, logarithmic: bool, whole: bool) -> list[Fraction]:
     xs = [low ** (1 - t) * high**t if logarithmic else low * (1 - t) + high * t for t in fractions]
     if whole:
         return sorted({Fraction(min(max(round(x), math.ceil(low)), math.floor(high))) for x in xs})
-    return [Fraction(f"{x:.15g}") for x in xs]
+    return [Fraction(f"{x:.15g}") for x in islice(xs, limits.TABLE_ROWS + 1)]
 
 
 def _measured(draft: Draft, data: Any) -> list[Curve]:

@@ -128,7 +128,7 @@ def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None)
 
 
 def _of_optimum(draft: Draft, best: Optimum, forms: Sequence[object]) -> Iterator[Quantity]:
-    names, minimum = best._names, "maximum" if best.maximize else "minimum"
+    names, minimum = best.variables, "maximum" if best.maximize else "minimum"
     limits = (r for r in best.domain.relations if r.names() & {*names})
     parameters = best.objective.names().union(*(r.names() for r in limits)) - {*names}
     bound = bound_of(best)

@@ -102,8 +102,8 @@ def bound(bound: Bound, asked: Request) -> Wording:
     claims = (statement,) if certain and isinstance(statement, Relation) else ()
     wording = Wording(body, Setting(bound.domain & asked.given), claims, name=say("{}", bound.source))
     if bound.steps[1:]:
-        wording.authority, wording.proof = "derived", told(bound.steps)
-    elif bound.source or not certain:
+        wording.authority, wording.proof, wording.cites = "proved", told(bound.steps), True
+    else:
         wording.authority = "cited"
     return wording
 
@@ -118,13 +118,14 @@ def described(bound: Bound) -> Words:
 
 
 def explained(draft: Draft, bound: Bound | None) -> Words:
-    """A sentence on the symbols that are new to the document, which also gains the bound's references."""
+    """A sentence on the symbols whose meaning is new to the document, which also gains the bound's references."""
     if bound is None:
         return Words()
     draft.references += [say("{}", citation) for citation in bound.references]
     meanings = dict.fromkeys(bound.constants, say("a constant")) | bound.meanings
-    new = {name: words for name, words in meanings.items() if name not in draft.meanings}
-    draft.meanings |= new.items()
+    new = {name: words for name, words in meanings.items() if draft.meanings.get(name, [])[-1:] != [words]}
+    for name, words in new.items():
+        draft.meanings.setdefault(name, []).append(words)
     clauses = [say("{} is {}", name, without_stop(words)) for name, words in new.items()]
     if any("," in text(words) for words in new.values()) and clauses[1:]:
         return say("Here {}; and {}.", say("; ").join(clauses[:-1]), clauses[-1])

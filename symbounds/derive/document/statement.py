@@ -14,7 +14,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Name
 from symbounds.core.steps import Words, say
-from symbounds.derive.document.blocks import Assertion, Mention, Paragraph, Part, marked
+from symbounds.derive.document.blocks import Assertion, Paragraph, Part, marked
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import conjunction, told
@@ -30,10 +30,11 @@ class Wording:
     body: list[Part]
     setting: Setting
     claims: tuple[Claim, ...] = ()
-    authority: Literal["open", "proved", "derived", "cited"] = "open"
+    authority: Literal["open", "proved", "cited"] = "open"
     proof: list[Part] = field(default_factory=list)
     preamble: list[Part] = field(default_factory=list)  # of the proof, whoever writes it
     computed: tuple[str, ...] = ()  # what it holds that no checker replays, such as asymptotics
+    cites: bool = False  # whether it rests on results that are stated nowhere else
     prints_proof: bool = True
     name: Words = field(default_factory=Words)
 
@@ -56,6 +57,8 @@ class Statement:
             raise BadInput("a proof must follow its statement at once. Write `with doc.theorem(...):`.")
         self.state, draft.scope, draft.blocks = "proving", self._inside, self._assertion.proof
         draft.write(*self._wording.preamble)
+        if self._wording.authority == "cited" and self._wording.claims:  # the author is about to prove it
+            self._wording.authority = "open"
 
     def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
         self._inside = self._draft.scope
@@ -87,18 +90,7 @@ class Statement:
                     assertion.body.parts.append(marked(Words(), True))
                 else:
                     proof = [*proof, *(part for verdict in verdicts for part in self._argument(verdict))]
-            draft.checked += wording.authority == "derived" or (
-                wording.authority == "proved" and bool(wording.claims or not wording.computed)
-            )
-            if wording.authority in ("cited", "derived"):
-                draft.cited.append(
-                    say(
-                        "the results cited in {}" if wording.authority == "derived" else "{}",
-                        Mention(assertion.label),
-                    )
-                )
-            if wording.computed:
-                draft.computed[assertion.label] = wording.computed
+            self._account()
             if not assertion.proof and proof and wording.prints_proof:
                 assertion.proof.append(Paragraph([*wording.preamble, *proof]))
             draft.scope = wording.setting.learned(self._scope, wording.claims, needed, assertion.label)
@@ -106,8 +98,17 @@ class Statement:
                 wording.setting.inside(draft.scope).require_consistent()
         draft.blocks.append(assertion)
 
+    def _account(self) -> None:
+        draft, wording, label = self._draft, self._wording, self._assertion.label
+        draft.kinds[label] = self._assertion.kind
+        draft.checked += wording.authority == "proved" and bool(wording.claims or not wording.computed)
+        draft.cited += [label] * (wording.authority == "cited")
+        draft.derived += [label] * wording.cites
+        if wording.computed:
+            draft.computed[label] = wording.computed
+
     def _argument(self, verdict: Verdict) -> list[Part]:
-        sources = [say("{}", Mention(label)) for label in self._inside.sources(verdict)]
+        sources = self._draft.mention(self._inside.sources(verdict))
         steps = told(verdict.proof.steps) if verdict.proof else []
         if sources and not (verdict.proof and any(inferences for _, inferences in verdict.proof.parts)):
             return [say("This follows from {}.", series(sources))]

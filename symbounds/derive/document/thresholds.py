@@ -76,7 +76,8 @@ def worded(size: Inversion, asked: Request) -> Wording:
             wording.authority, wording.proof = "proved", told(found.steps)
     if bound:
         source = cited_as(draft, bound)
-        draft.cited += [say("the bound ({})", source)] * (bound not in draft.stated and bool(bound.source))
+        if bound not in draft.stated:
+            wording.name, wording.cites = say("from {}", source) if bound.source else Words(), True
         if needed := tuple(r for r in met if r in bound.domain.relations and len(r.names()) > 1):
             satisfied = conjunction(Domain(needed))
             wording.preamble = [

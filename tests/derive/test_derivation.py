@@ -1,0 +1,283 @@
+"""What a derivation accepts, refuses and marks. Its layout is tested in tests/render."""
+
+import inspect
+
+import pytest
+
+import symbounds as sb
+from symbounds import Derivation
+from symbounds.derive.document.blocks import Assertion, Display, Paragraph, Table
+from symbounds.notation.text import text
+
+UNPROVABLE = "zeta(3) + sin(x)^2*digamma(x^2 + 2) >= erf(x)*sin(x)^3/(x^2 + zeta(x^2 + 2))"
+
+
+def prose(blocks) -> str:
+    """The words and displays of these blocks, or of a whole derivation, in Unicode."""
+    found = []
+    for block in blocks.document().blocks if isinstance(blocks, Derivation) else blocks:
+        if isinstance(block, Assertion):
+            found.append(prose([block.body, *block.proof]))
+        elif isinstance(block, Paragraph):
+            found += [
+                f"{text(x.shown)} {text(x.aside)}" if isinstance(x, Display) else text(x) for x in block.parts
+            ]
+    return " ".join(" ".join(found).split())
+
+
+def here() -> int:
+    return inspect.currentframe().f_back.f_lineno
+
+
+def refusal(work, *args, **options):
+    with pytest.raises(sb.SymboundsError) as caught:
+        work(*args, **options)
+    return caught.value
+
+
+# Chains
+
+
+def test_a_true_chain_is_checked():
+    doc = Derivation("t", assume="x > 0")
+    doc.chain("log(1 + x)", ("<= x", "by concavity"), r"\le x + x^2")
+    assert not doc.document().cautions
+    assert "Throughout, x > 0." in prose(doc)
+    assert prose(doc).endswith("Every step of algebra shown was checked by machine, with symbounds.")
+
+
+def test_a_false_link_fails_at_its_own_line_with_a_counterexample():
+    doc, line = Derivation("t", assume="x > 0"), here()
+    with pytest.raises(sb.SymboundsError) as caught:
+        doc.chain(
+            "log(1 + x)",
+            ("<= x", "by concavity"),
+            ("<= x^2", "a slip"),
+            ("<= x^2 + 1", "true again"),
+        )
+    assert str(caught.value).startswith(f"{__file__}:{line + 5}: refuted: x ≤ x²")
+    assert "At x = 1/2 the left side is 0.5 and the right side 0.25" in str(caught.value)
+
+
+def test_an_undecided_link_is_marked_and_counted():
+    doc, (left, right) = Derivation("t", timeout=0.3), UNPROVABLE.split(">=")
+    doc.chain(left, f">= {right}")
+    assert "(unproved)" in prose(doc)
+    assert prose(doc).endswith("One step is not proved, as marked.")
+    assert "not proved" in doc.document().cautions[0].reason
+
+
+def test_a_cited_link_is_not_checked_but_is_listed_and_may_be_used():
+    doc = Derivation("t", assume="B > 0")
+    doc.chain("R", ("<= B", "by convexity", "cited"), ("<= 2*B", "since $B > 0$"))
+    doc.claim("R <= 3*B")
+    assert "as given; every other step" in prose(doc)
+    assert "refuted" in str(refusal(doc.claim, "R <= B/2"))
+
+
+@pytest.mark.parametrize(
+    ("links", "message"),
+    [
+        ([], "needs links"),
+        (["x + 1"], "does not start with a relation sign"),
+        ([("<= x", "why", "trusted")], 'only the word "cited"'),
+        (["<= x + 1", ">= x"], "says nothing of its ends"),
+        (["<= x +"], "cannot read"),
+        ([3], "not a link"),
+    ],
+)
+def test_a_malformed_chain_is_refused(links, message):
+    assert message in str(refusal(Derivation("t").chain, "x", *links))
+
+
+def test_what_a_link_needs_to_be_defined_is_shown():
+    doc = Derivation("t")
+    doc.chain("log(x)", "<= x - 1")
+    assert "if x > 0" in prose(doc)
+
+
+# What later steps may use
+
+
+def test_premises_for_all_t_are_summed_and_a_sequence_is_never_constant():
+    doc = Derivation("t", assume=["T in Z", "T >= 1", "G > 0"])
+    assert "refuted" in str(refusal(doc.claim, "Sum(g_t^2, (t, 1, T)) <= T*G^2"))
+    doc.premise("g_t^2 <= G^2 for all t", by="the Lipschitz condition")
+    doc.claim("Sum(g_t^2, (t, 1, T)) <= T*G^2")
+    assert "refuted" in str(refusal(doc.claim, "Sum(g_t^2, (t, 1, T)) <= T*G^2/2"))
+    assert "refuted" in str(refusal(doc.claim, "Sum(g_t^2, (t, 1, T)) = T*g_1^2"))
+    assert not doc.document().cautions
+
+
+def test_a_chain_for_all_t_becomes_a_fact_for_every_index():
+    doc = Derivation("t")
+    doc.chain("a_t", ("<= 1/t", "by assumption", "cited"), for_all="t >= 2")
+    doc.claim("a_4 <= 1/4")
+    assert not doc.document().cautions
+    assert "refuted" in str(refusal(doc.claim, "a_1 <= 1"))
+
+
+def test_an_index_that_the_assumptions_bind_cannot_range_over_all_values():
+    doc = Derivation("t", assume="t >= 5")
+    assert "cannot range over all values" in str(refusal(doc.claim, "t >= 3 for all t"))
+
+
+def test_a_fact_about_one_index_is_not_used_for_all():
+    doc = Derivation("t")
+    doc.premise("a_t <= 1", by="a result about this one step")
+    assert "refuted" in str(refusal(doc.claim, "a_t <= 1 for all t"))
+
+
+def test_a_lemma_is_used_only_under_its_own_hypotheses():
+    doc = Derivation("t", assume="m >= 1")
+    doc.lemma("R <= 1/m", assume="m >= 10", by="Smith, Theorem 2")
+    doc.claim("R <= 1/10", assume="m >= 20")
+    assert "was not used, since it needs m ≥ 10" in str(refusal(doc.claim, "R <= 1"))
+
+
+def test_what_holds_only_with_some_probability_is_no_fact():
+    doc = Derivation("t", assume=["0 < delta < 1"])
+    bound = sb.Bound("R <= log(1/delta)", "0 < delta < 1", failure="delta", source="Smith")
+    doc.lemma(bound)
+    doc.chain(bound, "<= 1/delta")
+    assert "with probability at least 1 - δ" in prose(doc)
+    assert "refuted" in str(refusal(doc.claim, "R <= 1/delta"))
+
+
+def test_contradictions_are_refused_and_prove_nothing():
+    assert "contradictory" in str(refusal(Derivation, "t", assume=["x > 1", "x < 0"]))
+    assert "contradictory" in str(refusal(Derivation("t", assume="x > 1").premise, "x <= 0", by="mistake"))
+
+
+def test_a_definition_serves_for_every_index_and_cannot_be_changed():
+    doc = Derivation("t", assume="mu > 0")
+    doc.let("eta_t", "1/(mu*t)")
+    doc.claim("eta_{t+1} <= eta_t for all t >= 1")
+    doc.claim("eta_2 = 1/(2*mu)")
+    assert not doc.document().cautions
+    assert "defined already" in str(refusal(doc.let, "eta_t", "1"))
+    assert "defined by itself" in str(refusal(doc.let, "b_t", "b_{t-1} + 1"))
+
+
+def test_a_definition_tunes_a_parameter_of_an_earlier_theorem():
+    doc = Derivation("t", assume=["eta > 0", "T > 0"])
+    doc.theorem("R <= 1/eta + eta*T", by="Smith", label="regret")
+    doc.let("eta", "1/sqrt(T)")
+    doc.corollary("R <= 2*sqrt(T)")
+    assert "This follows from regret." in prose(doc)
+
+
+# Statements
+
+
+def test_a_block_proves_its_statement_and_keeps_its_premises_to_itself():
+    doc = Derivation("t")
+    with doc.theorem("R <= 2*B", assume="B > 0"):
+        doc.premise("R <= B", by="Jensen's inequality")
+    assert not doc.document().cautions
+    assert "refuted" in str(refusal(doc.claim, "R <= B", assume="B > 0"))
+
+
+def test_a_block_that_falls_short_of_its_statement_fails_at_the_statement():
+    doc, line = Derivation("t"), here()
+    with (
+        pytest.raises(sb.SymboundsError, match=f":{line + 1}: refuted"),
+        doc.theorem("R <= B", assume="B > 0"),
+    ):
+        doc.premise("R <= 2*B", by="Jensen's inequality")
+
+
+def test_a_proof_cannot_choose_a_variable_of_its_statement():
+    doc = Derivation("t")
+    with pytest.raises(sb.SymboundsError, match="holds for every x"), doc.theorem("x <= 1"):
+        doc.let("x", "0")
+
+
+def test_a_false_statement_with_no_block_fails_at_its_own_line():
+    doc, line = Derivation("t"), here()
+    doc.lemma("exp(x) <= 1 + x + x^2")
+    assert f":{line + 1}: refuted" in str(refusal(doc.document))
+
+
+def test_an_undecided_statement_is_marked():
+    doc = Derivation("t", timeout=0.3)
+    doc.theorem(UNPROVABLE)
+    assert "[not proved]" in prose(doc)
+
+
+@pytest.fixture(scope="module")
+def size():
+    return sb.catalog["anthony-3.1"].using(sb.catalog["sauer"]).invert("m", at_most="delta")
+
+
+def test_the_authors_own_size_is_proved_or_refuted(size):
+    doc = Derivation("t")
+    doc.theorem(size, form="10/eps^2*(d*log(80/eps^2) + log(4/delta))")
+    assert not doc.document().cautions
+    assert "Any such m satisfies m ≥ 2/ε² and 2m ≥ d" in prose(doc)
+    doc.theorem(size, form="5/eps^2*(d*log(80/eps^2) + log(4/delta))")
+    assert "refuted" in str(refusal(doc.document))
+    assert "neither a parameter nor a form" in str(refusal(doc.theorem, size, form="simpel"))
+
+
+def test_a_hypothesis_that_the_size_does_not_meet_stays_in_the_statement():
+    doc = Derivation("t")
+    doc.theorem(sb.invert("1/m <= eps", "m", assume=["m >= k", "k > 0"]), form="1/eps")
+    assert "m ≥ k" in prose(doc).partition("If")[0]
+
+
+def test_optima_rates_and_comparisons_are_stated():
+    doc = Derivation("t")
+    doc.theorem(sb.optimize("a/n + n", "n"))
+    doc.remark(sb.rate("(m + 1)/m^2", "m -> oo"))
+    doc.remark(sb.compare("x", "x^2", "x"))
+    assert "is least at n = √a and its minimum is 2√a" in prose(doc)
+    assert "is asymptotic to 1/m" in prose(doc)
+    assert "the first is no larger if x > 1" in prose(doc).replace("≥", ">")
+
+
+def test_an_erratum_needs_a_counterexample():
+    doc = Derivation("t")
+    doc.erratum("2^n >= n^2", assume=["n in Z", "n >= 1"])
+    assert "At n = 3 the left side is 8 and the right side 9." in prose(doc)
+    assert "it is proved" in str(refusal(doc.erratum, "n^2 >= 0"))
+
+
+# Prose, labels and tables
+
+
+@pytest.mark.parametrize("typed", ["% & _ # $ \\ <script>", "$5 or $10", "a $ b $ c", "{x} ~ ^ [@", "$$"])
+def test_text_stays_text(typed):
+    document = Derivation(typed).document()
+    assert document.title.pieces == (typed,)
+    assert not document.cautions
+
+
+def test_mathematics_that_cannot_be_read_stays_text_and_is_reported():
+    doc, line = Derivation("t"), here()
+    doc.text(r"See $\input{secret}$ and $x % y$.")
+    assert prose(doc) == r"See $\input{secret}$ and $x % y$."
+    assert [caution.place.line for caution in doc.document().cautions] == [line + 1] * 2
+
+
+def test_mathematics_in_prose_keeps_its_signs_and_uses_the_authors_macros():
+    doc = Derivation("t", macros=r"\newcommand{\acc}{\epsilon}")
+    doc.text(r"Let $\acc \in [0, 1)$, $0 < a \le b,$ and $m \to \infty$.")
+    assert prose(doc) == "Let ε∈[0,1), 0<a≤b, and m→∞."
+
+
+def test_labels_are_checked():
+    doc, line = Derivation("t"), here()
+    doc.text("See [@later] and [@missing].")
+    doc.section("Later", label="later")
+    assert f":{line + 1}: [@missing] refers to no label" in str(refusal(doc.document))
+    assert "is taken" in str(refusal(doc.section, "Again", label="later"))
+    assert "may hold only" in str(refusal(doc.section, "Odd", label="a}b"))
+
+
+def test_the_notation_table_gathers_later_meanings_too():
+    doc = Derivation("t")
+    doc.notation({"m": "the sample size"})
+    doc.let("L", "log(m)", meaning="its logarithm")
+    table = next(block for block in doc.document().blocks if isinstance(block, Table))
+    assert [[*map(text, row)] for row in table.rows] == [["m", "the sample size"], ["L", "its logarithm"]]
