@@ -101,6 +101,10 @@ def regrouped(formula: Formula) -> Formula:
                 for a in map(tidy, x.args)
             )
             return call(x.function, *sorted((arg for args in nested for arg in args), key=size))
+        if isinstance(x, Power) and x.exponent in _FEW and isinstance(x.base, Number):
+            return _raised(x.base, x.exponent)
+        if x == exp(1):
+            return E
         return _fraction(x.map(tidy)) if isinstance(x, Mul) else x.map(tidy)
 
     return tidy(formula)
@@ -155,7 +159,7 @@ def _place(factor: Formula) -> int:
 
 
 def _with_reciprocals(term: Term) -> Term:
-    """With log(1/delta) for -log(delta), and likewise for other small numbers, unless that adds minus signs."""
+    """With log(1/delta) for -log(delta), and so for any small number, unless that adds minus signs."""
     flipped = {
         a: atom("log", a.args[0] ** -1) for a in term.atoms() if a.head == "log" and _is_small(a.args[0])
     }

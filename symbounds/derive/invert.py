@@ -16,8 +16,9 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, OutOfTime
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.steps import Form, Row, Words, say
-from symbounds.derive.inversion import forms, summary
+from symbounds.derive.inversion import forms
 from symbounds.derive.inversion.problem import Problem
+from symbounds.derive.inversion.summary import MISSING, At, Summary, summarize
 from symbounds.notation.display import Shown
 from symbounds.notation.read import (
     Hypothetical,
@@ -175,7 +176,7 @@ class Inversion(Shown):
             return Words()
         if name in self._late:
             return say("time ran out; raise `timeout` to try longer")
-        return say(summary.MISSING[name])
+        return say(MISSING[name])
 
     def _result(self, name: str) -> forms.Found | None:
         if name not in FORMS:
@@ -205,14 +206,14 @@ class Inversion(Shown):
     # The author's own size
 
     def suffices(self, formula: object) -> Form:
-        """The argument that a size of one's own choice is sufficient. Raises if it is not, or is not proved."""
+        """The argument that a size of one's own is sufficient. Raises if it is not, or is not proved."""
         from symbounds.derive.inversion.claimed import suffices
 
         with time_limit(self._timeout):
             return self._problem.spelled(suffices(self._sufficient, read_formula(formula)).form)
 
     def meets(self, size: str | Form = "simple") -> dict[Relation, Proof | None]:
-        """Each hypothesis on the unknown, with a proof that every value beyond this size meets it, or None."""
+        """Each hypothesis on the unknown, with a proof that it follows from this size alone, or None."""
         from symbounds.derive.inversion.claimed import meets
 
         form = self.form(size) if isinstance(size, str) else size
@@ -246,12 +247,12 @@ class Inversion(Shown):
     def summary(self, values: object = None, digits: int = 6) -> Shown:
         """The result with the threshold at these values, and how far each form is from it."""
         point = read_values(values)
-        at = summary.At(point, self._threshold(point, digits + 10), digits)
-        return summary.Summary(self._rows(at))
+        at = At(point, self._threshold(point, digits + 10), digits)
+        return Summary(self._rows(at))
 
     def rows(self) -> list[Row]:
         return self._rows(None) if self._problem.parameters else self.summary().rows()
 
-    def _rows(self, at: summary.At | None) -> list[Row]:
+    def _rows(self, at: At | None) -> list[Row]:
         answers = {name: self.form(name) or self.reason(name) for name in FORMS}
-        return summary.rows(self._problem, answers, self.rate, at)
+        return summarize(self._problem, answers, self.rate, at)

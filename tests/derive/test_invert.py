@@ -62,7 +62,7 @@ def test_the_summary_has_the_numbers_and_the_slack(vc):
 
 def test_the_authors_own_size_is_proved_or_refuted(vc):
     assert vc.suffices("16/eps^2*(d*log(80/eps^2) + log(4/delta))").steps
-    with pytest.raises(sb.SymboundsError, match="is not sufficient .* the left side is"):
+    with pytest.raises(sb.SymboundsError, match=r"is not sufficient .* the left side is"):
         vc.suffices("4/eps^2*(d*log(80/eps^2) + log(4/delta))")
     with pytest.raises(sb.SymboundsError, match="formula in the parameters"):
         vc.suffices("m + 1")

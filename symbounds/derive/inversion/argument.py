@@ -27,7 +27,7 @@ _GAP = 6_000  # steps of search for one gap
 @dataclass(frozen=True, eq=False)
 class Argument:
     statement: Statement
-    via: tuple[Stone, ...] = ()
+    via: tuple[Stone | Cases, ...] = ()
     defining: tuple[Stone, ...] = ()  # the outline for showing that the claim is defined
 
     def at(self, values: Mapping[Name, Formula] | None = None, /, **letters: Formula) -> Use:
@@ -80,7 +80,7 @@ class Cases:
     otherwise: tuple[Stone, ...]
 
 
-Stone: TypeAlias = Relation | Use | Cases
+Stone: TypeAlias = Relation | Use
 
 
 @lru_cache(maxsize=1 << 9)
@@ -94,7 +94,7 @@ def defined(formula: Formula, domain: Domain) -> Argument:
     return lemma(formula <= formula, domain)
 
 
-def _follow(goal: Goal, stones: Sequence[Stone]) -> Inference:
+def _follow(goal: Goal, stones: Sequence[Stone | Cases]) -> Inference:
     if not stones:
         search = Search(_GAP)
         if not search.prove(goal):

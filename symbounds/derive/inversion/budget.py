@@ -1,6 +1,6 @@
 """Several terms that share one budget: B1 + ... + Bk <= P.
 
-Either each term gets an equal share, or each ratio Bi/P is raised to a power below 1, which only
+Either each term gets a fixed share, or each ratio Bi/P is raised to a power below 1, which only
 makes it larger, until all of them fall at one rate and can be solved for together.
 """
 
@@ -27,16 +27,20 @@ def _ratios(task: Task) -> tuple[Term, list[Term]] | None:
     return None
 
 
-def equal_shares(task: Task) -> Iterator[Plan]:
-    if found := _ratios(task):
-        budget, ratios = found
-        share = number(fmpq(1, len(ratios)))
-        goals = [task.at_least(literal(share), readable(ratio)) for ratio in ratios]
-        gaps = {f"u{j}": literal(share - ratio) for j, ratio in enumerate(ratios)}
+def fixed_shares(task: Task) -> Iterator[Plan]:
+    """Of two terms, either may also get most of the budget."""
+    if not (found := _ratios(task)):
+        return
+    budget, ratios = found
+    splits = [[fmpq(1, len(ratios))] * len(ratios)]
+    if len(ratios) == 2 and not task.rough and "frozen" not in task.tried:
+        splits += [[fmpq(4, 5), fmpq(1, 5)], [fmpq(1, 5), fmpq(4, 5)]]
+    for split in splits:
+        shares = list(zip(map(number, split), ratios, strict=True))
+        goals = [task.at_least(literal(share), readable(ratio)) for share, ratio in shares]
+        gaps = {f"u{j}": literal(share - ratio) for j, (share, ratio) in enumerate(shares)}
         stones = [lemmas.summed(len(ratios), task.strict).at(**gaps), *task.scaled(1 - total(ratios), budget)]
-        yield from task.jointly(
-            goals, "shares", stones, say("Sharing equally among the terms, it is enough that")
-        )
+        yield from task.jointly(goals, "shares", stones, say("Giving each term a share, it is enough that"))
 
 
 def one_rate(task: Task) -> Iterator[Plan]:

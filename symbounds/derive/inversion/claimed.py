@@ -49,8 +49,8 @@ def suffices(ours: Sufficient, size: Formula) -> Found:
     where = ", ".join(f"{text(name)} = {text(point[name])}" for name in sorted(point, key=text))
     left, right = (approximate(side, point) for side in (relation.left, relation.right))
     raise BadInput(
-        f"{text(problem.beyond(size))} is not sufficient for {text(relation)}: at {where} the left side is {left}"
-        f" and the right side {right}. Choose a safer size, or narrow the assumptions."
+        f"{text(problem.beyond(size))} is not sufficient for {text(relation)}: at {where} the left side"
+        f" is {left} and the right side {right}. Choose a safer size, or narrow the assumptions."
     )
 
 

@@ -94,7 +94,7 @@ class Cloud:
         return bool(((second - first) * sense > 1e-9 * abs(second)).any())
 
     def pruned(self, formula: Formula, outermost: bool = True) -> Formula:
-        """Without the arguments of a maximum or minimum that were never seen to matter, unless it is buried deep."""
+        """Without the arguments of a short maximum or minimum that were never seen to matter."""
         formula = formula.map(lambda part: self.pruned(part, outermost=False))
         if _is_extremum(formula) and operations(formula) <= (_LONG // 2 if outermost else _LONG // 5):
             sense, kept = 1 if formula.function == "max" else -1, list(formula.args)
@@ -122,7 +122,7 @@ def exact(problem: Problem) -> Found | None:
         return None
     conditions = plan.doubts
     inside = problem.where(*conditions) if conditions else problem
-    root = _within_range(inside, regrouped(root))
+    root = Cloud(inside).in_range(regrouped(root))
     if far and not plan.gapless and not proves((far - root) * problem.sense > 0, inside.domain):
         conditions += (root < far if problem.sense > 0 else root > far,)
     if len(conditions) == 1 == len(plan.doubts) and near:
@@ -131,10 +131,6 @@ def exact(problem: Problem) -> Found | None:
             step = Step(say("If instead {}, it holds on the whole range.", conditions[0].negated()))
             return Found(Form(Choice(conditions[0], root, near), (*plan.steps, step)))
     return Found(Form(root, plan.steps, conditions))
-
-
-def _within_range(problem: Problem, root: Formula) -> Formula:
-    return root if not problem.limits[problem.sense] else Cloud(problem).in_range(root)
 
 
 def _shortest(formula: Formula, problem: Problem) -> Formula:
@@ -178,7 +174,7 @@ class Sufficient:
             easy = problem.where(doubt.negated()).plans(exact=False)
             for plan in problem.where(doubt).plans(exact=False) if easy and not easy[0].bound else ():
                 bound = Choice(doubt, _shortest(plan.bound or near, problem.where(doubt)), near)
-                beyond = Relation(problem.unknown, ">=" if problem.sense > 0 else "<=", bound)
+                beyond = Relation(problem.unknown, problem.direction, bound)
                 cases = Cases(doubt, (plan.argument.at(),), (easy[0].argument.at(),))
                 argument = Argument(Statement(problem.relation, problem.domain.where(beyond)), (cases,))
                 step = Step(say("That needs {}. Otherwise it holds on the whole range.", doubt))
@@ -256,13 +252,14 @@ class Sufficient:
         idle = list(self._idle(plan.bound)) if plan.bound and plan.bound != candidate.bound else []
         if not all(proves(claim, parameters) for claim in idle):
             return None
-        beyond = Relation(problem.unknown, problem.direction, formula)
-        stones = (*(lemma(claim, parameters).at() for claim in idle), *plan.argument.via)
+        beyond = problem.beyond(formula)
+        pruning = [lemma(claim, parameters).at() for claim in idle]
+        stones = (*pruning, *plan.argument.via)
         argument = replace(
             plan.argument, statement=Statement(problem.relation, problem.domain.where(beyond)), via=stones
         )
         defined = Argument(
-            Statement(formula <= formula, problem.domain), defining=(*stones[: len(idle)], *plan.defining)
+            Statement(formula <= formula, problem.domain), defining=(*pruning, *plan.defining)
         )
         if (first := argument.proof()) and (second := defined.proof()):
             return Found(Form(formula, plan.steps), first + second, argument)

@@ -5,7 +5,7 @@ F(l) <= F(c) max(1, l/c)^q, which leaves a power of a logarithm and so gives a f
 suffices, so does F(l(M)): for x >= M there is nothing to prove, and for x <= M, l(x) <= l(M).
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -87,10 +87,11 @@ class Frozen:
 
     def majorants(self) -> Iterator[Plan]:
         """First sizes, from F(l) <= F(c) s^q for s >= 1 and s >= l/c."""
-        task, s, q = self.task, self.task.name("s"), _degree(self.map, self.letter)
-        scale = task.name("A B")
-        words = say("The right side has degree at most {} in {}, so", formula(q or 0), self.letter)
-        for c in _TYPICAL_LOGARITHMS if q else ():
+        task, s, scale = self.task, self.task.name("s"), self.task.name("A B")
+        if not (q := _degree(self.map, self.letter)):
+            return
+        words = say("The right side has degree at most {} in {}, so", formula(q), self.letter)
+        for c in _TYPICAL_LOGARITHMS:
             growth = _grows(self.map, self.letter, c, s, self.parameters.where(s >= 1, self.letter <= c * s))
             value = regrouped(self.at(c))
             for stretch in (call("max", 1, self.slow / c), 1 + self.slow / c)[: 1 + (q <= 1)]:
@@ -98,9 +99,8 @@ class Frozen:
                 stones = [*self.known, growth.at({self.letter: self.slow, s: stretch}), *self.closing]
                 reason = words + say(" it is enough that {}, where {}.", goal, equal(scale, value))
                 option: Option = (value, [task.fact(value > 0)], reason)
-                yield from task.choosing(
-                    scale, task.plans(goal, "start", scale > 0), [option], stones, self.opening
-                )
+                parts = task.plans(goal, "start", scale > 0)
+                yield from task.choosing(scale, parts, [option], stones, self.opening)
 
     @cached_property
     def step(self) -> tuple[Name, Argument]:
@@ -190,7 +190,7 @@ def _with_logarithm(log: Atom, slow: Formula, task: Task) -> Iterator[Plan]:
     written = task.goal.map(lambda side: named(side, slow, letter))
     is_free = log not in task.within(*facts).n.term(written.excess).all_atoms()
     goal = written if is_free else task.at_least(literal(term), literal(ZERO))
-    yield from _iterated(task, slow, letter, facts, goal, [])
+    yield from _iterated(task, slow, letter, facts, goal)
 
 
 def _with_powers(task: Task) -> Iterator[Plan]:
@@ -199,27 +199,27 @@ def _with_powers(task: Task) -> Iterator[Plan]:
         letter, top = task.name("ell lambda"), max(task.groups, key=lambda m: m.powers.get(task.atom, 0))
         leading, known = top.term * task.groups[top], task.within(letter > 0).n.known
         term = leading + substitute(task.term - leading, {task.atom: task.n.term(letter)}, known)
-        yield from _iterated(
-            task,
-            task.x,
-            letter,
-            (letter > 0,),
-            task.at_least(literal(term), literal(ZERO)),
-            list(budget.one_rate(task)),
-        )
+        yield from _iterated(task, task.x, letter, (letter > 0,), task.at_least(literal(term), literal(ZERO)))
 
 
 def _iterated(
-    task: Task, slow: Formula, letter: Name, facts: tuple[Relation, ...], goal: Relation, starts: list[Plan]
+    task: Task, slow: Formula, letter: Name, facts: tuple[Relation, ...], goal: Relation
 ) -> Iterator[Plan]:
-    for plan in [plan for plan in task.plans(goal, "frozen", *facts) if plan.bound][:1]:
+    """With the tightest map that solves the frozen goal, and with the shortest."""
+    solved = [plan for plan in task.plans(goal, "frozen", *facts) if plan.bound]
+    rough = replace(task, tried=(*task.tried, "start"))
+    shared = [plan for method in (budget.one_rate, budget.fixed_shares) for plan in _shortest(method(rough))]
+    for plan in dict.fromkeys(solved[:1] + _shortest(solved)):
         frozen = Frozen(task, slow, letter, facts, plan)
-        if not starts and task.sense > 0:
-            yield from (starts := list(frozen.majorants()))
-            starts += budget.one_rate(replace(task, tried=(*task.tried, "start")))
-        if task.sense > 0 and not task.rough and _increases(task, slow):
-            for start in sorted(filter(lambda p: p.bound, starts), key=lambda p: size(p.bound or ONE))[:4]:
+        majorants = list(frozen.majorants()) if slow != task.x and task.sense > 0 else []
+        yield from majorants
+        if task.sense > 0 and _increases(task, slow):
+            for start in _shortest(majorants, 3) + shared:
                 yield from frozen.iterates(start)
+
+
+def _shortest(plans: Iterable[Plan], count: int = 1) -> list[Plan]:
+    return sorted((plan for plan in plans if plan.bound), key=lambda plan: size(plan.bound or ONE))[:count]
 
 
 def _increases(task: Task, slow: Formula) -> bool:

@@ -20,7 +20,7 @@ from symbounds.derive.inversion import lemmas
 from symbounds.derive.inversion.argument import Stone
 from symbounds.derive.inversion.task import Option, Plan, Task, shortest
 
-_TANGENT_POINTS = tuple(map(Fraction, (2, 5, 3, "3/2")))
+_TANGENT_POINTS = tuple(map(Fraction, ("2", "5", "3", "3/2")))
 _SECOND_ORDER = 1 + lemmas.s + lemmas.s**2 / 2 <= exp(lemmas.s)
 
 
@@ -36,6 +36,7 @@ def lambert(task: Task) -> Iterator[Plan]:
             continue
         a, b, c = found
         signs = task.sign(a), task.sign(b)
+        task.note(a, b)
         if signs == (0, -1) and basis[0].rational is not None:
             scale = n.exp(1 - n.divide(c, b))
             v, height = scale * divisor, 1 + n.divide(a * basis[0] * scale, b)
@@ -91,13 +92,13 @@ class _Shape:
     def option(self, value: Formula, stones: list[Stone], reason: Words, side: int, **at: Formula) -> Option:
         """A value for Y, written in the letters of the lemmas."""
         y, values = self.names[0], {Name(letter): x for letter, x in at.items()}
-        needed = lemmas.at_least(*(y, self.limit)[::side], self.task.strict)
+        needed = lemmas.beyond(y, self.limit, side, self.task.strict)
         repeats_level = sum(part == lemmas.L for part in value.walk()) > 1
         value = value.substitute(values)
         shown = equal(self.limit, regrouped(named(value, self.level, self.names[1])))
         if side > 0 and not repeats_level:
             value = shortest(value, self.task.n.known)
-        return value, stones, reason + say(" {}, where {}.", needed if side > 0 else needed.mirrored(), shown)
+        return value, stones, reason + say(" {}, where {}.", needed, shown)
 
     def by(self, root: lemmas.Root, reason: Words, side: int, **at: Formula) -> Option:
         values = {Name(letter): x for letter, x in at.items()}
@@ -111,10 +112,10 @@ class _Shape:
     def parts(self, side: int) -> tuple[list[Plan], bool]:
         """Plans for y >= Y, or for y <= Y, and whether they allow Y to have any sign."""
         task, powers = replace(self.task, unsigned=None), self.task.monomials(self.part) - {UNIT}
-        goal = task.at_least(*(self.y, self.limit)[::side])
-        if side > 0 and all(m.powers.keys() == {task.atom} and m.powers[task.atom].p == 1 for m in powers):
-            if signless := task.plans(goal, "lambert"):
-                return signless, True
+        goal = lemmas.beyond(self.y, self.limit, side, task.strict)
+        is_root = all(m.powers.keys() == {task.atom} and m.powers[task.atom].p == 1 for m in powers)
+        if side > 0 and is_root and (signless := task.plans(goal, "lambert")):
+            return signless, True
         return task.plans(goal, "lambert", self.limit > 0), False
 
 
@@ -182,9 +183,9 @@ class _Sum(_Shape):
 
     def plans(self, side: int) -> Iterator[Plan]:
         task, left = self.task, lemmas.y + log(lemmas.y)
-        reads = lemmas.at_least(*(left, lemmas.L)[::side], task.strict)
+        reads = lemmas.beyond(left, lemmas.L, side, task.strict)
         options = self._options(readable(task.n.exp(self.level_term)), side)
-        opening = self.opening(reads if side > 0 else reads.mirrored())
+        opening = self.opening(reads)
         yield from task.choosing(self.limit, self.parts(side)[0], options, self.closing, opening)
 
     def _options(self, z: Formula, side: int) -> Iterator[Option]:

@@ -21,6 +21,7 @@ from symbounds.core.formula import (
     add,
     call,
     exp,
+    formula,
     log,
     sqrt,
 )
@@ -32,6 +33,11 @@ a, b, c, i, k, n, p, q, r, s, t, u, v, x, y, z, L, Y = map(Name, "abciknpqrstuvx
 
 def at_least(larger: Formula, smaller: Formula | int, strict: bool) -> Relation:
     return larger > smaller if strict else larger >= smaller
+
+
+def beyond(x: Formula, bound: Formula, side: int, strict: bool) -> Relation:
+    """That x is above the bound for side 1, and below it for -1."""
+    return at_least(x, bound, strict) if side > 0 else at_least(bound, x, strict).mirrored()
 
 
 def _lemma(
@@ -146,11 +152,9 @@ class Root(NamedTuple):
 def _root(
     value: Formula, side: int, claim: Relation, given: Relation, *via: Stone, before: tuple[Use, ...] = ()
 ) -> Root:
-    beyond = at_least(*(y, value)[::side], claim.op == ">")
+    past = beyond(y, value, side, claim.op == ">")
     positive = _lemma("", value > 0, given, via=before).at({name: name for name in given.names()})
-    return Root(
-        value, given, (*before, positive), _lemma("", claim, y > 0, given, beyond, via=(*before, *via))
-    )
+    return Root(value, given, (*before, positive), _lemma("", claim, y > 0, given, past, via=(*before, *via)))
 
 
 @cache
@@ -186,7 +190,7 @@ def large_root(rounds: int, strict: bool) -> Root:
 
 @cache
 def small_root(rounds: int, strict: bool) -> Root:
-    """With y = exp(-t), we need t + exp(-t) >= L. If t >= 0 will do, so will L - exp(-t), and all above it."""
+    """With y = exp(-t), we need t + exp(-t) >= L. If t will do, so will L - exp(-t) and all above it."""
     start = _lemma("", exp(-s - s**2 / 2) >= 1 - s, s >= 0).at(s=NEAR_BRANCH - L)
     again = _lemma("", exp(exp(-t) - L) >= exp(-t), t + exp(-t) >= L).at(t=NEAR_BRANCH - 1)
     exponent = (L, NEAR_BRANCH - 1, L - exp(1 - NEAR_BRANCH))[rounds]
@@ -235,7 +239,7 @@ _NEWTON_STAYS = _lemma("", (z + t) / (1 + log(t)) > 1, z > 0, t >= 1, via=(_tang
 @cache
 def product_above(rounds: int, strict: bool) -> Root:
     """Newton's method from exp(y) = 1. By convexity, every iterate is above the root."""
-    point, value, before = ONE, 1 + z, list[Use]()
+    point, value, before = formula(1), 1 + z, list[Use]()
     for _ in range(rounds):
         point, value, before = (
             value,

@@ -32,7 +32,7 @@ def usual_rate(problem: Problem) -> Rate | None:
 
 
 def _limits(problem: Problem) -> list[tuple[Name, Formula]]:
-    """An accuracy, or else a side that is one name, comes first. A tolerance falls to 0, and the rest grow."""
+    """An accuracy, or a side that is one name, comes first. A tolerance falls to 0, and the rest grow."""
     relation = problem.relation
     larger = relation.left if relation.op in (">", ">=") else relation.right
 

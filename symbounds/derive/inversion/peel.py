@@ -13,7 +13,7 @@ from symbounds.algebra.literal import fraction, literal
 from symbounds.algebra.normal import substitute
 from symbounds.algebra.readable import readable, regrouped, size
 from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
-from symbounds.algebra.term import UNIT, ZERO, Atom, Monomial, Term, monomial, number
+from symbounds.algebra.term import UNIT, ZERO, Atom, Monomial, Term, monomial, number, product, total
 from symbounds.core.formula import Relation, call, equal
 from symbounds.core.steps import Step, say
 from symbounds.derive.inversion import lemmas
@@ -27,7 +27,10 @@ def linear(task: Task) -> Iterator[Plan]:
     """a x + b >= 0"""
     groups = dict(task.groups)
     slope, rest = groups.pop(monomial([(task.atom, fmpq(1))]), None), groups.pop(UNIT, ZERO)
-    if slope and not groups and task.sign(slope) == task.sense:
+    if not slope or groups:
+        return
+    task.note(slope)
+    if task.sign(slope) == task.sense:
         root = task.n.divide(-rest, slope)
         bound = readable(root)
         for side, other in (task.goal.left, task.goal.right), (task.goal.right, task.goal.left):
@@ -39,32 +42,25 @@ def linear(task: Task) -> Iterator[Plan]:
 
 
 def _sides(task: Task) -> tuple[Term, Term] | None:
-    """A and B such that the term is A - B, where each is a product with a nonnegative coefficient."""
-    if len(task.groups) == 2:
-        parts = task.groups.items()
-        for (m, c), (other, d) in combinations(parts, 2):
-            for sign in (1, -1):
-                if task.has(c * sign, NONNEGATIVE) and task.has(d * sign, NONPOSITIVE):
-                    return (m.term * c, -other.term * d) if sign > 0 else (other.term * d, -m.term * c)
-            task.sign(c), task.sign(d)
-    coefficient_free = Term({m: c for m, c in task.term if c > 0})
-    for larger in (*(m.term * c for m, c in task.groups.items()), coefficient_free):
-        for a, b in ((larger, larger - task.term), (task.term - larger, -larger)):
-            if _is_product(task, a) and _is_product(task, b):
+    """A and B such that the term is A - B, each with a nonnegative coefficient or evidently nonnegative."""
+    pieces = list(task.groups.items())
+    if len(pieces) == 2:
+        for (m, c), (other, d) in (pieces, pieces[::-1]):
+            if task.has(c, NONNEGATIVE) and task.has(d, NONPOSITIVE):
+                return m.term * c, -other.term * d
+        task.note(*task.groups.values())
+    for part in (*(m.term * c for m, c in pieces), Term({m: c for m, c in task.term if c > 0})):
+        for a, b in ((part, part - task.term), (task.term - part, -part)):
+            if _is_nonnegative(task, a) and _is_nonnegative(task, b):
                 return a, b
     return None
 
 
-def _is_product(task: Task, side: Term) -> bool:
-    """Whether a side is a product of powers, such as (1 + log x)^2, with nothing against its sign."""
+def _is_nonnegative(task: Task, side: Term) -> bool:
+    """Evidently, once its squares are set aside."""
     coefficient, factors = factor(side)
-    sums = [e for f, e in factors.items() if len(f) > 1 and task.moves(f)]
-    plain = len(sums) == 1 == sums[0] and sum(map(task.moves, factors)) == 1
-    signed = [f**e for f, e in factors.items() if e.p % 2]
-    whole = number(coefficient)
-    for f in signed:
-        whole *= f
-    return bool(side) and (not plain or "power" not in task.tried) and task.n.knows(whole, NONNEGATIVE)
+    odd = product(f**e for f, e in factors.items() if e.p % 2)
+    return bool(side) and task.n.knows(odd * coefficient, NONNEGATIVE)
 
 
 def logarithms(task: Task) -> Iterator[Plan]:
@@ -82,14 +78,8 @@ def logarithms(task: Task) -> Iterator[Plan]:
 
 def _balanced(task: Task, excess: Term) -> Relation:
     """That the excess is nonnegative, with the terms that are plainly not so on the other side."""
-    powers = Term(
-        {
-            m: c
-            for m, c in excess
-            if task.moves(m.term) and all(a.head != "log" or not task.moves(a.term) for a in m.powers)
-        }
-    )
-    part = powers or Term({m: c for m, c in excess if task.moves(m.term)})
+    moving = {m: c for m, c in excess if task.moves(m.term)}
+    part = Term({m: c for m, c in moving.items() if not _is_slow(task, m.term)} or moving)
     if task.n.knows(part, NONPOSITIVE):
         return task.at_least(readable(excess - part), readable(-part))
     return task.at_least(readable(part), readable(part - excess))
@@ -105,7 +95,7 @@ def exponentials(task: Task) -> Iterator[Plan]:
     if None in ratios.values() or not (sign := task.sign(scale)):
         return
     excess = task.n.divide(task.term, scale * sign)
-    u = sum((m.term * (r * sign) for m, r in ratios.items() if r * sign > 0), ZERO)
+    u = total(m.term * (r * sign) for m, r in ratios.items() if r and r * sign > 0)
     if not u:
         u = task.n.divide(task.groups.get(UNIT, ZERO), scale * sign)
     v = u - excess
@@ -175,6 +165,7 @@ def quadratic(task: Task) -> Iterator[Plan]:
         if not set(task.groups) <= task.monomials(p * p, p * q, q * q):
             continue
         found = task.combination([p * p, p * q, q * q])
+        task.note(*(found or [])[:1])
         if found and all(found) and task.has(q, NONNEGATIVE) and task.sign(found[0]) > 0:
             b, c = (task.n.divide(-k, found[0]) for k in found[1:])
             yield from _past_root(task, p, q, b, c, found[0])

@@ -1,8 +1,7 @@
-"""An inequality, its unknown and its domain: which way the unknown is bounded, and the threshold at a point."""
+"""An inequality with its unknown and domain: which way it is bounded, and its threshold at a point."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -25,7 +24,7 @@ from symbounds.prove.domains import range_of
 from symbounds.prove.refute import truth
 from symbounds.prove.sampling import sample
 
-Point = Mapping[Name, Formula]
+Point = dict[Name, Formula]
 _PROBES = 8  # points of the parameters at which both ends of the range are looked at
 _FAR = formula(2) ** 200
 
@@ -126,8 +125,8 @@ class Problem:
         for r in self.unsolved:
             if any(truth(r, {**point, x: at}) is not True for at in (found.point, found.failing) if at):
                 raise Undecided(
-                    f"the threshold lies where the assumption {text(r)} fails, and that was not solved for {text(x)}."
-                    f" Invert it first, and assume the range that it gives."
+                    f"the threshold lies where the assumption {text(r)} fails, and that was not solved"
+                    f" for {text(x)}. Invert it first, and assume the range that it gives."
                 )
         return found
 
@@ -196,8 +195,8 @@ class Problem:
             f"{text(name)} = {certified.approximate(value, digits=3)}" for name, value in points[0].items()
         )
         raise NoThreshold(
-            f"cannot solve {text(self.relation)} for {x}: {f'at {at}, for one, ' if at else ''}it fails both for the"
-            f" largest and for the smallest {x}, so no {x} is large enough, and none small enough."
+            f"cannot solve {text(self.relation)} for {x}: {f'at {at}, for one, ' if at else ''}it fails"
+            f" at both ends of the range, so no {x} is large enough, and none small enough."
             " Check its direction and its assumptions."
         )
 
@@ -210,6 +209,7 @@ class Problem:
             if all(truth(condition, point) for point in good) and self.where(condition).plans(False):
                 x, size = text(self.unknown), "large" if self.sense > 0 else "small"
                 raise BadInput(
-                    f"cannot solve {text(self.relation)} for {x}: the assumptions allow {text(condition.negated())},"
-                    f' where no {x} may be {size} enough. Add "{plain(condition)}" to `assume`.'
+                    f"cannot solve {text(self.relation)} for {x}: the assumptions allow"
+                    f" {text(condition.negated())}, where there may be no {x} {size} enough."
+                    f' Add "{plain(condition)}" to `assume`.'
                 )

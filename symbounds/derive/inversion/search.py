@@ -57,7 +57,7 @@ def _sufficient(task: Task) -> list[Plan]:
     if "shifted" not in task.tried and not task.rough and (found := found or _tried(relax.shifted, task)):
         return found
     if not {"shares", "roots"} & set(task.tried):
-        found += _tried(budget.one_rate, task) + _tried(budget.equal_shares, task)
+        found += _tried(budget.one_rate, task) + _tried(budget.fixed_shares, task)
     if not {"shares", "roots", "frozen", "start"} & set(task.tried):
         found += _tried(iterate.fixed_point, task)
     return found or _tried(relax.asymptote, task)

@@ -43,7 +43,7 @@ class Summary(Shown):
         return self.lines
 
 
-def rows(
+def summarize(
     problem: Problem, answers: Mapping[str, Form | Words], rate: Rate | None, at: At | None
 ) -> list[Row]:
     """`answers` has each form, or the reason why it is missing."""

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
+from typing import Any
 
 from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.factor import cancel, factor, vanishes
@@ -35,7 +36,7 @@ from symbounds.core.errors import BadInput
 from symbounds.core.formula import Call, Formula, Name, Operator, Relation, call
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.inversion import lemmas
-from symbounds.derive.inversion.argument import Argument, Stone, Use, defined, lemma
+from symbounds.derive.inversion.argument import Argument, Cases, Stone, Use, defined, lemma
 from symbounds.prove.prover import QUICK, knowledge, plausible, prove
 
 
@@ -109,7 +110,7 @@ class Task:
         multiplier, rest = number(abs(coefficient)), number(1 if coefficient > 0 else -1)
         for f, e in factors.items():
             alone = len(f) > 1 and e > 0 and sum(len(g) > 1 and self.moves(g) for g in factors) == 1
-            sign = 0 if alone and self.moves(f) else self.sign(f, note=False)
+            sign = 0 if alone and self.moves(f) else self.sign(f)
             if sign:
                 multiplier, rest = multiplier * (f * sign) ** e, rest * sign ** (e.p % 2)
             else:
@@ -176,12 +177,14 @@ class Task:
             Relation(literal(term), op[signs], literal(ZERO))
         )
 
-    def sign(self, term: Term, note: bool = True) -> int:
+    def sign(self, term: Term) -> int:
         """1 if the term is proved positive, -1 if negative, and otherwise 0."""
-        found = 1 if self.has(term, POSITIVE) else -1 if self.has(term, NEGATIVE) else 0
-        if note and not found and self.unsigned is not None and not self.moves(term):
-            self.unsigned.append(term)
-        return found
+        return 1 if self.has(term, POSITIVE) else -1 if self.has(term, NEGATIVE) else 0
+
+    def note(self, *coefficients: Term) -> None:
+        """Record those whose sign is not known, for the message that may follow."""
+        if self.unsigned is not None:
+            self.unsigned.extend(c for c in coefficients if not self.sign(c))
 
     # Simpler tasks
 
@@ -191,7 +194,7 @@ class Task:
         return relation if self.x in larger.variables() else relation.mirrored()
 
     def beyond(self, bound: Formula) -> Relation:
-        return self.at_least(self.x, bound) if self.sense > 0 else self.at_least(bound, self.x)
+        return lemmas.beyond(self.x, bound, self.sense, self.strict)
 
     def name(self, letters: str) -> Name:
         return fresh(letters, self.domain.names() | self.goal.variables())
@@ -217,16 +220,12 @@ class Task:
             return []
         return [lemmas.scaling(self.strict).at(c=literal(multiplier), u=literal(excess))]
 
-    def plan(self, bound: Formula | None, stones: Iterable[Stone], *steps: Step, **more: object) -> Plan:
-        domain = self.domain if bound is None else self.domain.where(self.beyond(bound))
-        return Plan(
-            bound,
-            Argument(
-                Statement(self.goal, domain), tuple(stones), (defined(self.goal.excess, self.domain).at(),)
-            ),
-            steps,
-            **more,
-        )  # type: ignore[arg-type]
+    def plan(self, bound: Formula | None, via: Iterable[Stone | Cases], *steps: Step, **more: Any) -> Plan:
+        statement = Statement(
+            self.goal, self.domain if bound is None else self.domain.where(self.beyond(bound))
+        )
+        argument = Argument(statement, tuple(via), (defined(self.goal.excess, self.domain).at(),))
+        return Plan(bound, argument, steps, **more)
 
     def following(self, parts: Sequence[Plan], stones: Iterable[Stone], *steps: Step) -> Plan:
         """The goal follows, by these stones, from the goals of all the parts."""
