@@ -48,9 +48,10 @@ class Atom:
         self.head, self.args, self.label, self.key = head, args, label, key
         self.variables: frozenset[Atom] = frozenset().union(*(arg.variables for arg in args))
         if head == "name":
-            self.variables |= {atom("family", label=label) if args else self}
+            self.variables |= {self, atom("family", label=label)} if args else {self}
         elif head in BINDERS:
-            self.variables = args[0].variables - {self.index} | args[1].variables | args[2].variables
+            free = {x for x in args[0].variables if self.index not in x.variables}
+            self.variables = args[1].variables | args[2].variables | free
         self.term: Term
 
     @property
@@ -152,7 +153,7 @@ class Term:
 
     @property
     def variables(self) -> frozenset[Atom]:
-        """The free variables, and a "family" atom for each quantity with arguments."""
+        """The free names, with or without arguments, and a "family" atom for each text that has them."""
         if self._variables is None:
             self._variables = frozenset().union(*(m.variables for m in self.coefficients))
         return self._variables

@@ -9,7 +9,7 @@ from symbounds.algebra.calculus import derivative
 from symbounds.algebra.factor import cancel, factor
 from symbounds.algebra.readable import readable, readable_relation
 from symbounds.algebra.signs import ANY, NULL, OPERATOR_OF
-from symbounds.algebra.term import ONE
+from symbounds.algebra.term import BINDERS, ONE
 from symbounds.core.domain import Statement
 from symbounds.core.formula import INFINITY, ZERO, Big, Formula, Name, Relation, equal
 from symbounds.core.steps import Step, Words, say
@@ -43,6 +43,7 @@ def _argument(statement: Statement, inferences: tuple[Inference, ...]) -> list[W
             was_cut = True
             break
         sentences = deeper
+    sentences = sentences or [_plainly(main.goal)]
     closing = [say("The remaining steps are of the same kind, and were checked by machine.")] * was_cut
     return [_spelled(words, statement) for words in sentences] + closing
 
@@ -83,6 +84,10 @@ class Node:
 def _tell(node: Node, depth: int) -> Iterator[Words]:
     node = node.core
     if node.is_plain or not depth:
+        return
+    if node.rule == "let" and (old := node.arguments[1].atom) and old.head in ("name", *BINDERS):
+        original = {Name(as_variable(node.arguments[0]).label): readable(old.term)}  # a mere renaming
+        yield from (_substituted(words, original) for words in _tell(node.children[-1], depth))
         return
     if node.rule == "cases" and not _is_valley(node):
         test, signs = node.arguments
@@ -229,7 +234,9 @@ def _plainly(goal: Goal) -> Words:
 
 def _spelled(words: Words, statement: Statement) -> Words:
     """With the names as their author spelled them."""
-    names: dict[Name, Formula] = {
-        n: n for n in statement.claim.variables() | statement.domain.names() if not n.args
-    }
+    names: dict[Name, Formula] = {n: n for n in statement.claim.variables() | statement.domain.names()}
+    return _substituted(words, names)
+
+
+def _substituted(words: Words, names: dict[Name, Formula]) -> Words:
     return Words(tuple(p.substitute(names) if isinstance(p, Formula | Relation) else p for p in words.pieces))

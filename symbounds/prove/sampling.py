@@ -19,6 +19,7 @@ import numpy as np
 
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE, Signs
+from symbounds.algebra.sums import is_infinite
 from symbounds.algebra.term import BINDERS, Atom, Monomial, Rational, Term
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Call, Name
@@ -62,7 +63,7 @@ class Values:
             for a, e in m.powers.items():
                 v, error = self.atom(a)
                 value = value * _power(v, e)
-                relative = relative + abs(float(e)) * error / (abs(v) + _TINY)
+                relative = relative + abs(_real(e)) * error / (abs(v) + _TINY)
             self._monomials[m] = value, np.where(relative < 0.01, abs(value) * relative + _TINY, np.inf)
         return self._monomials[m]
 
@@ -168,8 +169,6 @@ class Sample:
     def _coordinate(self, x: Atom) -> tuple[Array, Array]:
         if x in self._drawn:
             return self._drawn[x]
-        if x.args:
-            return np.full(self.style.size, np.nan, _REAL), np.zeros(self.style.size, _REAL)
         if self._parent:
             return self._parent.values.atom(x)
         lower, upper = (tuple(side) for side in ends(self.context, x))
@@ -206,23 +205,21 @@ def points(context: Context, style: Style = Style()) -> Sample:  # noqa: B008
 
 def sample(domain: Domain, count: int = 128, seed: int = 0, wide: bool = False) -> dict[Name, Array]:
     """Up to `count` points of the domain, in double precision, for each name that it mentions."""
-    # A name such as c_1 varies with no other, so it is drawn as a plain variable is.
-    plain = {x: Name(repr(x)) if x.args and x.variables() == {x} else x for x in domain.names()}
-    relations = tuple(relation.substitute(plain) for relation in domain.relations)
-    domain = Domain(relations, frozenset(plain[x] for x in domain.integers), domain.universals)
     found = points(context_of(domain), Style(count, seed, wide))
     with np.errstate(all="ignore"):
-        return {
-            name: found.evaluate(normalize(x, found.context))[0].astype(float) for name, x in plain.items()
-        }
+        return {x: found.evaluate(normalize(x, found.context))[0].astype(float) for x in domain.names()}
 
 
+@lru_cache(maxsize=1 << 12)
 def is_opaque(term: Term) -> bool:
-    """Whether the term holds a sequence, an integral or an infinite sum. Those are not sampled."""
-    return (
-        any(x.head == "family" for x in term.variables)
-        or "~integral" in repr(term)
-        or "~constantoo" in repr(term)
+    """Whether the term holds an integral, an infinite sum or a sum of a sequence. Those are not sampled."""
+    bigs = [a for a in term.all_atoms() if a.head in BINDERS]
+    return any(
+        a.head == "integral"
+        or any(map(is_infinite, a.args[1:]))
+        or is_opaque(a.args[0])
+        or any(x.args and a.index in x.variables for x in a.args[0].variables)
+        for a in bigs
     )
 
 
@@ -244,7 +241,7 @@ def _last_to_draw(context: Context, linking: list[Term]) -> Atom | None:
         unsolved = sum(2 if f.signs == NULL else 1 for f in facts) - len(lower) - len(upper)
         return unsolved, x in context.integers and bool(lower and upper), len(lower) * len(upper), x.key
 
-    free = [x for x in frozenset().union(*(t.variables for t in linking)) if x.is_variable]
+    free = [x for x in frozenset().union(*(t.variables for t in linking)) if x.head == "name"]
     bare = [x for x in free if all(x not in a.variables or a is x for t in linking for a in t.atoms())]
     return min(bare or free, key=trouble, default=None)
 

@@ -172,12 +172,24 @@ class Context:
                     signs &= fact.signs if c > 0 else opposite(fact.signs)
                 elif len(fact.term) - (UNIT in fact.term.coefficients) > 1:
                     signs &= (self._range(rest) + Range.of_signs(fact.signs).times(c)).signs
+        for fact in self.facts if signs & NEGATIVE and signs & POSITIVE and len(term) > 1 else ():
+            if term.variables <= fact.term.variables and len(fact.term) <= 24:
+                signs &= self._as_factor(term, fact)
         if signs & NEGATIVE and signs & POSITIVE and len(term) <= 24:
             coefficient, factors = factor(term)
             if len(factors) != 1 or any(e != 1 for e in factors.values()):
                 first = POSITIVE if coefficient > 0 else NEGATIVE if coefficient else NULL
                 signs &= product_signs(first, ((self.sign(f), e) for f, e in factors.items()))
         return signs
+
+    def _as_factor(self, term: Term, fact: Fact) -> Signs:
+        """The signs of a simple factor of a fact whose other factors have a strict sign."""
+        (scale, simple), (coefficient, factors) = primitive(term), factor(fact.term)
+        if factors.get(simple) != 1:
+            return ANY
+        others = ((self._range(f).signs, e) for f, e in factors.items() if f != simple)
+        rest = product_signs(POSITIVE if coefficient * scale > 0 else NEGATIVE, others)
+        return fact.signs if rest == POSITIVE else opposite(fact.signs) if rest == NEGATIVE else ANY
 
     def range(self, term: Term) -> Range:
         with precision(_BITS):

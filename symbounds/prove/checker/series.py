@@ -58,7 +58,7 @@ def _sum(n: Normalizer, body: Term, i: Atom, low: Term, high: Term) -> Term:
 def primitive(goal: Goal, big: Term, index: Term, growth: Term, signs: int, head: int = 0) -> list[Goal]:
     """If G' >= f between the limits, the integral of f is at most G(high) - G(low); likewise <= and =.
 
-    For a sum to infinity, G(t+1) - G(t) stands for G', and the first `head` terms are written out.
+    For a sum, G(t+1) - G(t) stands for G' and high + 1 for high; its first `head` terms are written out.
     """
     a = big.atom
     require(a and a in goal.term.all_atoms() and goal.signs != ANY, "no such sum or integral in the claim")
@@ -104,28 +104,23 @@ def _compared(
 ) -> tuple[Context, Term, Term, Term, list[Goal]]:
     """The range, f and G' on it, G(high) - G(low), and the goals that make these defined."""
     t, (body, low, high), context = fresh(goal, index), a.args, goal.context
-    is_sum = a.head == "sum" and is_infinite(high) and not is_infinite(low)
-    require(is_sum or (a.head == "integral" and not head), "not an integral or a sum to infinity")
-    low += head
+    is_sum = a.head == "sum" and not is_infinite(low)
+    require(is_sum or (a.head == "integral" and not head), "not an integral or a sum with a first term")
+    low, stop = low + head, high + 1 if is_sum and not is_infinite(high) else high
     inside: Context = over(context, a.head, t, low, high)  # type: ignore[assignment]
-    n = Normalizer(inside)
-    growth = n.rebuild(growth)
-    goals = duties_of(n)
-    if is_sum:
-        slope = Normalizer(inside, {t: index + 1}).rebuild(growth) - growth
-    else:
-        slope = derivative(growth, t)
-        goals += smooth(inside, growth, t)
-        if not is_infinite(low) and not is_infinite(high):
-            goals.append(Goal.of(context, high - low, NONNEGATIVE))
-    values = []
-    for end, side in ((low, 1), (high, -1)):
+    n, onward = Normalizer(inside), Normalizer(inside, {t: index + 1})
+    n.rebuild(growth)
+    slope = onward.rebuild(growth) - growth if is_sum else derivative(growth, t)
+    goals = duties_of(n) + (duties_of(onward) if is_sum else smooth(inside, growth, t))
+    values, by_limit = [], False
+    for end, side in ((low, 1), (stop, -1)):
         value, duties, is_limit = value_at(
             Goal(context, growth, ANY), t, None if is_infinite(end) else end, side
         )
-        require(not (is_sum and is_limit and side == 1), "G is undefined at the first index")
-        if is_limit and not is_infinite(low) and not is_infinite(high):
-            goals.append(Goal.of(context, high - low, POSITIVE))
+        require(is_infinite(end) or not (is_sum and is_limit), "G is undefined at an end")
         values.append(value.term)
-        goals += duties
-    return inside, Normalizer(inside, {a.index: index}).rebuild(body), slope, values[1] - values[0], goals
+        goals, by_limit = goals + duties, by_limit or is_limit
+    if not is_infinite(low) and not is_infinite(high):
+        goals.append(Goal.of(context, stop - low, POSITIVE if by_limit else NONNEGATIVE))
+    body = Normalizer(inside, {a.index: index}).rebuild(body)
+    return inside, body, Normalizer(inside).rebuild(slope), values[1] - values[0], goals

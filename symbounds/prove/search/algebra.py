@@ -153,7 +153,7 @@ def name_opaque(view: View) -> Iterator[Move]:
     """Make variables of all sums and values of sequences, or of one atom that the hypotheses bound."""
     yield from abstraction(view, (*BINDERS, "name"))
     in_facts = {a for f in view.context.facts for a in f.term.atoms()}
-    for a in reversed(view.atoms):
+    for a in () if view.sample.is_partial else reversed(view.atoms):
         if a.head == "power" or (a in in_facts and is_transcendental(a) and a.head not in BINDERS):
             yield generalise(view, a)
 
@@ -209,6 +209,7 @@ def change_variable(view: View) -> Iterator[Move]:
         ):
             sign = view.context.sign(definition)
             known = view.context.assume(u, sign) if sign else view.context
+            view.extra_steps += 2 + len(view.term) / 4
             for value in solve(definition - u, x, known)[:1]:
                 try:
                     changed = Normalizer(known, {x: value}).rebuild(view.term)

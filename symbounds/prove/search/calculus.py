@@ -72,6 +72,7 @@ def _starts(view: View, x: Atom, from_below: bool) -> list[Term | None]:
 
 
 def _slope(view: View, x: Atom, divisor: Term) -> Term | None:
+    view.extra_steps += len(view.term) / 8
     try:
         return derivative(view.term if divisor == ONE else divided(view.n, view.term, divisor), x)
     except (NoDerivative, BadInput):
@@ -143,6 +144,7 @@ def _turning_points(view: View, x: Atom) -> Iterator[tuple[Term, Term, Term | No
             if x not in f.variables:
                 yield divisor, f, None
                 continue
+            view.extra_steps += len(f)
             roots = solve(f, x, view.context) if len(f) <= 16 else []
             for root in roots or _zeros(View(Goal(view.context, f, NULL), view.blind), x):
                 yield divisor, slope, root

@@ -18,7 +18,7 @@ from itertools import groupby
 from math import inf, log
 from operator import itemgetter
 
-from symbounds.algebra.signs import ANY
+from symbounds.algebra.signs import ANY, NULL
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Instance, Statement
 from symbounds.core.errors import OutOfTime, SymboundsError
@@ -156,6 +156,8 @@ class Search:
         view = self._node(goal).view
         if goal.signs == ANY or self.blind or view.sample.is_partial:
             return True
+        if any(x.args for x in goal.term.variables) and any(f.signs == NULL for f in goal.context.facts):
+            return True  # sampling would take g_s and g_t as unrelated even where s = t
         return view.seems_empty or (
             view.seems(goal.term, goal.signs) and bool(goal.context.sign(goal.term) & goal.signs)
         )
@@ -188,6 +190,8 @@ class Search:
             best.work += before - self.steps
         elif node.untried < inf:
             self._try_another(node)
+            self._spend(node.view.extra_steps)
+            node.view.extra_steps = 0
             node.own_work += before - self.steps
         else:  # every way on leads back to a goal above
             node.options = []

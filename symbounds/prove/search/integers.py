@@ -10,6 +10,7 @@ from symbounds.prove.checker.bounds import ends
 from symbounds.prove.checker.goal import Goal
 from symbounds.prove.search.algebra import abstraction, multiples
 from symbounds.prove.search.moves import Move, View
+from symbounds.prove.search.sequences import instantiate
 
 _RECURRENT = (*BINDERS, "factorial", "binomial", "name")
 
@@ -51,13 +52,10 @@ def _induction(view: View, x: Atom) -> Iterator[Move]:
         if not starts and upward and least is not None:
             starts = [number(int(least))]
         for start in starts:
-            if view.context.universals:
-                yield Move("induction", (x.term, start, upward))
-            else:
-                for way in (_take_off_hypothesis, _name_what_recurs)[
-                    : 1 + any(a.head in BINDERS for a in view.atoms)
-                ]:
-                    yield Move("induction", (x.term, start, upward), partial(way, view))
+            has_sums = any(a.head in BINDERS for a in view.atoms)
+            ways = [_take_off_hypothesis] * (has_sums or not view.context.universals)
+            for way in ways + [_name_what_recurs] * (has_sums or bool(view.context.universals)):
+                yield Move("induction", (x.term, start, upward), partial(way, view))
 
 
 def _take_off_hypothesis(view: View, step: Goal) -> Move | None:
@@ -77,6 +75,8 @@ def _recurrent(term: Term) -> int:
 
 
 def _name_what_recurs(view: View, step: Goal) -> Move | None:
+    if hypotheses := next(instantiate(View(step, view.blind)), None):
+        return hypotheses.and_then(partial(_name_what_recurs, view))
     return next(abstraction(View(step, view.blind), (*BINDERS, "name")), None)
 
 

@@ -24,6 +24,13 @@ class Move(NamedTuple):
     def followed_by(self, following: Move) -> Move:
         return self._replace(then=lambda _: following)
 
+    def and_then(self, following: Callable[[Goal], Move | None]) -> Move:
+        """The same chain of moves, and one more step at its end."""
+        then = self.then
+        return self._replace(
+            then=lambda g: move.and_then(following) if then and (move := then(g)) else following(g)
+        )
+
 
 class View:
     """A goal, with its sample points. A blind view has none, and so believes anything."""
@@ -31,6 +38,7 @@ class View:
     def __init__(self, goal: Goal, blind: bool = False, uses_library: bool = True) -> None:
         self.goal, self.blind, self.uses_library = goal, blind, uses_library
         self.context, self.term, self.signs = goal
+        self.extra_steps = 0.0  # what a costly tactic has used, for the search to count
         self.divisors: dict[Atom, list[Term]] = {}  # kept here by the tactics of calculus
 
     @cached_property
@@ -92,7 +100,11 @@ def difficulty(view: View) -> float:
     tangles = [_bulk(f.term) for f in view.context.facts if len(f.term.atoms()) > 1]
     if view.seems_empty:
         return 8 + sum(tangles) + 2 * len(view.context.variables)
-    return 2 * len(view.term.variables) + _bulk(view.term) + 0.3 * sum(bulk**0.5 for bulk in tangles)
+    return (
+        2 * sum(not x.args for x in view.term.variables)
+        + _bulk(view.term)
+        + 0.3 * sum(bulk**0.5 for bulk in tangles)
+    )
 
 
 @lru_cache(maxsize=1 << 12)

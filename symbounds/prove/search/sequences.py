@@ -29,13 +29,17 @@ def _new_indices(view: View, universal: ForAll) -> Iterator[Term]:
     context, t = view.context, variable(universal.index.text)
     n = Normalizer(context.without(t).with_integer(t))
     low, high = (None if end is None else n.term(end) for end in (universal.low, universal.high))
-    pairs = list(
-        product(sorted(_sequences(n.term(universal.relation.excess))), sorted(_sequences(view.term)))
-    )
+    patterns = sorted(_sequences(n.term(universal.relation.excess)), key=lambda a: a.args[0].offset)
+    latest, used = {p.label: p for p in patterns}, _sequences(view.term)
+    if len(latest) == len(patterns):  # not a recurrence, so it brings in no further index
+        used = used.union(*(_sequences(fact.term) for fact in context.facts))
+    pairs = list(product(latest.values(), sorted(used)))
     pairs = [(p, a) for p, a in pairs if p.label == a.label] or pairs
     shifts = [(at, arg - t.term) for p, a in pairs for arg in p.args if t in arg.variables for at in a.args]
     indices = [at - shift for at, shift in shifts if t not in shift.variables]
-    for index in dict.fromkeys(indices if is_opaque(view.term) else [ONE if low is None else low]):
+    for index in dict.fromkeys(
+        indices if is_opaque(view.term) or _sequences(view.term) else [ONE if low is None else low]
+    ):
         gaps = [(index - end) * side for side, end in ((1, low), (-1, high)) if end is not None]
         if context.whole(index) and all(context.holds(Fact(gap, NONNEGATIVE)) for gap in gaps):
             with suppress(BadInput):

@@ -19,6 +19,7 @@ from symbounds.core.errors import BadInput
 from symbounds.prove.checker import classical
 from symbounds.prove.checker.context import Context, Fact
 from symbounds.prove.checker.goal import Goal, as_variable
+from symbounds.prove.sampling import is_opaque
 from symbounds.prove.search.algebra import multiples
 from symbounds.prove.search.antiderivative import antiderivative, antidifference
 from symbounds.prove.search.lemmas import CHERNOFF, CHERNOFF_ABOVE, apply_lemma, tangent_gaps
@@ -151,8 +152,18 @@ def _matches(
             yield classical.ZETA_PART, {"p": order, "n": high}
 
 
+def closed_form(view: View) -> Iterator[Move]:
+    """A sum whose terms are differences telescopes."""
+    t = as_variable(view.fresh("tsij"))
+    for a in bigs(view, finite=True):
+        inside, body = opened(view, a, t.term)
+        is_new = not is_opaque(a.term) and not any(a in f.term.atoms() for f in view.context.facts)
+        if is_new and (closed := antidifference(body, t, inside)):
+            yield Move("primitive", (a.term, t.term, closed, NULL))
+
+
 def compare_with_integral(view: View) -> Iterator[Move]:
-    """First prove, by induction, that the sum is near its closed form or the integral of its terms."""
+    """First prove, by induction, that the sum is near the integral of its terms."""
     for a in bigs(view, finite=True):
         _, low, high = a.args
         side = view.side(slope_in(view.term, a)) or -1
@@ -176,9 +187,6 @@ def _estimates(view: View, a: Atom) -> Iterator[tuple[int, Term]]:
     def at(g: Term, index: Term) -> Term:
         return substitute(g, {t: index}, view.context)
 
-    if closed := antidifference(body, t, inside):
-        yield 0, at(closed, high + 1) - at(closed, low)
-        return
     area = antiderivative(body, t, inside)
     for head in (0, 1, 4):
         first = total(at(body, low + k) for k in range(head))

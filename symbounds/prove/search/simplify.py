@@ -11,6 +11,8 @@ from symbounds.prove.checker import classical
 from symbounds.prove.checker.algebraic import INEQUALITIES
 from symbounds.prove.checker.bounds import eliminate, ends
 from symbounds.prove.checker.context import Context, Fact
+from symbounds.prove.sampling import is_opaque
+from symbounds.prove.search.algebra import abstraction
 from symbounds.prove.search.moves import Move, View, is_transcendental
 
 
@@ -55,6 +57,12 @@ def use_equations(view: View) -> Iterator[Move]:
         lower, upper = ends(view.context, x)
         for value in (low.value for low in lower for high in upper if low.value == high.value):
             yield Move("replace", (x.term, value, ONE))
+
+
+def name_quantities(view: View) -> Iterator[Move]:
+    """Where no sum or universal hypothesis ties them, c_1, g_t and the like are variables like any other."""
+    if not view.sample.is_partial and not is_opaque(view.term):
+        yield from abstraction(view, ("name",))
 
 
 def split_kinks(view: View) -> Iterator[Move]:
@@ -109,7 +117,8 @@ def split_factors(view: View) -> Iterator[Move]:
     shared = [
         a for a in view.term.atoms() if a.variables and all(m.powers.get(a, 0) < 0 for m, _ in view.term)
     ]
-    if is_product or shared or not any(map(is_transcendental, view.atoms)):
+    is_algebraic = not any(map(is_transcendental, view.atoms)) and not is_opaque(view.term)
+    if is_product or shared or is_algebraic:
         yield from by_factors(view)
 
 

@@ -2,13 +2,24 @@
 
 from symbounds.algebra.signs import ANY, NONZERO, NULL
 from symbounds.prove.sampling import is_opaque
-from symbounds.prove.search import algebra, calculus, integers, integrals, lemmas, sequences, series, simplify
+from symbounds.prove.search import (
+    algebra,
+    calculus,
+    integers,
+    integrals,
+    lemmas,
+    linear,
+    sequences,
+    series,
+    simplify,
+)
 from symbounds.prove.search.moves import Tactic, View
 
 SAFE: list[Tactic] = [
     simplify.forget_unused,
     sequences.instantiate,
     simplify.use_equations,
+    simplify.name_quantities,
     simplify.split_kinks,
     simplify.take_logarithms,
     simplify.split_factors,
@@ -17,8 +28,10 @@ TIERS: list[tuple[int, Tactic]] = [
     (1, algebra.sides_of_exclusions),
     (1, integrals.numerically),
     (1, algebra.exponentiate),
+    (1, linear.combine_hypotheses),
     (1, calculus.monotone),
     (1, algebra.subtract_hypothesis),
+    (1, series.closed_form),
     (1, integers.induct_on_recurrences),
     (1, series.known_series),
     (1, series.compare_with_integral),
@@ -32,6 +45,7 @@ TIERS: list[tuple[int, Tactic]] = [
     (1, series.termwise),
     (1, series.cauchy_schwarz),
     (2, simplify.by_factors),
+    (2, linear.combine_products),
     (2, calculus.stationary),
     (2, algebra.logarithms),
     (2, algebra.change_variable),
@@ -52,8 +66,10 @@ TIERS: list[tuple[int, Tactic]] = [
     (3, calculus.many_boxes),
 ]
 EQUATIONS: list[tuple[int, Tactic]] = [
+    (1, linear.combine_hypotheses),
     (1, algebra.subtract_hypothesis),
     (1, algebra.sides_of_exclusions),
+    (1, series.closed_form),
     (1, series.known_series),
     (1, integers.induct_on_recurrences),
     (1, algebra.remove_roots),
@@ -66,17 +82,17 @@ EQUATIONS: list[tuple[int, Tactic]] = [
 # Sampling sees nothing of sequences and integrals, so those are dealt with first and then named.
 OPAQUE: list[tuple[int, Tactic]] = [
     (0, integrals.primitives),
+    (1, linear.combine_hypotheses),
     (1, sequences.sum_hypothesis),
     (1, series.known_series),
     (1, algebra.name_opaque),
-    (1, integers.induct_on_recurrences),
-    (1, series.termwise),
     (1, series.cauchy_schwarz),
     (1, integrals.numerically),
-    (2, algebra.subtract_hypothesis),
-    (2, series.termwise_with_hypothesis),
-    (2, integers.peel),
-    (3, simplify.to_inequalities),
+    (1, integers.induct_on_recurrences),
+    (3, series.termwise),
+    (3, series.termwise_with_hypothesis),
+    (4, integers.peel),
+    (4, simplify.to_inequalities),
 ]
 
 
