@@ -5,9 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from symbounds.cli import status
+from symbounds.core.domain import Domain
 from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown, rows_text
 from symbounds.notation.text import plain
+
+DIGITS = 6  # of a number that is one part of an answer
 
 
 class Rows(Shown):
@@ -33,6 +36,10 @@ class Answer(NamedTuple):
             return self.table.latex().rstrip() if self.table else f"\\[\n{self.shown.latex()}\n\\]"
         rows = str(self.shown) if unicode else rows_text(list(map(_in_ascii, self.shown.rows())))
         return f"{rows}\n\n{self.table}" if self.table else rows
+
+
+def where(domain: Domain) -> Words:
+    return say("  for {}", domain) if domain != Domain() else Words()
 
 
 def _in_ascii(row: Row) -> Row:

@@ -11,7 +11,7 @@ from symbounds.core.errors import BadInput
 
 
 class Verb(NamedTuple):
-    run: str  # a function of `verbs`
+    run: str  # a module beside this one, and its function
     says: str
     arguments: str  # keys of _ARGUMENTS
     example: str
@@ -23,89 +23,89 @@ _SHOWN = f"formulas --at --invert --at-most --optimize --maximize --forms {_ASKE
 
 VERBS = {
     "eval": Verb(
-        "evaluate",
+        "questions.evaluate",
         "the value of a formula, with every digit right",
         "formula --at --digits --macros --timeout",
         "eval '4*(2*e*m/d)^d*exp(-eps^2*m/8)' --at m=10^7,d=100,eps=0.1 --digits 30",
     ),
     "check": Verb(
-        "check",
+        "questions.check",
         "prove or refute an inequality, an identity, a chain or f = O(g)",
         f"claim --positive --at-most {_ASKED}",
         "check 'log(1+x) <= x' --assume 'x > -1'",
     ),
     "constant": Verb(
-        "constant",
+        "questions.constant",
         "the best constant with which an inequality holds",
         f"inequality constant {_ASKED}",
         "constant 'exp(x) <= 1 + x + c*x^2' c --assume 'x <= 1'",
     ),
     "invert": Verb(
-        "invert",
+        "questions.invert",
         "solve an inequality for one variable, such as a sample size",
         f"inequality unknown --at-most --at --digits {_ASKED}",
         "invert '2*exp(-2*m*eps^2) <= delta' m --assume 'm in Z, 0 < delta < 1' --at eps=0.1,delta=0.05",
     ),
     "optimize": Verb(
-        "optimize",
+        "questions.optimize",
         "the global minimum or maximum of a formula",
         f"formula variables --maximize --limit --at --digits {_ASKED}",
         "optimize 'D^2/(2*eta) + eta*G^2*T/2' eta --at D=1,G=2,T=100",
     ),
     "rate": Verb(
-        "rate",
+        "questions.rate",
         "the leading term of a formula, or of the solution of an equation",
         f"formula limit --solve-for --terms {_ASKED}",
         "rate 'm*eps = d*log(m)' 'eps -> 0' --solve-for m",
     ),
     "compare": Verb(
-        "compare",
+        "questions.compare",
         "which of two formulas is smaller where, and where they cross",
         f"first second variable --at --digits {_ASKED}",
         "compare 'a/sqrt(m)' 'b/m' m --at a=1,b=10",
     ),
     "plot": Verb(
-        "plot",
+        "exhibits.plot",
         "draw formulas, thresholds or optima against a parameter",
         f"--against --scale --picture {_SHOWN}",
         "plot 'sqrt(d/m)' 'd*log(m)/m' --against m=10..10^5 --at d=5 --scale log -o bounds.svg",
         ("text", "json"),
     ),
     "table": Verb(
-        "table",
+        "exhibits.table",
         "tabulate formulas, thresholds or optima over a grid",
         f"--over --digits {_SHOWN}",
         "table hoeffding --invert m --at-most delta --over eps=0.1,0.01 --at a=0,b=1,delta=0.05",
         ("text", "csv", "latex", "json"),
     ),
     "catalog": Verb(
-        "catalog",
+        "documents.catalog",
         "list, search or show the named bounds of the literature",
         "words",
         "catalog show sauer",
     ),
     "class": Verb(
-        "finite_class",
+        "documents.finite_class",
         "the dimensions and covering numbers of a finite class",
         "csv --growth --gamma --cover --norm --steps --header --labels --decimal",
         "class functions.csv --gamma 1/4 --cover 1/2",
     ),
     "report": Verb(
-        "report",
+        "documents.report",
         "build derivations as LaTeX, PDF and HTML",
         "derivations --folder --no-pdf --templates --proved",
         "report my_derivation.py -o build",
         ("text", "json"),
     ),
     "audit": Verb(
-        "audit",
+        "documents.audit",
         "check the algebra of a LaTeX or Markdown paper",
         "paper --assume --only --show --strict --timeout",
         "audit paper.tex --show unknown,skipped",
         ("text", "json"),
     ),
     "verify": Verb(
-        "verify",
+        "documents.verify",
         "recheck a saved proof, with the checker alone",
         "proof --timeout",
         "verify proof.json",
@@ -254,7 +254,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         flags = re.findall(r"--[-a-z]+", parser.format_help())
         parser.error(f"{verb} has no option {extra[0]}{_nearest(extra[0], flags)}")
     if extra:
-        parser.error(f"{extra[0].strip()!r} is one argument too many. Put each formula in single quotes")
+        parser.error(
+            f"{extra[0].strip()!r} is left over. Quote each formula, and join values or assumptions by commas"
+        )
     return options
 
 

@@ -13,7 +13,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, TooLarge
 from symbounds.core.formula import Formula, Name, Relation, formula
 from symbounds.notation import read
-from symbounds.notation.text import text
+from symbounds.notation.text import plain, text
 
 _WORDS = re.compile(r"([A-Za-z]{2,})[-.A-Za-z0-9]*")
 _LISTED = re.compile(r",(?![^()]*\))")  # a comma that is in no brackets
@@ -81,6 +81,11 @@ class Inputs:
             raise BadInput(f"say how small the bound {source} must be, as in --at-most delta.")
         return source, None
 
+    def inversion(self, argument: str, unknown: str) -> Any:
+        asked, at_most = self.demand(argument)
+        inequality = read.read_relation(asked, self.macros) if at_most is None else asked
+        return sb.invert(inequality, self.name(unknown), self.domain, self._options.timeout, at_most=at_most)
+
     @property
     def domain(self) -> Domain:
         return read.read_domain([facts.strip() for facts in self._options.assume], macros=self.macros)
@@ -89,12 +94,12 @@ class Inputs:
     def values(self) -> dict[Name, Formula]:
         return read.read_values(", ".join(self._options.at), self.macros)
 
-    def span(self, argument: str) -> tuple[Name, tuple[Formula, Formula]]:
+    def span(self, argument: str) -> tuple[Name, tuple[str, str]]:
         """m=10..1000"""
         name, _, ends = argument.partition("=")
         if ends.count("..") != 1:
             raise BadInput(f"write the axis as m=10..1000, not {argument!r}.")
-        low, high = (read.read_formula(end, self.macros) for end in ends.split(".."))
+        low, high = (plain(read.read_formula(end, self.macros)) for end in ends.split(".."))
         return self.name(name), (low, high)
 
     def grid(self, arguments: list[str]) -> dict[Name, list[Formula]]:

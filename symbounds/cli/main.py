@@ -2,7 +2,9 @@
 
     arguments   the verbs and their options
     inputs      those options as formulas, domains and values
-    verbs       one function for each verb, which gives an `answer`
+    questions, exhibits, documents
+                one function for each verb
+    answer      what it gives, in each format
     terminal    colour, progress, and streams that fail
 
 An answer is computed whole before any of it is printed, so a refusal or Ctrl-C leaves no partial
@@ -11,8 +13,9 @@ output. No mathematics is loaded until the arguments are understood, which keeps
 
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from symbounds.cli import arguments, status
+from symbounds.cli import arguments, status, terminal
 from symbounds.core.errors import SymboundsError, Undecided
 
 
@@ -28,13 +31,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    from symbounds.cli import terminal
-
     try:
         options = arguments.parse(argv)
-        from symbounds.cli import verbs
-
-        answer = getattr(verbs, options.run)(options)
+        module, _, function = options.run.partition(".")
+        answer = getattr(import_module(f"symbounds.cli.{module}"), function)(options)
         terminal.show(answer.written(options.format, terminal.is_unicode()), styled=options.format == "text")
         return answer.status
     except arguments.Help as asked:

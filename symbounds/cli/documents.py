@@ -1,0 +1,106 @@
+"""The verbs whose subject is stored: the catalog, a class, a derivation, a paper or a proof."""
+
+from argparse import Namespace
+
+import symbounds as sb
+from symbounds.cli import terminal
+from symbounds.cli.answer import Answer, Rows, where
+from symbounds.cli.inputs import contents
+from symbounds.cli.status import BAD_INPUT, DONE, REFUTED, UNKNOWN, done_if
+from symbounds.core.errors import BadInput
+from symbounds.core.steps import Row, say
+
+
+def catalog(options: Namespace) -> Answer:
+    match options.words:
+        case [] | ["list"]:
+            return Answer(sb.catalog)
+        case ["show", name]:
+            return Answer(sb.catalog[name.lower()])
+        case ["show", *_] | ["search"] | ["list", *_]:
+            raise BadInput("write `catalog list`, `catalog search WORDS` or `catalog show NAME`.")
+        case [name] if name.lower() in sb.catalog:
+            return Answer(sb.catalog[name.lower()])
+        case words:
+            return Answer(sb.catalog.search(" ".join(words[1:] if words[0] == "search" else words)))
+
+
+def finite_class(options: Namespace) -> Answer:
+    functions = sb.FiniteClass.from_csv(
+        options.csv, header=options.header, labels=options.labels, decimal=options.decimal
+    )
+    steps = {"steps": options.steps} if options.steps else {}
+    two_valued = len(set().union(*functions.functions)) <= 2
+    measures = [
+        (functions.vc_dimension if two_valued else functions.pseudo_dimension)(**steps),
+        *(functions.growth(m, **steps) for m in options.growth),
+        *(
+            measure(gamma, **steps)
+            for gamma in options.gamma
+            for measure in (functions.fat_shattering, functions.band_dimension)
+        ),
+        *(functions.covering_number(eps, options.norm, **steps) for eps in options.cover),
+    ]
+    rows = [
+        Row(
+            "read",
+            say(
+                "{}: {} distinct functions on {} points",
+                options.csv,
+                str(len(functions)),
+                str(functions.points),
+            ),
+        )
+    ]
+    for size, *witness in (measure.rows() for measure in measures):
+        rows.append(Row(size.label, size.words, tuple(say("{} {}", x.label, x.words) for x in witness)))
+    return Answer(
+        Rows(*rows),
+        done_if(all(x.lower == x.upper for x in measures)),
+        lambda: {"measures": [{"name": x.name, "lower": x.lower, "upper": x.upper} for x in measures]},
+    )
+
+
+def report(options: Namespace) -> Answer:
+    with terminal.progress("building") as progress:
+        built = sb.report(
+            options.derivations or None,
+            options.output,
+            pdf=not options.no_pdf,
+            templates=options.templates,
+            progress=progress,
+        )
+    if built.failed:
+        return Answer(built, REFUTED if any(failure.refuted for failure in built.failed) else BAD_INPUT)
+    return Answer(built, UNKNOWN if options.strict and built.cautions else DONE)
+
+
+def audit(options: Namespace) -> Answer:
+    from symbounds.paper.findings import Audit
+
+    Audit((), ()).showing(options.show)  # a mistyped status is refused before the work, not after it
+    with terminal.progress("checking") as progress:
+        found = sb.audit(
+            options.paper,
+            assume=options.assume,
+            only=options.only,
+            timeout=options.timeout,
+            progress=progress,
+        )
+    return Answer(found.showing(options.show), found.exit_status(options.strict))
+
+
+def verify(options: Namespace) -> Answer:
+    """Only the statements that the checker replayed are shown, and nothing else that the file says."""
+    from symbounds.prove.checker.goal import Rejected
+    from symbounds.prove.saved import accept
+
+    saved = contents(options.proof).strip()
+    if not saved.startswith("{"):
+        raise BadInput(f"{options.proof} is not JSON. Save a proof with `symbounds check --format json`.")
+    try:
+        statements = accept(saved, options.timeout).statements
+    except Rejected as reason:
+        return Answer(Rows(Row("rejected", say("{}", str(reason)))), REFUTED, lambda: {"status": "rejected"})
+    rows = (Row("proved", say("{}", x.claim) + where(x.domain)) for x in statements)
+    return Answer(Rows(*rows), fields=lambda: {"status": "proved"})
