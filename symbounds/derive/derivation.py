@@ -88,6 +88,9 @@ class Derivation:
                 for name, tex in (symbols or {}).items()
             }
 
+    def __repr__(self) -> str:
+        return f"<Derivation: {text(self.title)}>"
+
     # Prose
 
     @_step
@@ -236,7 +239,7 @@ class Derivation:
         return self._state("corollary", result, **options)
 
     def remark(self, result: object = None, **options: Any) -> Statement:
-        """As `theorem`, but no proof is printed; `forms` lists several forms, and `says` may stand alone."""
+        """As `theorem`, but no proof is printed; `forms` lists several forms, and prose may stand alone."""
         return self._state("remark", result, **options)
 
     @_step

@@ -178,7 +178,7 @@ class Fitter:
         return formulas, names
 
     def _worth_naming(self, whole: Formula, unit: Formula, most: float) -> list[Formula]:
-        """The parts of a unit that is too long, best first: the least whose naming is enough, or the largest."""
+        """Of a unit that is too long: the least part whose naming is enough, or else the largest."""
 
         def size(x: Formula) -> float:
             return width(x, self.symbols)

@@ -106,7 +106,7 @@ class Typesetter(ABC):
         }
 
     def anchor(self, label: str) -> str:
-        return f"{self.name}:{label}"
+        return f"sb:{self.name}:{label}"
 
     def _long_formulas_displayed(self, part: Words | Display) -> Iterator[Words | Display]:
         def is_long(x: Piece) -> bool:

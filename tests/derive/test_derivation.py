@@ -9,7 +9,7 @@ from symbounds import Derivation
 from symbounds.derive.document.blocks import Assertion, Display, Paragraph, Table
 from symbounds.notation.text import text
 
-UNPROVABLE = "zeta(3) + sin(x)^2*digamma(x^2 + 2) >= erf(x)*sin(x)^3/(x^2 + zeta(x^2 + 2))"
+UNPROVABLE = r"\|u\| + \|v\| >= \|u + v\|"  # true, but not as algebra
 
 
 def prose(blocks) -> str:
@@ -60,7 +60,7 @@ def test_a_false_link_fails_at_its_own_line_with_a_counterexample():
 
 
 def test_an_undecided_link_is_marked_and_counted():
-    doc, (left, right) = Derivation("t", timeout=0.3), UNPROVABLE.split(">=")
+    doc, (left, right) = Derivation("t"), UNPROVABLE.split(">=")
     doc.chain(left, f">= {right}")
     assert "(unproved)" in prose(doc)
     assert prose(doc).endswith("One step is not proved, as marked.")
@@ -180,11 +180,16 @@ def test_a_block_proves_its_statement_and_keeps_its_premises_to_itself():
 
 def test_a_block_that_falls_short_of_its_statement_fails_at_the_statement():
     doc, line = Derivation("t"), here()
-    with (
-        pytest.raises(sb.SymboundsError, match=f":{line + 1}: refuted"),
-        doc.theorem("R <= B", assume="B > 0"),
-    ):
+    theorem = doc.theorem("R <= B", assume="B > 0")
+    with pytest.raises(sb.SymboundsError, match=f":{line + 1}: refuted"), theorem:
         doc.premise("R <= 2*B", by="Jensen's inequality")
+
+
+def test_a_remark_may_be_prose_but_a_mistyped_claim_is_not_taken_for_prose():
+    doc = Derivation("t")
+    doc.remark("This is tight at $x = 0$.")
+    assert prose(doc) == "This is tight at x = 0."
+    assert "cannot read" in str(refusal(doc.remark, "x <= x +"))
 
 
 def test_a_proof_cannot_choose_a_variable_of_its_statement():
@@ -200,7 +205,7 @@ def test_a_false_statement_with_no_block_fails_at_its_own_line():
 
 
 def test_an_undecided_statement_is_marked():
-    doc = Derivation("t", timeout=0.3)
+    doc = Derivation("t")
     doc.theorem(UNPROVABLE)
     assert "[not proved]" in prose(doc)
 

@@ -104,7 +104,7 @@ class Page(HTMLParser):
 # LaTeX
 
 OWN = r"""\usepackage{amsthm,booktabs}\newtheorem{theorem}{Satz}[section]\newcommand{\remark}[1]{#1}
-\newcommand{\acc}{no}\AtBeginDocument{\label{size}\label{tail}}"""
+\newcommand{\acc}{no}\AtBeginDocument{\label{size}\label{vc}}"""
 
 
 @needs_tex
@@ -112,7 +112,7 @@ OWN = r"""\usepackage{amsthm,booktabs}\newtheorem{theorem}{Satz}[section]\newcom
 def test_fragments_drop_into_a_paper(built, options, preamble):
     (built / "paper.tex").write_text(
         rf"\documentclass[{options}]{{article}}\usepackage{{lmodern,amsmath,amssymb,graphicx}}{preamble}"
-        r"\begin{document}See~\ref{vc:size}.\input{appendix/vc}\input{appendix/awkward}\end{document}"
+        r"\begin{document}See~\ref{sb:vc:size}.\input{appendix/vc}\input{appendix/awkward}\end{document}"
     )
     words = compiled(built, "paper.tex")
     assert "126,286,914" in words
@@ -146,8 +146,8 @@ def test_without_tex_all_else_is_written(tmp_path, monkeypatch):
 
 
 def test_an_unproved_link_is_visible_in_every_format(tmp_path):
-    doc = Derivation("note", timeout=0.2)
-    doc.chain("zeta(3) + sin(x)^2*digamma(x^2 + 2)", ">= erf(x)*sin(x)^3/(x^2 + zeta(x^2 + 2))")
+    doc = Derivation("note")
+    doc.chain(r"\|u + v\|", r"\le \|u\| + \|v\|")
     result = sb.report(doc, tmp_path, pdf=False)
     assert len(result.cautions) == 1
     assert all("[not proved]" in path.read_text("utf-8") for path in result.written)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -75,12 +76,19 @@ def claim(result: object, asked: Request) -> Wording:
     try:
         claims, over = chains.read_statement(result, asked.draft.macros)
     except BadInput as error:
+        if asked.kind == "remark" and isinstance(result, str) and not _has_relation_sign(result):
+            return Wording([asked.says, asked.draft.prose(result)], Setting())
         raise BadInput(f"{error}\nA {asked.kind} states a claim or a result. Prose goes in `says`.") from None
     wording = Wording([], Setting(asked.given, over), claims)
     opening = asked.opening(asked.hypotheses(wording.names(), Domain()))
     shown = chains.displays(claims, asked.draft.label(), over.words if over else Words())
     wording.body = [*opening, say("Then" if opening else "We have"), *shown, asked.gloss]
     return wording
+
+
+def _has_relation_sign(typed: str) -> bool:
+    """Outside its mathematics: then it is a claim with a slip in it, and no prose."""
+    return bool(re.search(r"[≤≥=]|\s[<>]\s|\\[lg]eq?\b", re.sub(r"\$[^$]*\$", "", typed)))
 
 
 def bound(bound: Bound, asked: Request) -> Wording:
@@ -118,7 +126,7 @@ def described(bound: Bound) -> Words:
 
 
 def explained(draft: Draft, bound: Bound | None) -> Words:
-    """A sentence on the symbols whose meaning is new to the document, which also gains the bound's references."""
+    """A sentence on the symbols whose meaning is new. The document gains the bound's references too."""
     if bound is None:
         return Words()
     draft.references += [say("{}", citation) for citation in bound.references]

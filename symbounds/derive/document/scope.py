@@ -21,7 +21,7 @@ from symbounds.notation.read import implied_ranges
 from symbounds.notation.text import text
 from symbounds.prove.check import decide
 from symbounds.prove.domains import added, settle
-from symbounds.prove.prover import QUICK, prove
+from symbounds.prove.prover import QUICK, USUAL, prove
 from symbounds.prove.sequences import entangled
 from symbounds.prove.verdict import Verdict, listed
 
@@ -105,7 +105,8 @@ class Scope:
             return Verdict("proved", claim, source)
         near = reduce(Domain.__and__, (fact for fact in facts if _letters(fact) <= own), stated)
         for fewer in dict.fromkeys([stated, *singles[:_SINGLES], near]):
-            if fewer != known and (verdict := decide(claim, fewer & needed, QUICK)).status == "proved":
+            effort = USUAL if fewer is stated else QUICK
+            if fewer != known and (verdict := decide(claim, fewer & needed, effort)).status == "proved":
                 break
         else:
             verdict = decide(claim, known & needed)

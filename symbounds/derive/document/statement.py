@@ -51,6 +51,9 @@ class Statement:
         self._inside = wording.setting.inside(draft.scope)
         self.state: Literal["stated", "proving", "closed"] = "stated"
 
+    def __repr__(self) -> str:
+        return f"<{self._assertion.kind}>"
+
     def __enter__(self) -> None:
         draft = self._draft
         if self.state != "stated":

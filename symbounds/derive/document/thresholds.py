@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,7 +19,7 @@ from symbounds.derive.document.statement import Wording
 from symbounds.derive.invert import Inversion
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
-from symbounds.prove.prover import prove
+from symbounds.prove.prover import QUICK, prove
 
 SIZES, ASYMPTOTICS = ("simple", "explicit", "exact"), ("rate", "order")
 _UNCHECKED = {"exact": "exact threshold", "rate": "asymptotics"}  # computed, but with no proof to replay
@@ -58,7 +57,11 @@ def worded(size: Inversion, asked: Request) -> Wording:
     conditions = [relation for form in forms.values() for relation in form.conditions]
     domain = asked.hypotheses(claim.variables(), size.domain.where(*conditions))
     beyond = [_beyond(size, name, form) for name, form in sizes.items()]
-    met = list(_met(size, domain, beyond, draft))
+    on_unknown = [relation for relation in domain.relations if size.unknown in relation.variables()]
+    if asked.recalls(size):
+        met, conditions = [], [*conditions, *_essential(on_unknown, domain)]
+    else:
+        met = [relation for relation in on_unknown if _meets(size, domain, beyond, relation, draft)]
     stated = replace(domain, relations=tuple(r for r in domain.relations if r not in met))
 
     body = asked.opening(stated, *(bound.setting if bound else ()), of=size, needing=conditions)
@@ -93,13 +96,20 @@ def _beyond(size: Inversion, name: object, form: Form) -> Relation:
     return Relation(size.unknown, size.direction, form.formula)
 
 
-def _met(size: Inversion, domain: Domain, beyond: list[Relation], draft: Draft) -> Iterator[Relation]:
-    """The hypotheses on the unknown that need not be stated, since each of these sizes meets them."""
-    x, expanded = size.unknown, draft.scope.expanded
-    free = domain.without(x) & Domain(integers=domain.integers & {x})
-    for relation in domain.relations:
-        if x in relation.variables() and all(prove(relation, free.where(b.map(expanded))) for b in beyond):
-            yield relation
+def _meets(size: Inversion, domain: Domain, beyond: list[Relation], needed: Relation, draft: Draft) -> bool:
+    """Whether a hypothesis on the unknown need not be stated, since each of these sizes meets it."""
+    free = domain.without(size.unknown) & Domain(integers=domain.integers & {size.unknown})
+    return bool(beyond) and all(prove(needed, free.where(b.map(draft.scope.expanded))) for b in beyond)
+
+
+def _essential(relations: list[Relation], domain: Domain) -> list[Relation]:
+    """Without a plain limit such as m > 0, if it follows from the rest."""
+
+    def follows(limit: Relation) -> bool:
+        rest = tuple(r for r in domain.relations if len(r.names()) > 1 or r not in relations)
+        return prove(limit, replace(domain, relations=rest), effort=QUICK) is not None
+
+    return [relation for relation in relations if len(relation.names()) > 1 or not follows(relation)]
 
 
 def _add_sizes(body: list[Part], size: Inversion, beyond: dict[object, Relation], asked: Request) -> None:
@@ -110,7 +120,7 @@ def _add_sizes(body: list[Part], size: Inversion, beyond: dict[object, Relation]
         clauses = [*where[n], *_lambert(relation)]
         clause = say("where {}", say(", and ").join(clauses)) if clauses else Words()
         if n or asked.recalls(size):
-            lead = say("the exact condition is" if name == "exact" else "it is enough that")
+            lead = say("the exact threshold is given by" if name == "exact" else "it is enough that")
             body += [asked.sentence(body, lead), display, clause and clause + say(".")]
         else:
             then = say("{}then {}{}", clause and clause + say(", "), _goal(size, bound_of(size)), asked.gloss)
