@@ -35,7 +35,7 @@ from symbounds.derive.optimization.views import (
 )
 from symbounds.derive.rate import limit_of
 from symbounds.notation.display import Shown
-from symbounds.notation.read import read_domain, read_formula, read_name
+from symbounds.notation.read import read_domain, read_formula, read_name, read_values
 from symbounds.notation.text import text
 from symbounds.numeric.threshold import Crossing, crossings
 from symbounds.prove.domains import added, settle
@@ -111,8 +111,7 @@ class Comparison(Shown):
             )
             for c in changes
         )
-        point = checked_values(values, [self.first, self.second], [self.over], self.domain)
-        words = opening + say(" to begin with" if changes else " throughout") + at_values(point)
+        words = opening + say(" to begin with" if changes else " throughout") + at_values(read_values(values))
         read, *rest = self.rows()
         return Summary([read, Row("numbers", words, tuple(turns)), *rest])
 

@@ -6,7 +6,7 @@ when it is first asked for, and words the result.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -38,7 +38,15 @@ from symbounds.derive.optimization.views import (
 )
 from symbounds.derive.rate import Limit, Rate
 from symbounds.notation.display import Shown
-from symbounds.notation.read import Hypothetical, is_bound, read_domain, read_formula, read_limit, read_name
+from symbounds.notation.read import (
+    Hypothetical,
+    is_bound,
+    read_domain,
+    read_formula,
+    read_limit,
+    read_name,
+    read_values,
+)
 from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.numeric.minimum import NoMinimum
@@ -106,6 +114,15 @@ def _require_dependence(x: Name, objective: Formula, domain: Domain) -> None:
         )
 
 
+def _of_maximum(name: str) -> Any:
+    def mirror(optimum: Optimum) -> Any:
+        if not optimum.maximize:
+            raise BadInput(f"this is a minimum: ask for `{name}`, or pass maximize=True to `optimize`.")
+        return getattr(optimum, name)
+
+    return property(mirror)
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Optimum(Shown):
     """Each answer is computed when first asked for. One that is not found is None, and the text says why.
@@ -135,24 +152,16 @@ class Optimum(Shown):
     def summary(self, values: object = None, digits: int = 6) -> Shown:
         """The result, with the optimum and the loss of the balanced choice at these values."""
         argmin, value = self.at(values, digits)
-        point = checked_values(values, [self.objective], self.variables, self.domain)
-        places = argmin if isinstance(argmin, tuple) else (argmin,)
-        best = [say("{} = {}", x, decimal(p, digits)) for x, p in zip(self.variables, places, strict=True)]
-        optimum = "maximum" if self.maximize else "minimum"
-        row = Row(
-            "best",
-            say(", ").join(best) + at_values(point),
-            (say("The {} is {}.", optimum, decimal(value, digits)),),
-        )
-        read, *rest = self.rows()
+        places = zip(self.variables, argmin if isinstance(argmin, tuple) else (argmin,), strict=True)
+        best = say(", ").join([say("{} = {}", x, decimal(place, digits)) for x, place in places])
+        details = [say("The {} is {}.", self._labels[2], decimal(value, digits))]
         with tentatively():
             if self.balanced:
                 place, _, loss = self.balanced.at(values, digits)
-                lost = say(
-                    "The balanced choice, {}, loses a factor of {}.", decimal(place, digits), decimal(loss, 4)
-                )
-                row = replace(row, details=(*row.details, lost))
-        return Summary([read, row, *rest])
+                numbers = decimal(place, digits), decimal(loss, 4)
+                details.append(say("The balanced choice, {}, loses a factor of {}.", *numbers))
+        read, *rest = self.rows()
+        return Summary([read, Row("best", best + at_values(read_values(values)), tuple(details)), *rest])
 
     # Formulas
 
@@ -213,8 +222,8 @@ class Optimum(Shown):
     def minimum_rate(self) -> Rate | None:
         return None if isinstance(self._rates, Stuck) else self._rates[-1]
 
-    argmax, maximum = property(lambda self: self.argmin), property(lambda self: self.minimum)
-    argmax_rate, maximum_rate = argmin_rate, minimum_rate
+    argmax, maximum = _of_maximum("argmin"), _of_maximum("minimum")
+    argmax_rate, maximum_rate = _of_maximum("argmin_rate"), _of_maximum("minimum_rate")
 
     # Simple choices
 
@@ -238,31 +247,28 @@ class Optimum(Shown):
     # The text
 
     def rows(self) -> list[Row]:
+        (verb, place, value), solved = self._labels, self._solved
         over = say(", ").join([say("{}", x) for x in self.variables])
-        verb, place, value = (
-            ("maximize", "argmax", "maximum") if self.maximize else ("minimize", "argmin", "minimum")
-        )
         rows = [read_row(say("{} {} over {}", verb, self.objective, over), self.domain)]
-        if isinstance(self._solved, NotAttained):
-            return [*rows, Row(value, self._solved.reason + say("."))]
-        if isinstance(self._solved, Stuck):
-            rows.append(Row(place, say("unknown in closed form: {}", self._solved.reason)))
+        if isinstance(solved, NotAttained):
+            return [*rows, Row(value, solved.reason + say("."))]
+        if isinstance(solved, Stuck):
+            rows.append(Row(place, say("unknown in closed form: {}", solved.reason)))
         else:
             places = [(place, x, form.formula) for x in self.variables if (form := self.form("argmin", x))]
-            rows += rows_of([*places, (value, None, self._solved.minimum)], self.domain.names())
-            otherwise = (say("Otherwise, {}.", self._solved.otherwise),) * bool(self._solved.otherwise)
+            rows += rows_of([*places, (value, None, solved.minimum)], self.domain.names())
+            otherwise = (say("Otherwise, {}.", solved.otherwise),) * bool(solved.otherwise)
             rows += [Row("provided", say("{}", Domain(self._conditions)), otherwise)] * bool(self._conditions)
         if self.limit:
             rows.append(self._rate_row(value))
         if self.balanced:
-            rows.append(
-                Row(
-                    "balanced",
-                    say("{}", equal(self.variables[0], self.balanced.found.point)),
-                    self.balanced.losses(),
-                )
-            )
+            choice = equal(self.variables[0], self.balanced.found.point)
+            rows.append(Row("balanced", say("{}", choice), self.balanced.losses()))
         return rows
+
+    @property
+    def _labels(self) -> tuple[str, str, str]:
+        return ("maximize", "argmax", "maximum") if self.maximize else ("minimize", "argmin", "minimum")
 
     def _rate_row(self, value: str) -> Row:
         assert self.limit
@@ -324,11 +330,9 @@ class Optimum(Shown):
     @property
     def _conditions(self) -> tuple[Relation, ...]:
         inner, solved = self._reduced, self._solved
-        return (
-            ()
-            if isinstance(inner, Stuck) or isinstance(solved, Stuck)
-            else inner.conditions + solved.conditions
-        )
+        if isinstance(inner, Stuck) or isinstance(solved, Stuck):
+            return ()
+        return inner.conditions + solved.conditions
 
     @cached_property
     def _rates(self) -> list[Rate] | Stuck:

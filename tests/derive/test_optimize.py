@@ -155,7 +155,8 @@ def test_a_rate_at_the_boundary_is_not_that_of_the_stationary_point():
 
 def test_no_rate_is_taken_from_a_local_minimum():
     best = sb.optimize("(x - 1)^2*(x - 3)^2 + log(x)/n + exp(x)/n", "x", ["x >= 1/2"], limit="n -> oo")
-    assert best.argmin_rate is None or best.argmin_rate.leading == 1
+    assert best.at({"n": 10**6})[0] == pytest.approx(1, abs=1e-4)  # the last stationary point is near 3
+    assert best.argmin_rate is None and "change sign only once" in str(best)
 
 
 def test_maximum():
@@ -230,6 +231,12 @@ def test_no_minimum(objective, message):
             ask()
 
 
+def test_a_rate_needs_the_condition_to_hold_in_the_limit():
+    growing, shrinking = (sb.optimize("R*exp(-x) + x", "x", limit=f"R -> {end}") for end in ("oo", "0"))
+    assert growing.argmin_rate.leading == sb.parse("log(R)")
+    assert shrinking.argmin_rate is None
+
+
 def test_an_excluded_point_is_not_returned():
     with pytest.raises(sb.SymboundsError, match="attained"):
         sb.optimize("1/x + x", "x", ["x != 1"]).at()
@@ -254,6 +261,7 @@ def test_a_constraint_that_is_not_a_limit_is_kept():
         (lambda: sb.optimize("x + a/x", "x").at({"a": 1, "x": 1}), "takes no value"),
         (lambda: sb.optimize("x + a/x", "x", "a >= 2").at({"a": 1}), "assumption a ≥ 2 fails"),
         (lambda: sb.optimize("x + a/x", "x", "a in Z").at({"a": 1.5}), "assumed whole"),
+        (lambda: sb.optimize("x + a/x", "x").maximum, "this is a minimum"),
         (lambda: sb.optimize("x + a/x", "x").form("best"), "has the forms"),
     ],
 )

@@ -123,6 +123,10 @@ class Case:
             return within(known, signs)
         raise _Fork(term, signs, self)
 
+    def strict_sign(self, term: Term) -> int:
+        """1, -1 or 0, each a case of its own."""
+        return 1 if self.decide(term, POSITIVE) else -1 if self.decide(-term, POSITIVE) else 0
+
     def sign(self, term: Term) -> Signs:
         evident = knowledge(self.domain).sign(term) & knowledge(self.domain).sign(self.rewritten(term))
         if evident in (POSITIVE, NEGATIVE) or not is_signed(self.seen(term)):

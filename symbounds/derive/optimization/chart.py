@@ -21,6 +21,7 @@ from symbounds.algebra.signs import (
     NONNEGATIVE,
     NULL,
     POSITIVE,
+    SIGNS_OF,
     Signs,
     opposite,
     product_signs,
@@ -30,9 +31,17 @@ from symbounds.algebra.term import ONE, Q1, ZERO, Atom, Rational, Term, variable
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, tentatively
-from symbounds.core.formula import Name, Relation
+from symbounds.core.formula import MIRRORED, Name, Operator, Relation
 from symbounds.core.steps import Words, say
-from symbounds.derive.optimization.cases import PATIENT, Case, Stuck, is_defined, is_signed
+from symbounds.derive.optimization.cases import (
+    PATIENT,
+    Case,
+    Stuck,
+    compared,
+    is_defined,
+    is_signed,
+    stripped,
+)
 from symbounds.derive.optimization.roots import Root, confirmed, proposals
 from symbounds.prove import prover
 from symbounds.prove.prover import QUICK, knowledge
@@ -59,15 +68,17 @@ class Interval(NamedTuple):
         """The finite ends, each with the direction that leads inside."""
         return [(side[-1], inward) for side, inward in ((self.lows, 1), (self.highs, -1)) if side]
 
-    def limits(self, closed: int = 0) -> list[Relation]:
-        """Of the interior, with the lower end too if `closed` is 1, and the upper if it is -1."""
-        return [
-            *(Relation(self.x, ">=" if c and closed > 0 else ">", literal(p)) for p, c in self.lows),
-            *(Relation(self.x, "<=" if c and closed < 0 else "<", literal(p)) for p, c in self.highs),
-        ]
-
     def inside(self, domain: Domain, closed: int = 0) -> Domain:
-        return domain.where(*self.limits(closed))
+        """The interior, with the lower end too if `closed` is 1, and the upper if it is -1."""
+        limits = []
+        for side, inward in ((self.lows, 1), (self.highs, -1)):
+            for point, is_closed in side:
+                op: Operator = ">=" if is_closed and closed == inward else ">"
+                limits.append(Relation(self.x, op if inward > 0 else MIRRORED[op], literal(point)))
+                if len(point) == 1 and any(e < 0 for m, _ in point for e in m.powers.values()):
+                    cleared = stripped((self.atom.term - point) * inward, domain)  # x < 1/b, as 1 - b x > 0
+                    limits.append(compared(cleared, SIGNS_OF[op]))
+        return domain.where(*limits)
 
     def cut(self, point: Term) -> tuple[Interval, Interval]:
         return self._replace(highs=(*self.highs, End(point))), self._replace(lows=(*self.lows, End(point)))
@@ -183,10 +194,12 @@ class _Factor:
     def chart(self, interval: Interval, zeros: Zeros = ()) -> list[Piece]:
         case, f = self.case, self.terms[0]
         if self.x not in f.variables:
-            signs = POSITIVE if case.decide(f, POSITIVE) else NEGATIVE if case.decide(-f, POSITIVE) else NULL
-            return [Piece(interval, signs)]
+            return [Piece(interval, {1: POSITIVE, 0: NULL, -1: NEGATIVE}[case.strict_sign(f)])]
         if is_signed(signs := knowledge(interval.inside(case.domain)).sign(f)) and not zeros:
             return [Piece(interval, signs)]
+        if len(groups := collect(f, self.x)) == 2:  # whether there is a root at all turns on these signs
+            for c in (c for m, c in groups.items() if m.variables):
+                case.strict_sign(c)
         if found := self._from_zeros(interval, zeros, 0):
             return [found]
         unlikely = []
@@ -225,26 +238,37 @@ class _Factor:
         return any(min(signs) > 0 for signs in zip(*seen, strict=True))
 
     def _cut_at(self, root: Root, interval: Interval, zeros: Zeros) -> list[Piece]:
-        case, point = self.case, root.value
+        case, point, touches = self.case, root.value, False
         if not confirmed(case, root, self.terms[0], self.x):
             return []
         for end, inward in interval.ends():
             gap = (point - end.point) * inward
-            may_touch = end.closed and (gap, POSITIVE) not in case.decided and case.sign(gap) == NONNEGATIVE
-            if not (may_touch or case.decide(gap, POSITIVE)):
+            if end.closed and (gap, POSITIVE) not in case.decided and case.sign(gap) == NONNEGATIVE:
+                touches = True
+            elif not case.decide(gap, POSITIVE):
                 return self.chart(interval, ((point, inward), *zeros))
-        parts = zip(interval.cut(point), (-1, 1), strict=True)
+        parts = list(zip(interval.cut(point), (-1, 1), strict=True))
+        if not touches and (found := self._trend(interval.inside(case.domain), 0)):
+            return [self._beside_zero(part, inward, found) for part, inward in parts]
         return [piece for part, inward in parts for piece in self.chart(part, ((point, inward), *zeros))]
+
+    def _trend(self, domain: Domain, effort: int) -> Trend | None:
+        return trend(sorted(self.terms, key=lambda term: term != self.whole), self.x, domain, effort)
+
+    def _beside_zero(self, interval: Interval, inward: int, found: Trend) -> Piece:
+        way = "increases" if (found.signs & POSITIVE > 0) != self.turned else "decreases"
+        because = say("it {}", way)
+        if found.scaled != self.whole:
+            alike = self.case.shown(-found.scaled if self.turned else found.scaled)
+            because = say("it has the sign of {}, which {}", alike, way)
+        return Piece(interval, found.signs if inward > 0 else opposite(found.signs), because)
 
     def _from_zeros(self, interval: Interval, zeros: Zeros, effort: int) -> Piece | None:
         for point, inward in zeros:
-            hull = interval.reaching(point, inward).inside(self.case.domain, inward)
-            if found := trend(sorted(self.terms, key=lambda term: term != self.whole), self.x, hull, effort):
-                shown = self.case.shown(-found.scaled if self.turned else found.scaled)
-                way = "increases" if (found.signs & POSITIVE > 0) != self.turned else "decreases"
-                itself = found.scaled == self.whole
-                because = say("it {}", way) if itself else say("it has the sign of {}, which {}", shown, way)
-                return Piece(interval, found.signs if inward > 0 else opposite(found.signs), because)
+            if found := self._trend(
+                interval.reaching(point, inward).inside(self.case.domain, inward), effort
+            ):
+                return self._beside_zero(interval, inward, found)
         latest = {inward: (point, inward) for point, inward in reversed(zeros)}
         return self._between_zeros(interval, tuple(latest.values())) if len(latest) == 2 else None
 

@@ -57,7 +57,7 @@ def relaxed(problem: Problem) -> Solution | Stuck:
 
 
 def _in_every_case(problem: Problem, argument: Callable[[Problem, Case], Solution]) -> Solution | Stuck:
-    return joined(explore(partial(argument, problem), problem.case()), problem.line.parameters)
+    return joined(problem, explore(partial(argument, problem), problem.case()), problem.line.parameters)
 
 
 def _constrained(problem: Problem, found: Solution | Stuck) -> Solution | Stuck:

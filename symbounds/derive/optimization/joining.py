@@ -13,17 +13,17 @@ from symbounds.core.domain import Domain
 from symbounds.core.formula import Call, Choice, Formula, Relation, call
 from symbounds.core.steps import Step, say
 from symbounds.derive.optimization.cases import Split, Stuck, Tree, proves
-from symbounds.derive.optimization.problem import NotAttained, Solution
+from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
 from symbounds.prove.prover import QUICK
 
 
-def joined(tree: Tree[Solution], domain: Domain) -> Solution | Stuck:
+def joined(problem: Problem, tree: Tree[Solution], domain: Domain) -> Solution | Stuck:
     if not isinstance(tree, Split):
         return tree
     condition, opposite = tree.condition, tree.condition.negated()
     then, otherwise = (
-        joined(tree.then, domain.where(condition)),
-        joined(tree.otherwise, domain.where(opposite)),
+        joined(problem, tree.then, domain.where(condition)),
+        joined(problem, tree.otherwise, domain.where(opposite)),
     )
     if isinstance(then, Stuck):
         if isinstance(otherwise, Stuck):
@@ -33,8 +33,10 @@ def joined(tree: Tree[Solution], domain: Domain) -> Solution | Stuck:
         return replace(then, conditions=(condition, *then.conditions), otherwise=otherwise.reason)
     conditions = tuple(dict.fromkeys(then.conditions + otherwise.conditions))
     argmin = _either(condition, then.argmin, otherwise.argmin, domain.where(*conditions))
-    same = then.minimum == otherwise.minimum
-    minimum = then.minimum if same else Choice(condition, then.minimum, otherwise.minimum)
+    minimum = then.minimum
+    if minimum != otherwise.minimum:
+        common = argmin in (then.argmin, otherwise.argmin)
+        minimum = problem.at(argmin) if common else Choice(condition, minimum, otherwise.minimum)
     steps = _by_cases(condition, then.steps, otherwise.steps)
     one_valley = then.one_valley and otherwise.one_valley
     return Solution(argmin, minimum, steps, conditions, one_valley, then.otherwise or otherwise.otherwise)
@@ -44,6 +46,8 @@ def _either(condition: Relation, then: Formula, otherwise: Formula, domain: Doma
     """One of the two, or their min or max, if that is proved to be the same as the choice between them."""
     if then == otherwise:
         return then
+    if isinstance(then, Choice) or isinstance(otherwise, Choice):
+        return Choice(condition, then, otherwise)
     here, there = (_order(then, otherwise, domain.where(r)) for r in (condition, condition.negated()))
     if NULL in (here, there):
         return otherwise if here == NULL else then

@@ -35,7 +35,7 @@ def leading(rate: Rate) -> Formula | None:
 def rates(problem: Problem, solved: Solution | Stuck, subjects: list[Formula], limit: Limit) -> list[Rate]:
     """The rates of these formulas at the optimum."""
     reason = say("the derivative was not shown to change sign only once")
-    for expand in _expanders(problem, solved, limit):
+    for expand, is_relaxed in _expanders(problem, solved, limit):
         try:
             found = list(map(expand, subjects))
         except BadInput as error:
@@ -43,14 +43,10 @@ def rates(problem: Problem, solved: Solution | Stuck, subjects: list[Formula], l
             continue
         if failed := next((rate for rate in found if leading(rate) is None), None):
             reason = failed.reason
-        elif not problem.line.whole or _survives_rounding(problem, expand, subjects, found, limit):
-            return found
-        elif isinstance(solved, Solution):
-            found = list(map(_at(problem, solved, limit), subjects))
-            if all(map(leading, found)):
-                return found
-        if not failed:
+        elif is_relaxed and not _survives_rounding(problem, expand, subjects, found, limit):
             reason = say("rounding {} to a whole number may change the leading terms", problem.x)
+        else:
+            return found
     raise Stuck(reason)
 
 
@@ -70,15 +66,27 @@ def _near(limit: Limit) -> list[Relation]:
     return [name <= point + Fraction(1, _FAR), name >= point - Fraction(1, _FAR)]
 
 
-def _expanders(problem: Problem, solved: Solution | Stuck, limit: Limit) -> Iterator[Expander]:
+def _expanders(problem: Problem, solved: Solution | Stuck, limit: Limit) -> Iterator[tuple[Expander, bool]]:
+    """The ways to try, each with whether it takes a whole variable for a real one."""
     line = problem.line
-    if line.whole and line.constraints:
-        raise Stuck(say("{} was not solved for {}", Domain(line.constraints), problem.x))
-    real = relaxed(problem) if line.whole else solved
-    if isinstance(real, Solution) and (real.one_valley or not line.whole):
-        yield _at(problem, real, limit)
-    if once := turn(problem) or turn(problem, *_near(limit)):
-        yield _at_turn(problem, once, limit)
+    if not (line.whole and line.constraints):
+        real = relaxed(problem) if line.whole else solved
+        if (
+            isinstance(real, Solution)
+            and _applies(problem, real, limit)
+            and (real.one_valley or not line.whole)
+        ):
+            yield _at(problem, real, limit), line.whole
+        if once := turn(problem) or turn(problem, *_near(limit)):
+            yield _at_turn(problem, once, limit)
+    if line.whole and isinstance(solved, Solution) and _applies(problem, solved, limit):
+        yield _at(problem, solved, limit), False
+
+
+def _applies(problem: Problem, solved: Solution, limit: Limit) -> bool:
+    """Whether the conditions of a closed form hold near the limit, whatever the other parameters."""
+    signs = ((eventual_sign(r.excess, limit, problem.line.parameters), r.op) for r in solved.conditions)
+    return all(op != "==" and (sign > 0 or (sign and op == "!=")) for sign, op in signs)
 
 
 def _at(problem: Problem, solved: Solution, limit: Limit) -> Expander:
@@ -86,20 +94,20 @@ def _at(problem: Problem, solved: Solution, limit: Limit) -> Expander:
         formula = (
             solved.minimum if subject == problem.objective else subject.substitute({problem.x: solved.argmin})
         )
-        return rate_of(formula, limit, problem.line.parameters.where(*solved.conditions))
+        return rate_of(formula, limit, problem.line.parameters)
 
     return expand
 
 
-def _at_turn(problem: Problem, once: Turn, limit: Limit) -> Expander:
+def _at_turn(problem: Problem, once: Turn, limit: Limit) -> tuple[Expander, bool]:
     line, x = problem.line, problem.x
     for end, inward in () if line.constraints else once.interval.ends():
         point = problem.case().shown(end.point)
         slope = once.equation.excess.substitute({x: point})
         if end.closed and eventual_sign(slope, limit, line.parameters) == inward:
-            return _at(problem, Solution(point, problem.at(point), ()), limit)
+            return _at(problem, Solution(point, problem.at(point), ()), limit), False
     domain = replace(line.domain, integers=line.domain.integers - {x})
-    return lambda subject: rate_along(subject, once.equation, x, limit, domain)
+    return lambda subject: rate_along(subject, once.equation, x, limit, domain), line.whole
 
 
 def _survives_rounding(

@@ -70,7 +70,7 @@ def confirmed(case: Case, root: Root, term: Term, x: Atom) -> bool:
     if not is_zero:
         for a in value.atoms():  # a root found by squaring holds on one side of an absolute value
             if a.head == "max" and a.args[0] == -a.args[1]:
-                any(case.decide(arg, POSITIVE) for arg in a.args)
+                case.strict_sign(a.args[0])
         if root.cubic or case.seen(value):
             return False
     defined = all(case.decide(duty.term, duty.signs) for duty in n.duties)
@@ -138,11 +138,12 @@ def _lambert_in(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root
 
 def _branches(case: Case, z: Term) -> Iterator[Root]:
     """The real solutions of w exp(w) = z."""
-    side = 1 if case.decide(z, POSITIVE) else -1 if case.decide(-z, POSITIVE) else 0
+    side = case.strict_sign(z)
     for branch in {1: ["W0"], -1: ["W-1", "W0"], 0: []}[side]:
         name = case.stand_in(call(branch, readable(z)), "w")
         w, n = variable(name.text).term, case.normalizer()
-        room = -n.log(-z) - 1 if side < 0 else ONE  # z >= -1/e
+        room = z + n.exp(-ONE)
+        room = room if side > 0 or n.knows(room, POSITIVE) else -n.log(-z) - 1  # either way, z >= -1/e
         edge = (name < -1, name > -1) if n.knows(room, POSITIVE) else (name <= -1, name >= -1)
         facts = (name > 0,) if side > 0 else (edge[0],) if branch == "W-1" else (edge[1], name < 0)
         signed = Normalizer(n.known.assume(w * side, POSITIVE))
@@ -158,7 +159,7 @@ def _cardano(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
     if len(atoms) != 1 or UNIT not in groups or len(groups) < 3:
         return
     (a,) = atoms
-    unit = max(m.powers.get(a, Q0) for m in groups) / 3
+    unit = max((m.powers.get(a, Q0) for m in groups), key=abs) / 3
     by_degree = {m.powers.get(a, Q0) / unit: c for m, c in groups.items()}
     if not by_degree.keys() <= {0, 1, 2, 3}:
         return
@@ -174,7 +175,7 @@ def _cardano(case: Case, n: Normalizer, term: Term, x: Atom) -> Iterator[Root]:
 
 def _viete(case: Case, p: Term, q: Term) -> Iterator[Root]:
     """The outer real roots of t^3 + p t + q."""
-    kind = 1 if case.decide(p, POSITIVE) else -1 if case.decide(-p, POSITIVE) else 0
+    kind = case.strict_sign(p)
     n = case.normalizer()
     for side in (1, -1):
         if not kind:
