@@ -35,7 +35,8 @@ def _run(argv: Sequence[str]) -> int:
         options = arguments.parse(argv)
         module, _, function = options.run.partition(".")
         answer = getattr(import_module(f"symbounds.cli.{module}"), function)(options)
-        terminal.show(answer.written(options.format, terminal.is_unicode()), styled=options.format == "text")
+        styled = options.format == "text" and not answer.table
+        terminal.show(answer.written(options.format, terminal.is_unicode()), styled)
         return answer.status
     except arguments.Help as asked:
         terminal.show(str(asked), styled=False)

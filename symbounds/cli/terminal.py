@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
@@ -21,16 +22,16 @@ _OPTIONS = {
     ", or use `.formula` for the formula alone": ", or type the formula in place of its name",
     "that of `.simple`": "the simple form",
 }
-_ASCII = str.maketrans(
-    {"→": "->", "∼": "~", "≈": "~", "∞": "oo", "⋯": "...", "≤": "<=", "≥": ">=", "²": "^2"}
-)
+_SIGNS = {"→": "->", "∼": "~", "≈": "~", "∞": "oo", "⋯": "...", "≤": "<=", "≥": ">=", "²": "^2", "√": "sqrt "}
+_GREEK = {c: unicodedata.name(c).split()[-1].lower() for c in "αβγδεζηθικμνξπρστυφχψω"} | {"λ": "lambda"}
+_ASCII = str.maketrans(_SIGNS | _GREEK)  # for prose, where a stream has no Unicode
 _STYLES = {
     r"(?m)^\S+( \S+)*?(?=  )": "bold",
     r"(?m)^(proved|wrote)\b": "green",
     r"(?m)(^|(?<=[0-9]: ))(refuted|rejected|failed|error)\b": "bold red",
     r"(?m)(^|(?<=[0-9]: ))(conditional|warning|unknown)\b|\bunknown(?=:| in closed)": "yellow",
 }
-_MARGIN = re.compile(r" +|\S+( \S+)*?  +|")
+_MARGIN = re.compile(r"(error|unknown): | +|\S+( \S+)*?  +")
 
 
 def is_unicode() -> bool:
