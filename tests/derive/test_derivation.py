@@ -190,6 +190,8 @@ def test_a_remark_may_be_prose_but_a_mistyped_claim_is_not_taken_for_prose():
     doc.remark("This is tight at $x = 0$.")
     assert prose(doc) == "This is tight at x = 0."
     assert "cannot read" in str(refusal(doc.remark, "x <= x +"))
+    doc.remark("$x < 0$")
+    assert "refuted" in str(refusal(doc.document))
 
 
 def test_a_proof_cannot_choose_a_variable_of_its_statement():

@@ -29,6 +29,11 @@ def test_the_authors_own_size_is_rounded_up(size):
     assert rows(size, {"d": [10]}, "eps=0.1, delta=0.05", forms=[own]) == [["10", "94254"]]
 
 
+def test_columns_of_the_same_name_are_told_apart():
+    sizes = [sb.invert(f"{c}/m <= eps", "m") for c in (1, 2)]
+    assert sb.tabulate(sizes, {"eps": [0.1]}).csv() == "eps,least m (1),least m (2)\n0.1,10,20\n"
+
+
 def test_an_optimum_gives_its_place_and_its_value():
     assert rows(sb.optimize("a/n + n", "n"), {"a": [2, 9]}) == [["2", "1.41421", "2.82843"], ["9", "3", "6"]]
 

@@ -138,6 +138,18 @@ def test_a_pdf_is_made(tmp_path):
     assert sorted(tmp_path.iterdir()) == sorted(result.written)
 
 
+@needs_tex
+def test_a_missing_package_costs_only_the_pdf_but_an_error_in_tex_fails(tmp_path):
+    template, out = tmp_path / "standalone.tex.j2", tmp_path / "out"
+    template.write_text(r"\documentclass{article}\begin{document}\oops\end{document}")
+    assert "Undefined control sequence" in str(sb.report(Derivation("note"), out, templates=tmp_path))
+    assert not os.listdir(out)
+    template.write_text(r"\documentclass{article}\usepackage{nowhere}\begin{document}\end{document}")
+    result = sb.report(Derivation("note"), out, templates=tmp_path)
+    assert result.notes == ["TeX lacks nowhere.sty, so no PDF of note was made."]
+    assert len(result.written) == 3
+
+
 def test_without_tex_all_else_is_written(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     result = sb.report(Derivation("note"), tmp_path)

@@ -150,6 +150,9 @@ class Draft:
             (say("{}", x), say("; also ").join([*dict.fromkeys(map(without_stop, meanings))]))
             for x, meanings in self.meanings.items()
         )
+        for x in self.blocks:
+            if isinstance(x, Table) and not (x.rows or glossary):
+                raise Failed(self.labels[x.label], "no symbol has a meaning. Give `notation` a dict of them.")
         blocks = [replace(x, rows=x.rows or glossary) if isinstance(x, Table) else x for x in self.blocks]
         # A statement repeats the assumptions that it needs, but a bare display does not.
         if self.standing != Domain() and any(map(_has_display, blocks)):

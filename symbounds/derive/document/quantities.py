@@ -68,7 +68,15 @@ def quantities(draft: Draft, thing: object, forms: Any, alike: bool = False) -> 
             replace(q, name=say("{}, {}", words, q.name) if own[1:] else words, subject=words) if words else q
             for q in own
         ]
-    return found
+    names = [q.name for q in found]
+    return [
+        replace(q, name=_told_apart(q.name, names[: n + 1])) if names.count(q.name) > 1 else q
+        for n, q in enumerate(found)
+    ]
+
+
+def _told_apart(name: Words, so_far: list[Words]) -> Words:
+    return say("{} ({})", name, str(so_far.count(name)))
 
 
 def _of(draft: Draft, thing: object, forms: Sequence[object] | None, alike: bool) -> Iterator[Quantity]:
@@ -84,7 +92,7 @@ def _of(draft: Draft, thing: object, forms: Sequence[object] | None, alike: bool
         case Bound():
             plain = _of_formula(draft, thing.expression, thing.domain)
             short = width(thing.expression) < _LONGEST_HEAD
-            known = thing in draft.stated or thing.source
+            known = thing in draft.stated or (thing.source and not short)
             name = cited_as(draft, thing) if known else plain.name if short else say("bound")
             subject = say("the bound of {}", name) if known else plain.subject
             yield replace(plain, name=name, subject=subject, measures=say("bound"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from symbounds.core.domain import Domain
@@ -18,6 +18,7 @@ from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import bearing_on, conjunction, supposition, told
 from symbounds.derive.document.prose import capitalized, series, uncapitalized, without_stop
 from symbounds.derive.document.statement import Wording
+from symbounds.notation.alphabet import KEYWORDS
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
 
@@ -71,13 +72,11 @@ class Request:
 def claim(result: object, asked: Request) -> Wording:
     """A plain claim; or, for a remark, nothing but prose."""
     asked.refuse_forms("a claim")
-    if result is None and asked.kind == "remark" and asked.says:
-        return Wording([asked.says], Setting())
+    if asked.kind == "remark" and (_is_prose(result) or (result is None and asked.says)):
+        return Wording([asked.says, asked.draft.prose(result or "")], Setting())
     try:
         claims, over = chains.read_statement(result, asked.draft.macros)
     except BadInput as error:
-        if asked.kind == "remark" and isinstance(result, str) and not _has_relation_sign(result):
-            return Wording([asked.says, asked.draft.prose(result)], Setting())
         raise BadInput(f"{error}\nA {asked.kind} states a claim or a result. Prose goes in `says`.") from None
     wording = Wording([], Setting(asked.given, over), claims)
     opening = asked.opening(asked.hypotheses(wording.names(), Domain()))
@@ -86,9 +85,11 @@ def claim(result: object, asked: Request) -> Wording:
     return wording
 
 
-def _has_relation_sign(typed: str) -> bool:
-    """Outside its mathematics: then it is a claim with a slip in it, and no prose."""
-    return bool(re.search(r"[≤≥=]|\s[<>]\s|\\[lg]eq?\b", re.sub(r"\$[^$]*\$", "", typed)))
+def _is_prose(typed: object) -> bool:
+    """Whether, outside its mathematics and any <tags>, it has words and no relation sign."""
+    outside = re.sub(r"\$[^$]+\$|</?[a-z]+>", " ", typed) if isinstance(typed, str) else ""
+    words = {*re.findall(r"[^\W\d]{2,}", outside)} - KEYWORDS
+    return bool(words) and not re.search(r"[≤≥≠=<>]|\\([lgn]eq?|lesssim|gtrsim|asymp|in)\b|[≲≳≍]", outside)
 
 
 def bound(bound: Bound, asked: Request) -> Wording:
@@ -125,12 +126,13 @@ def described(bound: Bound) -> Words:
     return uncapitalized(without_stop(bound.caption))
 
 
-def explained(draft: Draft, bound: Bound | None) -> Words:
+def explained(draft: Draft, bound: Bound | None, hidden: Collection[Name] = ()) -> Words:
     """A sentence on the symbols whose meaning is new. The document gains the bound's references too."""
     if bound is None:
         return Words()
     draft.references += [say("{}", citation) for citation in bound.references]
-    meanings = dict.fromkeys(bound.constants, say("a constant")) | bound.meanings
+    known = dict.fromkeys(bound.constants, say("a constant")) | bound.meanings
+    meanings = {name: words for name, words in known.items() if name not in hidden}
     new = {name: words for name, words in meanings.items() if draft.meanings.get(name, [])[-1:] != [words]}
     for name, words in new.items():
         draft.meanings.setdefault(name, []).append(words)

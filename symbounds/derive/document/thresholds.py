@@ -59,7 +59,7 @@ def worded(size: Inversion, asked: Request) -> Wording:
     beyond = [_beyond(size, name, form) for name, form in sizes.items()]
     on_unknown = [relation for relation in domain.relations if size.unknown in relation.variables()]
     if asked.recalls(size):
-        met, conditions = [], [*conditions, *_essential(on_unknown, domain)]
+        met, conditions = [], [*conditions, *_essential(on_unknown * bool(sizes), domain)]
     else:
         met = [relation for relation in on_unknown if _meets(size, domain, beyond, relation, draft)]
     stated = replace(domain, relations=tuple(r for r in domain.relations if r not in met))
@@ -69,7 +69,8 @@ def worded(size: Inversion, asked: Request) -> Wording:
     for name, form in forms.items():
         body += [asked.sentence(body, _asymptotics(size, name, form))] if name in ASYMPTOTICS else []
     setting = Setting(domain.where(*beyond[:1]))
-    wording = Wording([*body, explained(draft, bound)], setting, (claim,) * bool(sizes), "proved")
+    unseen = bound.meanings.keys() - claim.variables() if bound and _in_words(bound, asked) else set()
+    wording = Wording([*body, explained(draft, bound, unseen)], setting, (claim,) * bool(sizes), "proved")
     wording.computed = tuple(_UNCHECKED[name] for name in _UNCHECKED if name in forms)
     wording.proof = told(step for form in forms.values() for step in form.steps)
     for formula in own:  # if the engine's own arguments do not reach it, it is checked like any claim
@@ -77,15 +78,13 @@ def worded(size: Inversion, asked: Request) -> Wording:
         with suppress(SymboundsError):
             found = size.suffices(draft.scope.expanded(forms[formula].formula))
             wording.authority, wording.proof = "proved", told(found.steps)
-    if bound:
-        source = cited_as(draft, bound)
+    if bound and not asked.recalls(size):
+        source = cited_as(draft, bound) if bound in draft.stated else say("the bound")
         if bound not in draft.stated:
-            wording.name, wording.cites = say("from {}", source) if bound.source else Words(), True
+            wording.name, wording.cites = say("from {}", bound.source) if bound.source else Words(), True
         if needed := tuple(r for r in met if r in bound.domain.relations and len(r.names()) > 1):
-            satisfied = conjunction(Domain(needed))
-            wording.preamble = [
-                say("Any such {} satisfies {}, as {} requires.", size.unknown, satisfied, source)
-            ]
+            satisfied = say("Any such {} satisfies {}", size.unknown, conjunction(Domain(needed)))
+            wording.preamble = [say("{}, as {} requires.", satisfied, source)]
     return wording
 
 
@@ -123,13 +122,18 @@ def _add_sizes(body: list[Part], size: Inversion, beyond: dict[object, Relation]
             lead = say("the exact threshold is given by" if name == "exact" else "it is enough that")
             body += [asked.sentence(body, lead), display, clause and clause + say(".")]
         else:
-            then = say("{}then {}{}", clause and clause + say(", "), _goal(size, bound_of(size)), asked.gloss)
+            then = say("{}then {}{}", clause and clause + say(", "), _goal(size, asked), asked.gloss)
             body += [say("If"), display, then, say("This is the exact threshold." * (name == "exact"))]
 
 
-def _goal(size: Inversion, bound: Bound | None) -> Words:
-    claim = size.relation
-    if bound and bound.kind == "tail" and bound.caption:
+def _in_words(bound: Bound, asked: Request) -> bool:
+    """Whether the conclusion is put in the bound's own words, as it is for a chance."""
+    return bound.kind == "tail" and bool(bound.caption) and not asked.then
+
+
+def _goal(size: Inversion, asked: Request) -> Words:
+    claim, bound = size.relation, bound_of(size)
+    if bound and _in_words(bound, asked):
         return say("{} is at most {}", described(bound), claim.right)
     if bound and bound.quantity is not None:
         chance = say("with probability at least {}, ", 1 - bound.failure) if bound.failure else Words()
