@@ -105,7 +105,8 @@ def regrouped(formula: Formula) -> Formula:
             return _raised(x.base, x.exponent)
         if x == exp(1):
             return E
-        return _fraction(x.map(tidy)) if isinstance(x, Mul) else x.map(tidy)
+        is_product = isinstance(x, Mul) or (isinstance(x, Power) and isinstance(x.base, Mul))
+        return _fraction(x.map(tidy)) if is_product else x.map(tidy)
 
     return tidy(formula)
 

@@ -182,21 +182,20 @@ class Inversion(Shown):
         if name not in FORMS:
             raise BadInput(f"the forms are {', '.join(FORMS)}; there is no {name!r}.")
         if name not in self._found:
-            size = self.form("simple") if name == "order" else None
             try:
                 with time_limit(self._timeout):
-                    found = self._find(name, size)
+                    found = self._find(name)
             except OutOfTime:
                 found = None
                 self._late.add(name)
             self._found[name] = found and found._replace(form=self._problem.spelled(found.form))
         return self._found[name]
 
-    def _find(self, name: str, size: Form | None) -> forms.Found | None:
+    def _find(self, name: str) -> forms.Found | None:
         if name == "order":
             from symbounds.derive.inversion.order import order
 
-            return order(self._problem, size.formula) if size else None
+            return order(self._sufficient)
         return forms.exact(self._problem) if name == "exact" else self._sufficient.best(name)
 
     @cached_property

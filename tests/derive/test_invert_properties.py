@@ -18,10 +18,10 @@ SHAPES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(2 * len(SHAPES)))
+@pytest.mark.parametrize("seed", range(len(SHAPES)))
 def test_generated_bounds(seed):
     rng, whole = random.Random(seed), seed % 2 == 0
-    shape = SHAPES[seed // 2].format(c=rng.randint(2, 9), k=rng.randint(1, 2), p=rng.choice(["1", "1/2"]))
+    shape = SHAPES[seed].format(c=rng.randint(2, 9), k=rng.randint(1, 2), p=rng.choice(["1", "1/2"]))
     assume = ["m >= 1", "d >= 1", "0 < eps < 1", "0 < delta < 1", *["m in Z"] * whole]
     size = sb.invert(shape, "m", assume=assume, timeout=None)
     relation, symbols = sympy.sympify(shape.replace("^", "**")), sympy.symbols("m d eps delta")

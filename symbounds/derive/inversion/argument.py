@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from symbounds.algebra.signs import SIGNS_OF
 from symbounds.core.domain import Domain, Statement
-from symbounds.core.errors import BadInput
+from symbounds.core.errors import tentatively
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.goal import Goal, Rejected, goals_of
@@ -39,24 +39,21 @@ class Argument:
         """One for each goal of the statement that is not evident; None if a gap could not be filled."""
         if self.statement in CLASSICAL:
             return {}
-        try:
+        with tentatively():
             *duties, main = goals_of(self.statement)
-            return {
-                g: _follow(g, self.via if g == main else self.defining) for g in open_goals([*duties, main])
-            }
-        except (Rejected, BadInput):
-            return None
+            goals = open_goals([*duties, main])
+            return {g: _follow(g, self.via if g == main else self.defining) for g in goals}
+        return None
 
     def proof(self) -> Proof | None:
         """The whole proof, if the checker accepts it."""
         if self.inferences is None:
             return None
         inferences = tuple(self.inferences.values())
-        try:
+        with tentatively():
             replay(goals_of(self.statement), inferences)
-        except Rejected:
-            return None
-        return Proof(((self.statement, inferences),))
+            return Proof(((self.statement, inferences),))
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +95,7 @@ def _follow(goal: Goal, stones: Sequence[Stone | Cases]) -> Inference:
     if not stones:
         search = Search(_GAP)
         if not search.prove(goal):
-            raise Rejected(f"a gap in the argument: {goal.term} on {goal.context}")
+            raise Rejected("a gap in the argument was not filled")
         return search.proofs[goal]
     stone, *rest = stones
     arguments: tuple[Any, ...]

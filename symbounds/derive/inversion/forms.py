@@ -45,7 +45,7 @@ class Brevity(NamedTuple):
     price: float
 
 
-BREVITY = {"explicit": Brevity(2, 23, 0.002), "simple": Brevity(1, 9, 0.01)}
+BREVITY = {"explicit": Brevity(2, 23, 0.002), "simple": Brevity(1, 9, 0.01), "order": Brevity(1, 9, 0.1)}
 
 
 def operations(*formulas: Formula) -> int:
@@ -206,7 +206,7 @@ class Sufficient:
 
         def cost(candidate: Candidate) -> tuple[bool, float]:
             length = operations(candidate.formula)
-            written = size(candidate.formula) if name == "simple" else length
+            written = length if name == "explicit" else size(candidate.formula)
             return length > longest, self._slack[candidate] + brevity.price * written * (
                 1 + 3 * (length > longest)
             )
@@ -258,9 +258,9 @@ class Sufficient:
         argument = replace(
             plan.argument, statement=Statement(problem.relation, problem.domain.where(beyond)), via=stones
         )
-        defined = Argument(
-            Statement(formula <= formula, problem.domain), defining=(*pruning, *plan.defining)
-        )
+        defined = Argument(Statement(formula <= formula, problem.domain), defining=(*pruning, *plan.defining))
         if (first := argument.proof()) and (second := defined.proof()):
-            return Found(Form(formula, plan.steps), first + second, argument)
+            last = Step(say("Altogether, it is enough that"), beyond)
+            is_said = any(step.display == beyond for step in plan.steps[-1:])
+            return Found(Form(formula, plan.steps + (last,) * (not is_said)), first + second, argument)
         return None

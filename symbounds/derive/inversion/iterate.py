@@ -136,7 +136,7 @@ class Frozen:
                 "If every {} beyond {} will do, so will every one beyond {}, since {} increases with {}.",
                 *(task.x, top, self.at(self.slow.substitute({task.x: top})), self.slow, task.x),
             )
-            last = Step(say("From the size just found, this gives"), task.beyond(bound))
+            last = Step(say("We use this once more." if round else "We use this on the size just found."))
             plan = task.plan(
                 bound, [cases], *plan.steps, *([last] if round else [Step(words), last]), defining=defining
             )

@@ -1,8 +1,6 @@
 """The rate of a threshold, and the limit in which to give it when none is named."""
 
-from contextlib import suppress
-
-from symbounds.core.errors import BadInput
+from symbounds.core.errors import BadInput, tentatively
 from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Number
 from symbounds.derive.inversion.problem import Problem
 from symbounds.derive.rate import Rate, rate_of_solution
@@ -23,7 +21,7 @@ def usual_rate(problem: Problem) -> Rate | None:
     """The first that has a leading term; failing that, the first that can be asked for."""
     first = None
     for limit in _limits(problem)[:4]:
-        with suppress(BadInput):
+        with tentatively():
             found = rate_in(problem, limit)
             if found.formula("leading") is not None:
                 return found

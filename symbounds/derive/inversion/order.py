@@ -1,16 +1,20 @@
 """The order of a size, as abstracts quote it: one constant for all values of the parameters.
 
-Constants are struck from the simple form, and each logarithm keeps just enough of one to stay away
+Constants are struck from a short sufficient size, and each logarithm keeps just enough of one to stay away
 from 0. That is only a guess, and it is given only if the prover confirms it.
 """
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
+import numpy as np
+
+from symbounds.algebra.abbreviate import named
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.readable import is_negative, readable, regrouped
-from symbounds.algebra.term import monomial
+from symbounds.algebra.term import total
 from symbounds.core.domain import Domain
+from symbounds.core.errors import tentatively
 from symbounds.core.formula import (
     ONE,
     Add,
@@ -18,6 +22,7 @@ from symbounds.core.formula import (
     Choice,
     Formula,
     Mul,
+    Name,
     Number,
     Order,
     Power,
@@ -26,34 +31,71 @@ from symbounds.core.formula import (
     mul,
 )
 from symbounds.core.steps import Form, Step, say
-from symbounds.derive.inversion.forms import Found
-from symbounds.derive.inversion.problem import Problem
+from symbounds.derive.inversion.forms import Found, Sufficient
 from symbounds.prove.order import decide_order
 from symbounds.prove.prover import USUAL, knowledge
 
-_GUESSES = 6
+_ATTEMPTS = 2
+_SPREAD = 1000  # a guess is dropped if its ratio to the size is ever this many times the usual one
 
 
-def order(problem: Problem, size: Formula) -> Found | None:
-    """g with size <= C g; or, for an unknown that is bounded above, with g <= C size."""
-    domain = problem.domain.without(problem.unknown)
-    rounded = size + problem.sense if problem.whole and problem.sense > 0 else size
-    for guess in list(dict.fromkeys(_guesses(size, domain)))[:_GUESSES]:
-        smaller, larger = (rounded, guess)[:: problem.sense]
-        verdict = decide_order(Order(smaller, "O", larger), domain, USUAL)
-        if verdict.status == "proved" and verdict.factor:
-            step = Step(say("At all values of the parameters,"), smaller <= verdict.factor * larger)
-            return Found(Form(guess, (step,)), verdict.proof)
+def order(ours: Sufficient) -> Found | None:
+    """g with size <= C g for a sufficient size; or, if the unknown is bounded above, with g <= C size."""
+    problem, shortest = ours.problem, ours.best("order")
+    if shortest is None or shortest.proof is None:
+        return None
+    size, domain = shortest.form.formula, problem.domain.without(problem.unknown)
+    rounded = size + 1 if problem.whole and problem.sense > 0 else size
+
+    def is_promising(guess: Formula) -> bool:
+        with np.errstate(all="ignore"):
+            ratios = (ours.cloud(rounded) / ours.cloud(guess)) ** problem.sense
+        ratios = ratios[~np.isnan(ratios) & (ours.cloud(size) > 0) & np.isfinite(ours.cloud(size))]
+        return bool(ratios.size and ratios.min() >= 0 and ratios.max() / _SPREAD <= np.median(ratios))
+
+    with tentatively():
+        for guess in islice(filter(is_promising, dict.fromkeys(_guesses(size, domain))), _ATTEMPTS):
+            smaller, larger = (rounded, guess)[:: problem.sense]
+            verdict = decide_order(Order(smaller, "O", larger), domain, USUAL // 2)
+            if verdict.proof and verdict.factor:
+                step = Step(say("At all values of the parameters,"), smaller <= verdict.factor * larger)
+                return Found(Form(guess, (*shortest.form.steps, step)), shortest.proof + verdict.proof)
     return None
 
 
 def _guesses(size: Formula, domain: Domain) -> Iterator[Formula]:
-    bare = regrouped(_bare(size, domain))
-    logs = list(dict.fromkeys(p for p in bare.walk() if isinstance(p, Call) and p.function == "log"))
-    for doubled in sorted(product((False, True), repeat=min(len(logs), 3)), key=lambda d: (sum(d), d[::-1])):
-        if sum(doubled) <= 1 or all(doubled):
-            yield _doubled(bare, {part for part, yes in zip(logs, doubled, strict=False) if yes})
+    """With the fewest logarithms doubled first, and at last with 1 added."""
+    bare = _spread(regrouped(_bare(size)), domain)
+    logs = _logarithms(bare)
+    for doubled in ([], *([part] for part in logs[:3]), logs):
+        yield _doubled(bare, set(doubled))
+    yield 1 + bare
     yield 1 + _doubled(bare, set(logs))
+
+
+def _logarithms(x: Formula) -> list[Call]:
+    return list(dict.fromkeys(p for p in x.walk() if isinstance(p, Call) and p.function == "log"))
+
+
+def _spread(x: Formula, domain: Domain) -> Formula:
+    """As a sum of products, each once: a power of a sum is of the order of the sum of the powers."""
+    names = {part: Name(f"~log{k}") for k, part in enumerate(_logarithms(x))}
+    for part, name in reversed(names.items()):
+        x = named(x, part, name)
+    known = knowledge(domain.where(*(name > 0 for name in names.values())))
+
+    def products(x: Formula) -> list[Formula]:
+        match x:
+            case Add(terms):
+                return [p for term in terms for p in products(term)]
+            case Mul(factors):
+                return [mul(*chosen) for chosen in product(*map(products, factors))]
+            case Power(base, Number(r)) if r > 0:
+                return [p**r for p in products(base)]
+        return [x]
+
+    terms = dict.fromkeys(normalize(p, known) for p in products(x))
+    return regrouped(readable(total(terms)).substitute({name: part for part, name in names.items()}))
 
 
 def _doubled(x: Formula, logs: set[Call]) -> Formula:
@@ -61,24 +103,35 @@ def _doubled(x: Formula, logs: set[Call]) -> Formula:
     return log(regrouped(2 * inner.parts[0])) if x in logs else inner
 
 
-def _bare(x: Formula, domain: Domain) -> Formula:
-    """The formula without its constants, its negative terms, and the powers inside its logarithms."""
+def _bare(x: Formula) -> Formula:
+    """The formula without its constants, and without the powers and logarithms inside its logarithms."""
     if not x.names():
         return ONE
     match x:
         case Add(terms) | Call("max", terms):
-            kept = [_bare(term, domain) for term in terms if term.names() and not is_negative(term)]
-            return add(*dict.fromkeys(kept)) if kept else x
+            named_terms = [term for term in terms if term.names()]
+            return x if any(map(is_negative, named_terms)) else add(*dict.fromkeys(map(_bare, named_terms)))
         case Mul(factors):
-            return mul(*(_bare(factor, domain) for factor in factors))
+            return mul(*map(_bare, factors))
+        case Power(Mul(factors), Number(r)):
+            return mul(*(_bare(Power(factor, Number(r))) for factor in factors))
         case Power(base, Number(r)):
-            return x if r < 0 and any(isinstance(p, Add) for p in base.walk()) else _bare(base, domain) ** r
+            is_delicate = r < 0 and any(is_negative(p) or isinstance(p, Call) for p in base.walk() if p.parts)
+            return x if is_delicate else _bare(base) ** r
         case Call("log", (inside,)):
-            term = normalize(inside, knowledge(domain))
-            if len(term) > 1 or any(a.head == "base" and a.variables for a in term.atoms()):
-                return x
-            powers = next(iter(term))[0].powers
-            return log(readable(monomial((a, e / abs(e)) for a, e in powers.items() if a.variables).term))
+            signs = _bases(_bare(inside), 1)
+            plain = {base: sign for base, sign in signs.items() if not isinstance(base, Call)} or signs
+            return log(regrouped(mul(*(base**sign for base, sign in plain.items()))))
         case Call("floor" | "ceiling", (inside,)) | Choice(_, inside, _):
-            return _bare(inside, domain)
+            return _bare(inside)
     return x
+
+
+def _bases(x: Formula, sign: int) -> dict[Formula, int]:
+    """The factors of a product of powers, each with the sign of its exponent."""
+    match x:
+        case Mul(factors):
+            return {base: s for factor in factors for base, s in _bases(factor, sign).items()}
+        case Power(base, Number(r)):
+            return _bases(base, sign if r > 0 else -sign)
+    return {x: sign} if x.names() else {}

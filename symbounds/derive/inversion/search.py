@@ -6,7 +6,7 @@ Equivalences come first, and where one leads to a bound, nothing that loses is t
 from collections.abc import Callable, Iterator
 
 from symbounds.core.deadline import tick
-from symbounds.core.errors import BadInput
+from symbounds.core.errors import tentatively
 from symbounds.derive.inversion import budget, iterate, peel, relax
 from symbounds.derive.inversion.lambert import lambert
 from symbounds.derive.inversion.task import Plan, Task
@@ -64,7 +64,6 @@ def _sufficient(task: Task) -> list[Plan]:
 
 
 def _tried(method: Method, task: Task) -> list[Plan]:
-    try:
+    with tentatively():  # the method may build a formula that is undefined, or too large
         return list(method(task))
-    except BadInput:  # the method built a formula that is undefined, or too large
-        return []
+    return []

@@ -12,6 +12,7 @@ from symbounds.core.formula import Formula, Order, Relation, call, equal, formul
 from symbounds.core.steps import Form, Row, Words, say
 from symbounds.derive.inversion.problem import Point, Problem
 from symbounds.notation.display import Shown
+from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.numeric.threshold import Threshold
 
@@ -68,15 +69,13 @@ def _threshold_row(problem: Problem, at: At) -> Row:
     if found.earlier:
         again = _shown(problem, found.earlier, at)
         details.append(say("(It holds at {} = {} too, but not all the way from there.)", x, again))
-    return Row(
-        f"{'least' if problem.sense > 0 else 'greatest'} {x.spelling or x.text}", words, tuple(details)
-    )
+    return Row(f"{'least' if problem.sense > 0 else 'greatest'} {text(x)}", words, tuple(details))
 
 
 def _crossing(problem: Problem, at: At, failing: Formula) -> Words:
     relation, x = problem.relation, problem.unknown
     moving = [("left", relation.left), ("right", relation.right)]
-    name, side = next((name, side) for name, side in moving if x in side.variables())
+    name, side = max(moving, key=lambda pair: (x in pair[1].variables(), pair[1] != x))
     last, first = (
         say("{} at {}", certified.approximate(side, {**at.point, x: p}), _shown(problem, p, at))
         for p in (failing, at.threshold.point)
