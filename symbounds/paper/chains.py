@@ -138,15 +138,15 @@ class _Cutter:
         while row and row[-1][0].text in (*_WIDE, ".", ",", ";") and not _is_dots(row[-3:]):
             row = row[:-1]
         for n, unit in enumerate(row):
-            text = unit[0].text
+            text, rest = unit[0].text, row[n + 1 : n + 40]
             if text in _WIDE:
-                following = next((u[0].text for u in row[n:] if u[0].text not in _WIDE), "")
+                following = next((u[0].text for u in rest if u[0].text not in _WIDE), "")
                 ends = chain and not chain.is_open() and (chain.signs or text != "&")
                 chain = None if ends and following not in _SIGNS | _OPERATORS else chain
-            elif text in _WORDS or text in REFERENCES or (text == "," and _parts(chain, row[n + 1 :])):
+            elif text in _WORDS or text in REFERENCES or (text == "," and _parts(chain, rest)):
                 self.words += f" {_WORDS.get(text, text if text == ',' else CITATION)} "
                 chain, main = None, None if _WORDS.get(text) == "⇒" else main
-            elif _is_words(unit, chain, row[n + 1 :]):
+            elif _is_words(unit, chain, rest):
                 self.remark(unit[1:], passage)
                 chain = None
             else:
@@ -180,7 +180,7 @@ def _parts(chain: Chain | None, rest: list[Unit]) -> bool:
     """Whether a comma ends a chain. It does not in x, y > 0, in t = 1, ..., T or in 0 < a, b < 1."""
     if chain is None or not chain.signs:
         return chain is None
-    texts = [unit[0].text for unit in rest[:40]]
+    texts = [unit[0].text for unit in rest]
     if not texts or texts[0] in (*_WIDE, *_WORDS, *_TEXT):
         return True
     signs = [text for text in texts[: (*texts, ",").index(",")] if text in _SIGNS]

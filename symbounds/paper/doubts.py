@@ -2,15 +2,41 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from symbounds.algebra.normal import normalize
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import Formula, Name, Number, Order, Power, Relation, add, call
+from symbounds.core.formula import HALF, Call, Formula, Name, Number, Order, Power, Relation, add, call
 from symbounds.core.steps import Words, say
-from symbounds.paper.facts import BESIDE
+from symbounds.paper.conventions import is_parameter, narrowed, strictly
+from symbounds.paper.facts import BESIDE, FAR
 from symbounds.paper.setting import Setting
 from symbounds.prove.prover import knowledge, plausible
+from symbounds.prove.refute import refute
 from symbounds.prove.sequences import entangled
+
+_MOST_RESCUES = 12
+_KINKS = ("max", "min", "abs", "sign", "floor", "ceiling")
+
+
+def is_hopeless(setting: Setting) -> bool:
+    """Whether a side has a quantity that no search could relate to the other, so that none is begun."""
+    claim, summed = setting.claim, setting.scalars.summed
+    if isinstance(claim, Order):
+        small, large = setting.sides if claim.kind == "O" else setting.sides[::-1]
+        return bool(summed or small.names() - large.names())
+    if not summed:
+        return False
+    left, right = ({_shape(name) for name in side.names()} for side in setting.sides)
+    ranged = {_shape(x) for fact in setting.question.facts if fact.applies for x in fact.names()}
+    left, right = left - right - ranged, right - left - ranged
+    return bool(left or right) if claim.op == "==" else bool(left and right)
+
+
+def _shape(name: Name) -> tuple[str, ...]:
+    """What the terms of one sequence have in common."""
+    return (name.text, *sorted({x.text for arg in name.args for x in arg.names() if x.args}))
 
 
 def is_self_contained(setting: Setting) -> bool:
@@ -20,12 +46,10 @@ def is_self_contained(setting: Setting) -> bool:
     them, and those terms have the sign that allows it.
     """
     claim, question = setting.claim, setting.question
-    if not isinstance(claim, Relation) or claim.op == "==":
+    if not isinstance(claim, Relation) or claim.op == "==" or not question.link or setting.scalars.summed:
         return False
-    beside = [
-        setting.relation(fact._replace(place=None)) for fact in question.facts if fact.distance <= BESIDE
-    ]
-    if setting.one_sided <= set().union(*(r.names() for r in setting.premises if r in beside)):
+    beside = [setting.relation(fact) for fact in question.facts if fact.distance <= BESIDE]
+    if setting.one_sided <= set().union(*(r.names() for r in setting.stated.premises if r in beside)):
         return True
     mentioned = any(r is not None and r.names() <= setting.one_sided for r in beside)
     return (mentioned or not question.appeals) and _only_drops(claim, setting)
@@ -38,50 +62,97 @@ def _only_drops(claim: Relation, setting: Setting) -> bool:
         first, second = normalize(claim.left, known), normalize(claim.right, known)
         dropped = [c for m, c in first if any(a.term.variables & lonely for a in m.powers)]
         helpful = all((c < 0) == (claim.op[0] == "<") for c in dropped)
-        return (
-            helpful
-            and 0 < len(dropped) < len(first)
-            and not second.variables & lonely
-            and bool(second.variables)
-        )
+        kept = bool(second.variables) and not second.variables & lonely
+        return helpful and kept and 0 < len(dropped) < len(first)
     return False
 
 
-def excuse(claim: Relation | Order, setting: Setting) -> Words | None:
+def excuse(setting: Setting) -> Words | None:
     """Why the step may not mean what it says as algebra, if there is such a reason."""
-    parts = [part for side in (claim.left, claim.right) for part in side.walk()]
-    letters = {name.text for name in setting.names}
+    claim, (left, right) = setting.claim, setting.sides
+    parts = [*left.walk(), *right.walk()]
+    is_equation = isinstance(claim, Relation) and claim.op == "=="
     if not setting.question.asserted:
         return say("It may be a condition, or an equation to solve.")
-    if letters & {"C", "c"} and not (isinstance(claim, Relation) and claim.op == "=="):
+    if setting.names & {Name("C"), Name("c")} and not is_equation:
         return say("It may let a constant change from line to line.")
-    if any(
-        Name(unit) in part.exponent.names()
-        for part in parts
-        if isinstance(part, Power)
-        for unit in "ij"
-        if not part.base.names()
-    ):
+    if any(_is_phase(part) for part in parts):
         return say("It may be about complex numbers.")
-    if isinstance(claim, Relation) and _is_rounded(claim, parts, setting):
+    rounded = is_equation and any(isinstance(x, Number) and x.decimal for x in parts)
+    if rounded and plausible(20 * call("abs", left - right) <= call("abs", right), setting.tame):
         return say("It holds up to the rounding of its decimals.")
     return None
 
 
-def _is_rounded(claim: Relation, parts: list[Formula], setting: Setting) -> bool:
-    if claim.op != "==" or not any(isinstance(x, Number) and x.decimal for x in parts):
-        return False
-    left, right = setting.sides
-    return plausible(20 * call("abs", left - right) <= call("abs", right), setting.tame)
+def _is_phase(x: Formula) -> bool:
+    power = x.exponent if isinstance(x, Power) and not x.base.names() else x if isinstance(x, Call) else None
+    return power is not None and Name("i") in power.names() and len(power.names()) > 1
 
 
-def leans_on_laws(setting: Setting) -> bool:
-    """Whether two quantities are left, after cancelling, that a law such as Jensen's may relate."""
+def holds_in_part(claim: Relation, domain: Domain) -> bool:
+    """Whether it holds on a region, and not just where two curves cross."""
+    if claim.op != "==":
+        return refute(strictly(claim).negated(), domain) is not None
+    bent = any(x == HALF or (isinstance(x, Call) and x.function in _KINKS) for x in claim.excess.walk())
+    return bent and any(
+        plausible(claim, narrowed(domain, Domain((side,)))) for x in claim.excess.walk() for side in _cases(x)
+    )
+
+
+def _cases(x: Formula) -> list[Relation]:
+    """The two sides of a kink."""
+    match x:
+        case Call("max" | "min", (a, b, *_)):
+            return [a <= b, a >= b]
+        case Call("abs" | "sign", (a,)) | Power(a, Number(Fraction(numerator=2))):
+            return [a <= 0, a >= 0]
+    return []
+
+
+def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
+    """Something that the author may have had in mind, with which no counterexample is found."""
+    if in_part and (_leans_on_laws(setting) or not (setting.question.link or _is_quantified(setting))):
+        return say("It holds for some values of its names and not for others.")
+    binary = claim.map(_in_bits)
+    if binary != claim and refute(binary, setting.tame) is None:
+        return say("It seems to hold if logarithms are to base 2.")
+    spare = [
+        f for f in setting.question.facts if f not in setting.used and not (f.passing and f.distance == FAR)
+    ]
+    candidates = [(fact, r) for fact in spare if (r := setting.relation(fact)) is not None]
+    for fact, relation in candidates[:_MOST_RESCUES]:
+        domain = narrowed(setting.tame, Domain((relation,)))
+        if domain != setting.tame and refute(claim, domain, thorough=False) is None is refute(claim, domain):
+            return say("It seems to hold given {} ({}), which may not apply here.", relation, str(fact.place))
+    return None
+
+
+def is_beyond_rescue(setting: Setting) -> bool:
+    """Of a step that fails everywhere: whether no equation or law that was not found could make it true."""
+    question, is_equation = setting.question, isinstance(setting.claim, Relation) and setting.claim.op == "=="
+    tied = is_equation and question.appeals and len(setting.names) > 1
+    return question.link and not tied and not _leans_on_laws(setting)
+
+
+def _is_quantified(setting: Setting) -> bool:
+    """Whether it is about one or two plain variables, each with a stated range."""
+    ranged = set().union(*(fact.names() for fact in setting.used))
+    return len(setting.names) <= 2 and setting.names <= ranged and not setting.stated.premises
+
+
+def _in_bits(x: Formula) -> Formula:
+    x = x if isinstance(x, Name) else x.map(_in_bits)
+    return call("log_base", *x.args, 2) if isinstance(x, Call) and x.function == "log" else x
+
+
+def _leans_on_laws(setting: Setting) -> bool:
+    """Whether quantities are left, after cancelling, that a law such as Jensen's may relate."""
     left, right = setting.sides
     with tentatively():
         remaining = normalize(left - right, knowledge(setting.tame)).variables
         names = [
             setting.scalars.original(x) for x in setting.names if x.args or normalize(x).atom in remaining
         ]
-        return bool(entangled(add(*names) >= 0, Domain()))
+        quantities = [name for name in names if not is_parameter(name)]
+        return len(quantities) > 1 or bool(entangled(add(*names) >= 0, Domain()))
     return True

@@ -40,6 +40,10 @@ class Fact(NamedTuple):
         x = self.content
         return x.left if isinstance(x, Relation) and x.op == "==" and isinstance(x.left, Name) else None
 
+    @property
+    def applies(self) -> bool:
+        return self.distance < (IN_SCOPE if self.passing else FAR)
+
     def names(self) -> set[Name]:
         return {self.content.name} if isinstance(self.content, Member) else self.content.names()
 

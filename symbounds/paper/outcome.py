@@ -9,7 +9,7 @@ from symbounds.paper.facts import Fact
 
 Status: TypeAlias = Literal["refuted", "conditional", "proved", "unknown", "skipped"]
 NOT_FOUND, NO_PROOF, NO_TIME = "rest on a fact not found", "ran out of steps", "ran out of time"
-STOPPED = "stopped the prover"
+STOPPED, IN_PART = "stopped the prover", "holds only in part"
 
 
 @dataclass(frozen=True)

@@ -123,6 +123,8 @@ class Outline:
             self._label(joined(self._group()))
         elif text == r"\newtheorem":
             self._declare()
+        elif text == r"\mainmatter":
+            self._counters.clear()
         elif text == r"\appendix":
             self._appendix = True
             self._counters["chapter" if self._counters["chapter"] else "section"] = 0

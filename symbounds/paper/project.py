@@ -59,8 +59,9 @@ class Project:
         self._firsts: list[int] = []  # where each file's lines begin among those
         self._length = 0
         self._switches = {r"\iftrue": True, r"\iffalse": False}
+        self._fixed: set[str] = set()
         for command in _FIXED:
-            self.macros.table.pop(command, None)
+            self._fix(command)
 
     def place(self, at: int) -> Place:
         line = bisect_right(self._starts, at) - 1
@@ -85,37 +86,55 @@ class Project:
     def _expanded(self, stack: list[Token], within: tuple[Path, ...]) -> Iterator[Token]:
         """One file. Of a style file, only the definitions are read."""
         style = within[-1].suffix in (".sty", ".cls")
-        floor, budget = len(stack), 0  # all above the floor comes from one call in the source
         while stack:
-            if len(stack) <= floor:
-                floor, budget = len(stack) - 1, limits.MACRO_TOKENS
             token = stack.pop()
             if token.text[0] != "\\":
                 if not style:
                     yield token
-                continue
+            elif not style and (
+                token.text == r"\endinput" or (token.text == r"\end" and _named(stack) == "document")
+            ):
+                return
+            else:
+                for found in self._call(token, stack, style):
+                    if isinstance(found, Token):
+                        yield found
+                    else:
+                        yield from self._included(*found, within)
+
+    def _call(self, call: Token, stack: list[Token], style: bool) -> list[Token | tuple[Token, str]]:
+        """All that one command of the source comes to: tokens, and the names of files to read."""
+        found: list[Token | tuple[Token, str]] = []
+        floor, budget = len(stack), limits.MACRO_TOKENS
+        stack.append(call)
+        while len(stack) > floor:
+            token = stack.pop()
             try:
                 if token.text in _SUFFIXES:
-                    yield from self._included(token, stack, within)
+                    found.append((token, self._file_name(token, stack)))
                 elif token.text in _THEOREMS:
-                    yield from _declaration(token, stack)
-                elif self._obeyed(token, stack) or style:
+                    found += _declaration(token, stack)
+                elif (token.text[0] == "\\" and self._obeyed(token, stack)) or style:
                     pass
-                elif token.text == r"\endinput" or (token.text == r"\end" and _named(stack) == "document"):
-                    return
                 elif (body := self._body(token, stack)) is None:
-                    yield token
+                    found.append(token)
                 elif (budget := budget - len(body) - 1) > 0:
                     floor = min(floor, len(stack))
                     stack += reversed(body)
                 else:
                     self.note(
-                        token.at, f"{token.text} never stops expanding, so formulas with it are not read."
+                        call.at, f"{call.text} never stops expanding, so formulas with it are not read."
                     )
-                    self.macros.table.pop(token.text, None)
-                    stack[floor:] = [token]
+                    self._fix(call.text)
+                    del stack[floor:]
+                    return [call]
             except BadInput:
-                yield token
+                found += [token] * (not style)
+        return found
+
+    def _fix(self, command: str) -> None:
+        self.macros.table.pop(command, None)
+        self._fixed.add(command)
 
     def _body(self, token: Token, stack: list[Token]) -> list[Token] | None:
         """An author's environment is a pair of macros, if it hides a display."""
@@ -128,7 +147,11 @@ class Project:
         """Take in a definition or a switch, if this begins one."""
         text = token.text
         if text in DEFINERS:
-            self.macros.learn(token, stack, _FIXED)
+            name = stack[-1].text if stack else ""
+            self.macros.learn(token, stack, self._fixed)
+            if text in (r"\edef", r"\xdef") and name in self.macros:  # it may build on its old value
+                macro = self.macros.table[name]
+                self.macros.table[name] = macro._replace(body=[t for t in macro.body if t.text != name])
         elif text in (r"\newenvironment", r"\renewenvironment"):
             self._learn_environment(token, stack)
         elif text == r"\newif":
@@ -164,13 +187,8 @@ class Project:
                 stack[n:] = stack[middle + 1 :] if value else stack[n + 1 : middle]
                 return
 
-    def _included(self, command: Token, stack: list[Token], within: tuple[Path, ...]) -> Iterator[Token]:
+    def _included(self, command: Token, name: str, within: tuple[Path, ...]) -> Iterator[Token]:
         suffix = _SUFFIXES[command.text]
-        if take(stack, "["):
-            take_until(stack, "]", command)
-        name = self._file_name(command, stack)
-        if command.text.endswith("import"):
-            name = os.path.join(name, self._file_name(command, stack))
         for one in [name] if suffix == ".tex" else name.split(","):
             folders = (self.main.parent, within[-1].parent)
             paths = [folder / (one.strip() + end) for folder in folders for end in (suffix, "")]
@@ -188,8 +206,12 @@ class Project:
                     self.note(command.at, str(error))
 
     def _file_name(self, command: Token, stack: list[Token]) -> str:
+        if take(stack, "["):
+            take_until(stack, "]", command)
         braced = bool(stack) and stack[-1].text == "{"
         tokens = take_argument(stack, command)
+        if command.text.endswith("import"):
+            tokens += [command._replace(text="/", gap=0), *take_argument(stack, command)]
         while not braced and stack and not stack[-1].gap and stack[-1].text[0] not in "\\}":
             tokens.append(stack.pop())
         with suppress(BadInput):

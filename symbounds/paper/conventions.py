@@ -1,0 +1,97 @@
+"""What papers leave unsaid.
+
+A parameter is positive, a count is a whole number from 1 on, and a formula is defined in the way
+that its author had in mind. A finding lists whichever of these it used.
+
+The tame part of a domain also has small ε and δ and counts from 3 on. No proof assumes that, but
+a failure outside it is not worth an author's time.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.signs import SIGNS_OF, within
+from symbounds.core.domain import Domain
+from symbounds.core.errors import tentatively
+from symbounds.core.formula import INFINITY, ZERO, Big, Call, Formula, Mul, Name, Number, Power, Relation
+from symbounds.core.functions import FUNCTIONS
+from symbounds.prove.prover import knowledge
+from symbounds.prove.refute import witness
+
+_ALWAYS_COUNTS, _MAY_COUNT, _SMALL = set("nmNTKd"), set("ijklstMH"), {"eps", "delta", "p", "q"}
+_PARAMETER = re.compile(r"(\\(hat|bar|tilde)\{)?\\?\w+\}?'*([_^]\{[^{}]*(\{\w+\})?\})*")
+
+
+def is_count(name: Name, indices: Collection[Name]) -> bool:
+    return name.text in _ALWAYS_COUNTS or (name.text in _MAY_COUNT and name in indices)
+
+
+def is_parameter(name: Name) -> bool:
+    """A letter with its scripts, as the value of a function or an inner product is not."""
+    return bool(_PARAMETER.fullmatch(name.text))
+
+
+def signed(x: Formula) -> Iterator[Name]:
+    """A name in |x| or max(x, 0) is meant to take both signs."""
+    for part in x.walk():
+        if isinstance(part, Call) and (part.function in ("abs", "sign") or ZERO in part.args):
+            yield from (arg for arg in part.args if isinstance(arg, Name))
+
+
+def lower_limit(name: Name, domain: Domain) -> str:
+    """The sign with which a number is said to bound the name from below, if one is."""
+    relations = (r.mirrored() if r.op[0] == "<" else r for r in domain.relations)
+    return next((r.op for r in relations if r.left == name and r.op[0] == ">" and not r.right.names()), "")
+
+
+def needs(x: Formula) -> Iterator[Relation]:
+    """A denominator and the base of a power are positive, and a sum is not empty."""
+    for part in x.parts if not isinstance(x, Name) else ():
+        yield from needs(part)
+    match x:
+        case Call(function, args):
+            yield from FUNCTIONS[function].domain(*args)
+        case Power(base, Number(r)) if r < 0:
+            factors = base.factors if isinstance(base, Mul) else (base,)
+            yield from (factor > 0 for factor in factors if not isinstance(factor, Big))
+        case Power(base, Number(r)) if r.denominator > 1:
+            yield base >= 0
+        case Power(base, exponent) if not isinstance(exponent, Number):
+            yield base > 0
+        case Big(low=low, high=high) if INFINITY not in (*low.walk(), *high.walk()):
+            yield low <= high
+
+
+def tame(variable: Name, written: Name, whole: bool) -> list[Relation]:
+    letter = re.split(r"[_^']", written.text)[0].lstrip("\\").replace("epsilon", "eps")
+    return [variable >= 3] if whole else [variable > 0, variable < 1] if letter in _SMALL else [variable > 0]
+
+
+def narrowed(domain: Domain, more: Domain) -> Domain:
+    """The domain with more assumed, unless that is evident or leaves no room."""
+    both = domain & more
+    if both == domain or (len(more.relations) == 1 and _is_evident(more.relations[0], domain)):
+        return domain
+    return both if _has_room(both) else domain
+
+
+def strictly(relation: Relation) -> Relation:
+    return (
+        replace(relation, op="<" if relation.op == "<=" else ">") if relation.op in ("<=", ">=") else relation
+    )
+
+
+def _has_room(domain: Domain) -> bool:
+    relations = (*domain.relations, *(universal.relation for universal in domain.universals))
+    with tentatively():
+        return witness(Domain(tuple(map(strictly, relations)), domain.integers), False) is not None
+    return False
+
+
+def _is_evident(relation: Relation, domain: Domain) -> bool:
+    with tentatively():
+        known = knowledge(domain)
+        return within(known.sign(normalize(relation.excess, known)), SIGNS_OF[relation.op])
+    return False
