@@ -84,6 +84,12 @@ def test_a_curve_has_the_right_values_and_a_gap_where_it_is_undefined():
     assert (curve.x[0], curve.x[-1]) == (-1, 4)
 
 
+def test_a_curve_that_outgrows_floats_is_cut_off(tmp_path):
+    (curve,) = sb.plot("exp(x)", "x", (1, 2000), scale="logy", to=tmp_path / "a.png").figure.curves
+    assert curve.y[0] == pytest.approx(math.e)
+    assert math.isnan(curve.y[-1])
+
+
 def test_a_whole_parameter_is_drawn_at_whole_values():
     (curve,) = sb.plot(sb.catalog["sauer"], "m", (2, 6), at="d=2").figure.curves
     assert curve.x == (2, 3, 4, 5, 6)

@@ -39,7 +39,9 @@ doc.figure(size, against="eps", between=(0.01, 0.5), at={"d": 10, "delta": 0.05}
 def awkward() -> Derivation:
     """Long formulas, long reasons, wide tables, and text that looks like markup."""
     macros = r"\newcommand{\acc}{\varepsilon}"
-    doc = Derivation(HOSTILE, ["x > 0", "y > 0"], symbols={"eps": r"\acc_{\mathrm{u}}"}, macros=macros)
+    doc = Derivation(
+        HOSTILE, ["x > 0", "y > 0"], symbols={"eps": r"\acc_{\mathrm{u}}", "U": r"\hat u_n"}, macros=macros
+    )
     doc.section(HOSTILE, label="first")
     doc.text(f"{HOSTILE} See [@long], [@size], [@rows] and [@first], for $eps \\in (0, 1]$.")
     doc.text("Inline, $" + " + ".join(f"x^{{{k}}}" for k in range(2, 22)) + "$, is too long.")
@@ -52,7 +54,7 @@ def awkward() -> Derivation:
     doc.premise(
         "Q <= 4*(2*e*m/x)^x*(3*y/(x+1))^(m+1)*exp(-x^2*m/(8+y))*log(1+x+y)^3*(1+x+y)*sqrt(x+y)", by="fiat"
     )
-    doc.lemma("U <= 1", by=f"A. Author, B. Author and C. Author, [Theorem 1], {HOSTILE}", label="size")
+    doc.lemma("U <= U_1", by=f"A. Author, B. Author and C. Author, [Theorem 1], {HOSTILE}", label="size")
     doc.table(
         [["[1]", 10**7, None], [HOSTILE * 3, 1e-9, "$x^2$"]], heads=["[a]", "n", HOSTILE[:9]], label="rows"
     )

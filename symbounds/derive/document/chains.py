@@ -76,9 +76,11 @@ def condition(domain: Domain) -> Words:
 def read_range(typed: str | None, macros: Macros) -> Range | None:
     if typed is None:
         return None
-    (found,) = read_domain(
-        f"0 = 0 for all {typed}" if "\\" not in typed else rf"0 = 0 \forall {typed}", macros=macros
-    ).universals
+    every = r"\forall" if "\\" in str(typed) else "for all"
+    try:
+        (found,) = read_domain(f"0 = 0 {every} {typed}", macros=macros).universals
+    except (BadInput, ValueError):
+        raise BadInput(f'write `for_all` as "t", "t >= 1" or "1 <= t <= T", not {typed!r}.') from None
     return Range(found.index, found.low, found.high)
 
 

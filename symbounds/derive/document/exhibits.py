@@ -64,6 +64,8 @@ def typed_table(draft: Draft, heads: object, rows: object, digits: int) -> Table
     def cell(x: object) -> Words | str | None:
         if x is None or isinstance(x, str | Words):
             return None if x is None else draft.prose(x)
+        if x != x:  # nan
+            return None
         value = read_formula(x)
         if isinstance(value, Number) and value.decimal:
             return _rounded(certified.approximate(value, digits=digits + 20), digits)
@@ -224,14 +226,14 @@ def _measured(draft: Draft, data: Any) -> list[Curve]:
 
 def _drawable(curve: Curve, log_x: bool, log_y: bool) -> Curve:
     def fits(value: float, logarithmic: bool) -> bool:
-        return (1e-300 if logarithmic else -1e300) < value < 1e300
+        return (1e-150 if logarithmic else -1e150) < value < 1e150
 
     ys = tuple(
         y if fits(x, log_x) and fits(y, log_y) else math.nan for x, y in zip(curve.x, curve.y, strict=True)
     )
     if all(map(math.isnan, ys)):
         raise BadInput(
-            f"no point of {text(curve.name)} can be drawn: it is past 1e300, or not positive on a logarithmic"
+            f"no point of {text(curve.name)} can be drawn: it is past 1e150, or not positive on a logarithmic"
             " scale. Change the scale or the range, or draw its logarithm."
         )
     return replace(curve, y=ys)

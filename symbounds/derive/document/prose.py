@@ -15,7 +15,7 @@ from symbounds.core.errors import BadInput
 from symbounds.core.formula import Formula
 from symbounds.core.steps import Piece, Words
 from symbounds.derive.document.blocks import Mention, Sign
-from symbounds.notation.alphabet import SIGNS
+from symbounds.notation.alphabet import ACCENTS, SIGNS
 from symbounds.notation.macros import Macros, macro_table
 from symbounds.notation.read import read_formula, read_relation
 from symbounds.notation.source import scan, spelled
@@ -99,7 +99,8 @@ def read_symbol(tex: object, macros: str | Macros) -> str:
         or re.search(r"(?<!\\)[%#&$]", tex.strip("$"))
     ):
         raise BadInput(f"{tex!r} is not the LaTeX of one symbol. Write it in ASCII, with its braces paired.")
-    return spelled(tokens)
+    # TeX drops the braces round a lone accented letter, and a second index would then be an error.
+    return "{}" * (tokens[0].text in ACCENTS and "_" in tex) + spelled(tokens)
 
 
 def capitalized(words: Words) -> Words:

@@ -165,6 +165,10 @@ def opening(draft: Draft, start: object) -> tuple[Formula, list[Link]]:
 def refutation(draft: Draft, claim: object, given: Domain) -> list[Part]:
     """The claim, and a point or a path at which it fails."""
     if isinstance(claim, Bound):
+        if claim.quantity is None:
+            raise BadInput(
+                "this bound is a formula alone, and claims nothing. Write the relation that fails."
+            )
         given, claim = claim.domain & given, claim.statement
     claims, over = chains.read_statement(claim, draft.macros)
     names = set().union(*((link.left + link.right).variables() for link in claims))
