@@ -170,6 +170,11 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
         case "contrapose", _:
             return say("Suppose not. Then {} would contradict the hypothesis, ", last.claim) + becomes, [last]
         case "split", (part, signs):
+            if children[-2].core.rule == "instance":
+                cited = _sentence(children[-2].core)[0]
+                return cited + (
+                    say(" So it is enough that {}, ", last.claim) + becomes if last.goal.term else Words()
+                ), [last]
             if not last.goal.term:
                 return say("This gives {}.", node.claim), children
             return say(

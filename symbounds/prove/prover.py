@@ -11,7 +11,7 @@ from symbounds.algebra.readable import readable_relation
 from symbounds.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, opposite
 from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain, Statement
-from symbounds.core.errors import OutOfTime, SymboundsError
+from symbounds.core.errors import OutOfTime, SymboundsError, tentatively
 from symbounds.core.formula import Formula, Relation
 from symbounds.core.steps import Words, say
 from symbounds.prove.checker.context import Context
@@ -68,15 +68,10 @@ def knowledge(domain: Domain) -> Context:
 
 def plausible(claim: Relation, domain: Domain) -> bool:
     """False if sampling shows that the claim fails, or is undefined, somewhere on the domain."""
-    try:
-        return all(
-            g.signs == ANY or points(g.context).allows(g.term, g.signs)
-            for g in goals_of(Statement(claim, domain))
-        )
-    except OutOfTime:
-        raise
-    except SymboundsError:
-        return False
+    with tentatively():
+        goals = goals_of(Statement(claim, domain))
+        return all(g.signs == ANY or points(g.context).allows(g.term, g.signs) for g in goals)
+    return False
 
 
 def sign(quantity: Formula | Term, domain: Domain, effort: int = QUICK) -> Signs:

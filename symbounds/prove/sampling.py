@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple, TypeAlias
 from zlib import crc32
 
@@ -92,8 +92,10 @@ class Values:
             seen = np.where(args[0] > 0, POSITIVE, np.where(args[0] < 0, NEGATIVE, NULL)) & int(a.label)
             return np.where(seen, args[1], args[2]), np.where(seen, errors[1], errors[2])
         function = _function(a.head, len(args))
-        value, moved = function(*args), function(*(x + e for x, e in zip(args, errors, strict=True)))
-        return value, abs(moved - value) + _DOUBLE_ULP * abs(value) * (1 + abs(args[0]))
+        value, up, down = (
+            function(*(x + k * e for x, e in zip(args, errors, strict=True))) for k in (0, 1, -1)
+        )
+        return value, abs(up - down) + _DOUBLE_ULP * abs(value) * (1 + abs(args[0]))
 
     def _accumulated(self, a: Atom) -> tuple[Array, Array]:
         """A short finite sum or product, term by term."""
@@ -195,7 +197,16 @@ class Sample:
 
     def allows(self, term: Term, signs: Signs) -> bool:
         """False only if a point of the context shows that the term has some other sign."""
-        return self.is_partial or not self.seen(term) & ~signs
+        if self.is_partial:
+            return True
+        return not self.seen(term) & ~signs and bool(signs & NULL or not self._vanishes_somewhere(term))
+
+    def _vanishes_somewhere(self, term: Term) -> bool:
+        """Whether every monomial is exactly 0 at some point. An exponential may only have underflowed."""
+        if term.offset or any(a.head not in ("name", "base") for a in term.all_atoms()):
+            return False
+        value, error = self.evaluate(term)
+        return bool(((value == 0) & (error < 1e9 * _TINY)).any())
 
 
 @lru_cache(maxsize=256)
@@ -260,47 +271,50 @@ def _independent(
 def _between(
     x: Atom, lower: list[Any], upper: list[Any], strict: Any, whole: bool, style: Style
 ) -> tuple[Array, Array]:
-    kind, uniform, small, large, coin = _draws(x.key, style)
-    low: Array = np.maximum.reduce(np.broadcast_arrays(*(v for v, _ in lower))) if lower else None
-    high: Array = np.minimum.reduce(np.broadcast_arrays(*(v for v, _ in upper))) if upper else None
+    """Values between the bounds, and their errors: some at a closed end, many near one, the rest spread."""
+    draws = _draws(x.key, style)
+    low: Array = reduce(np.maximum, (v for v, _ in lower)) if lower else None
+    high: Array = reduce(np.minimum, (v for v, _ in upper)) if upper else None
     if whole:
-        low, high = (
-            None if low is None else np.ceil(low - 1e-12),
-            None if high is None else np.floor(high + 1e-12),
-        )
-    if low is not None and high is not None:
-        share = np.select(
-            [kind < 0.12, kind < 0.24, kind < 0.44, kind < 0.64],
-            [small * strict[0], 1 - small * strict[1], small, 1 - small],
-            uniform,
+        low = None if low is None else np.ceil(low - 1e-12)
+        high = None if high is None else np.floor(high + 1e-12)
+    if lower and upper:
+        share = np.where(
+            draws.at_low & (not strict[0]), 0, np.where(draws.at_high & (not strict[1]), 1, draws.share)
         )
         value = low + (high - low) * share
-    elif low is not None or high is not None:
-        end, side, is_strict = (low, 1, strict[0]) if high is None else (high, -1, strict[1])
-        gap = np.select([kind < 0.2, kind < 0.3, kind < 0.5], [small * is_strict, small, 4 * uniform], large)
-        gap = (
-            gap * np.where(coin & (end != 0), abs(end), 1)
-            if not whole
-            else np.where(coin, gap, 12 * uniform * (kind > 0.2))
-        )
-        value = end + side * gap
+    elif lower or upper:
+        end, side = (low, 1) if lower else (high, -1)
+        gap = np.where((draws.at_low | draws.at_high) & (not strict[not lower]), 0, draws.gap)
+        value = end + side * gap * np.where(draws.coin & (end != 0), 4 if whole else abs(end), 1)
     else:
-        value = np.where(coin, 1, -1) * np.select([kind < 0.15, kind < 0.6], [small, 4 * uniform], large)
+        value = np.where(draws.coin, draws.gap, -draws.gap)
+        value[:1] = 0  # the first point is the origin of the free variables
     if whole:
         return np.rint(value), np.zeros(style.size, _REAL)
-    error = sum(e for _, e in lower + upper) * (kind < 0.24) + _ULP * abs(value)
-    return value, error
+    return value, sum(e for _, e in lower + upper) * (draws.at_low | draws.at_high) + _ULP * abs(value)
+
+
+class _Draws(NamedTuple):
+    at_low: Array
+    at_high: Array
+    share: Array  # of the way across a bounded range
+    gap: Array  # from the end of an unbounded one
+    coin: Array
 
 
 @lru_cache(maxsize=512)
-def _draws(key: str, style: Style) -> tuple[Array, ...]:
+def _draws(key: str, style: Style) -> _Draws:
     kind, uniform, spread, coin = np.random.default_rng([crc32(key.encode()), style.seed]).random(
         (4, style.size)
     )
-    small, large = (
-        (-30 * spread**3, 60 * spread**4 - 1) if style.wide else (-4 * spread**1.5, 5 * spread**2 - 1)
+    down, up = (-30 * spread**3, 60 * spread**4 - 1) if style.wide else (-4 * spread**1.5, 5 * spread**2 - 1)
+    small, large = (0.9 * 10**down).astype(_REAL), (10**up).astype(_REAL)
+    near = np.where((kind < 0.11) | ((kind > 0.22) & (kind < 0.43)), small, 1 - small)
+    gap = np.where(kind < 0.3, small, np.where(kind < 0.52, 4 * uniform, large))
+    return _Draws(
+        kind < 0.11, (kind >= 0.11) & (kind < 0.22), np.where(kind < 0.64, near, uniform), gap, coin < 0.5
     )
-    return kind, uniform.astype(_REAL), _REAL(10) ** small * 0.9, _REAL(10) ** large, coin < 0.5
 
 
 def _real(q: Rational) -> Any:

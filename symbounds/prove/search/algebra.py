@@ -10,7 +10,7 @@ from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.algebra.solve import solve
 from symbounds.algebra.term import BINDERS, UNIT, ZERO, Atom, Monomial, Term, monomial, variable
-from symbounds.core.errors import BadInput, OutOfTime, SymboundsError
+from symbounds.core.errors import BadInput, tentatively
 from symbounds.prove.checker.bounds import ends
 from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import suppose
@@ -153,7 +153,7 @@ def name_opaque(view: View) -> Iterator[Move]:
     """Make variables of all sums and values of sequences, or of one atom that the hypotheses bound."""
     yield from abstraction(view, (*BINDERS, "name"))
     in_facts = {a for f in view.context.facts for a in f.term.atoms()}
-    for a in () if view.sample.is_partial else reversed(view.atoms):
+    for a in reversed(view.atoms):
         if a.head == "power" or (a in in_facts and is_transcendental(a) and a.head not in BINDERS):
             yield generalise(view, a)
 
@@ -211,15 +211,11 @@ def change_variable(view: View) -> Iterator[Move]:
             known = view.context.assume(u, sign) if sign else view.context
             view.extra_steps += 2 + len(view.term) / 4
             for value in solve(definition - u, x, known)[:1]:
-                try:
+                with tentatively():
                     changed = Normalizer(known, {x: value}).rebuild(view.term)
                     core = max(factor(changed).factors, key=lambda f: len(repr(f)), default=changed)
-                except OutOfTime:
-                    raise
-                except SymboundsError:
-                    continue
-                if _burden(core) < _burden(view.term):
-                    options.append((_burden(core), Move("let", (u, definition, x.term, value))))
+                    if _burden(core) < _burden(view.term):
+                        options.append((_burden(core), Move("let", (u, definition, x.term, value))))
     yield from (move for _, move in sorted(options, key=lambda option: option[0])[:3])
 
 

@@ -119,7 +119,7 @@ def valley(view: View) -> Iterator[Move]:
                         (x.term, point, goal.context.holds(Fact(x.term - point, NONNEGATIVE)), False),
                     )
 
-                move = Move("cases", (x.term - point, NONNEGATIVE), descend)
+                move = Move("cases", (x.term - point, NONNEGATIVE), descend, descend)
                 yield move if divisor == ONE else Move("divide", (divisor,)).followed_by(move)
 
 

@@ -21,11 +21,12 @@ from operator import itemgetter
 from symbounds.algebra.signs import ANY, NULL
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Instance, Statement
-from symbounds.core.errors import OutOfTime, SymboundsError
+from symbounds.core.errors import tentatively
 from symbounds.core.formula import Relation
 from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.goal import Goal, goals_of
 from symbounds.prove.checker.replay import RULES, Inference, open_goals
+from symbounds.prove.sampling import Style, points
 from symbounds.prove.search import lemmas
 from symbounds.prove.search.moves import Move, Tactic, View, chain, difficulty
 from symbounds.prove.search.tactics import SAFE, tiers_for
@@ -36,6 +37,8 @@ AGAIN = 0.4  # on those too, for each move already tried
 OTHERS = 0.4  # the share that counts of each goal of a move besides the hardest
 PATIENCE, SCALE = 4, 60  # sunk work w counts as PATIENCE * log(1 + w/SCALE)
 MOST_NESTED = 60
+# After this much work on a goal, it is sampled again in this style.
+SECOND_LOOKS = [(100, Style(768, 1)), (500, Style(1024, 2, wide=True)), (inf, Style())]
 
 # Budgets, in steps. A thousand steps take about a quarter of a second.
 QUICK, USUAL, THOROUGH = 1_000, 10_000, 40_000
@@ -72,6 +75,12 @@ class _Node:
     tier: int = -1  # until the safe moves have been tried
     work: float = 0
     own_work: float = 0
+    looks: int = 0
+
+
+def _ties_indices(goal: Goal) -> bool:
+    """Sampling takes g_s and g_t as unrelated, even where an equation says that s = t."""
+    return any(x.args for x in goal.term.variables) and any(f.signs == NULL for f in goal.context.facts)
 
 
 def _length(goal: Goal) -> int:
@@ -85,11 +94,8 @@ def _priority(estimate: float, work: float) -> float:
 def expand(goal: Goal, move: Move) -> Expansion:
     goals = RULES[move.rule](goal, *move.arguments)
     left = open_goals(goals)
-    rest = {
-        g: expand(g, following)
-        for g in goals[-2 if move.rule == "cases" else -1 :]
-        if move.then and g in left and (following := move.then(g))
-    }
+    ways = zip(reversed(goals), (move.then, move.aside), strict=False)
+    rest = {g: expand(g, following) for g, way in ways if way and g in left and (following := way(g))}
 
     def assemble(proofs: dict[Goal, Inference]) -> Inference:
         premises = (rest[g].assemble(proofs) if g in rest else proofs[g] for g in left)
@@ -154,10 +160,8 @@ class Search:
 
     def is_plausible(self, goal: Goal) -> bool:
         view = self._node(goal).view
-        if goal.signs == ANY or self.blind or view.sample.is_partial:
+        if goal.signs == ANY or self.blind or view.sample.is_partial or _ties_indices(goal):
             return True
-        if any(x.args for x in goal.term.variables) and any(f.signs == NULL for f in goal.context.facts):
-            return True  # sampling would take g_s and g_t as unrelated even where s = t
         return view.seems_empty or (
             view.seems(goal.term, goal.signs) and bool(goal.context.sign(goal.term) & goal.signs)
         )
@@ -176,6 +180,9 @@ class Search:
         if goal in self._lemma_of:
             self.proofs |= _lemma(self._lemma_of[goal])
             node.estimate = 0 if goal in self.proofs else inf
+            return
+        if node.work > SECOND_LOOKS[node.looks][0] and self._fails_on_closer_look(node):
+            node.options, node.untried, node.estimate = [], inf, inf
             return
         path.add(node)
         usable = [option for option in node.options if path.isdisjoint(option.open)]
@@ -198,6 +205,15 @@ class Search:
         path.remove(node)
         node.work += before - self.steps
         self._update(node)
+
+    def _fails_on_closer_look(self, node: _Node) -> bool:
+        """A goal that resists may be false where the first sample did not reach."""
+        (context, term, signs), style = node.view.goal, SECOND_LOOKS[node.looks][1]
+        node.looks += 1
+        if self.blind or signs == ANY or _ties_indices(node.view.goal):
+            return False
+        self._spend(10 + _length(node.view.goal) / 15)
+        return not points(context, style).allows(term, signs)
 
     def _try_another(self, node: _Node, depth: int = 0) -> None:
         match next(node.pending, None):
@@ -242,28 +258,21 @@ class Search:
                 yield from self._carried_out(view, tactic)
 
     def _carried_out(self, view: View, tactic: Tactic) -> Iterator[Expansion]:
-        try:
-            self._spend(0.3 + len(repr(view.term)) / 200)
+        """The tactic's moves that apply and leave only plausible goals. It may build something undefined."""
+        self._spend(0.3 + len(repr(view.term)) / 200)
+        with tentatively():
             for move in tactic(view):
                 self._spend(
                     3 + _length(view.goal) / 60 + (move.arguments[0] / 3 if move.rule == "boxes" else 0)
                 )
-                try:
+                with tentatively():
                     expansion = self.registered(expand(view.goal, move))
-                except OutOfTime:
-                    raise
-                except SymboundsError:
-                    continue
-                leaves = expansion.leaves
-                self._spend(sum(2 + _length(g) / 60 for g in leaves))
-                if view.goal not in leaves and all(
-                    len(g.term) <= 150 and self.is_plausible(g) for g in leaves
-                ):
-                    yield expansion
-        except OutOfTime:
-            raise
-        except SymboundsError:  # a tactic built something undefined or too large
-            return
+                    leaves = expansion.leaves
+                    self._spend(sum(2 + _length(g) / 60 for g in leaves))
+                    if view.goal not in leaves and all(
+                        len(g.term) <= 150 and self.is_plausible(g) for g in leaves
+                    ):
+                        yield expansion
 
     def _spend(self, steps: float) -> None:
         tick()

@@ -8,9 +8,9 @@ from symbounds.algebra.term import BINDERS, Atom, Term, number
 from symbounds.numeric.precision import as_fraction
 from symbounds.prove.checker.bounds import ends
 from symbounds.prove.checker.goal import Goal
-from symbounds.prove.search.algebra import abstraction, multiples
+from symbounds.prove.search.algebra import multiples
 from symbounds.prove.search.moves import Move, View
-from symbounds.prove.search.sequences import instantiate
+from symbounds.prove.search.sequences import name_all
 
 _RECURRENT = (*BINDERS, "factorial", "binomial", "name")
 
@@ -75,9 +75,7 @@ def _recurrent(term: Term) -> int:
 
 
 def _name_what_recurs(view: View, step: Goal) -> Move | None:
-    if hypotheses := next(instantiate(View(step, view.blind)), None):
-        return hypotheses.and_then(partial(_name_what_recurs, view))
-    return next(abstraction(View(step, view.blind), (*BINDERS, "name")), None)
+    return next(name_all(View(step, view.blind)), None)
 
 
 def peel(view: View) -> Iterator[Move]:

@@ -158,7 +158,7 @@ def apply_lemma(view: View, lemma: Statement, values: dict[str, Term]) -> Iterat
     for part in sorted(parts, key=lambda part: len(repr(view.term - part)))[:1]:
         if _hard_atoms(view.term - part) < _hard_atoms(view.term):
             signs = view.signs if view.signs == fact.signs else NONNEGATIVE
-            yield use.followed_by(Move("split", (part, signs)))
+            yield Move("split", (part, signs), aside=lambda _: use)
 
 
 def _hard_atoms(term: Term) -> tuple[int, ...]:

@@ -15,11 +15,12 @@ from symbounds.prove.sampling import Sample, Style, points
 
 
 class Move(NamedTuple):
-    """A rule to apply, and perhaps a way to go on at once from the goal it leaves (after cases, both)."""
+    """A rule to apply, and perhaps a way to go on at once from the last goal that it leaves."""
 
     rule: str
     arguments: tuple[Any, ...] = ()
     then: Callable[[Goal], Move | None] | None = None
+    aside: Callable[[Goal], Move | None] | None = None  # the same, for the last goal but one
 
     def followed_by(self, following: Move) -> Move:
         return self._replace(then=lambda _: following)

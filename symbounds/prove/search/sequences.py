@@ -6,13 +6,13 @@ from itertools import product
 
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import NONNEGATIVE, NULL, SIGNS_OF
-from symbounds.algebra.term import ONE, Atom, Term, variable
+from symbounds.algebra.term import BINDERS, ONE, Atom, Term, variable
 from symbounds.core.domain import ForAll
 from symbounds.core.errors import BadInput
 from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import Goal, suppose
 from symbounds.prove.sampling import is_opaque
-from symbounds.prove.search.algebra import multiples
+from symbounds.prove.search.algebra import abstraction, multiples
 from symbounds.prove.search.moves import Move, View, chain
 from symbounds.prove.search.series import merged
 
@@ -25,6 +25,18 @@ def instantiate(view: View) -> Iterator[Move]:
     )
 
 
+def instantiate_last(view: View) -> Iterator[Move]:
+    """The same, once the sums are gone."""
+    return iter(()) if is_opaque(view.term) else instantiate(view)
+
+
+def name_all(view: View) -> Iterator[Move]:
+    """Use the universal hypotheses, then make a variable of every sum and every value of a sequence."""
+    if hypotheses := next(instantiate(view), None):
+        return iter([hypotheses.and_then(lambda goal: next(name_all(View(goal, view.blind)), None))])
+    return abstraction(view, (*BINDERS, "name"))
+
+
 def _new_indices(view: View, universal: ForAll) -> Iterator[Term]:
     context, t = view.context, variable(universal.index.text)
     n = Normalizer(context.without(t).with_integer(t))
@@ -34,7 +46,9 @@ def _new_indices(view: View, universal: ForAll) -> Iterator[Term]:
     if len(latest) == len(patterns):  # not a recurrence, so it brings in no further index
         used = used.union(*(_sequences(fact.term) for fact in context.facts))
     pairs = list(product(latest.values(), sorted(used)))
-    pairs = [(p, a) for p, a in pairs if p.label == a.label] or pairs
+    pairs = [(p, a) for p, a in pairs if p.label == a.label] or [
+        (p, a) for p, a in pairs if a in _sequences(view.term) and len(latest) > 1
+    ]
     shifts = [(at, arg - t.term) for p, a in pairs for arg in p.args if t in arg.variables for at in a.args]
     indices = [at - shift for at, shift in shifts if t not in shift.variables]
     for index in dict.fromkeys(

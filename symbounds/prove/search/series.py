@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import combinations
 
 from flint import fmpq
@@ -174,7 +173,12 @@ def compare_with_integral(view: View) -> Iterator[Move]:
             if not view.seems(substitute(view.term, {a: bound}, view.context), NONNEGATIVE):
                 continue
             if view.seems(gap, NONNEGATIVE):
-                yield Move("have", (literal(gap) >= 0,), partial(_take_off, gap))
+                parts = (
+                    p for p in multiples(view, Fact(gap, NONNEGATIVE)) if a not in (view.term - p).all_atoms()
+                )
+                yield next(
+                    (Move("split", (part, NONNEGATIVE)) for part in parts), Move("have", (literal(gap) >= 0,))
+                )
             elif head > 1 and not view.context.holds(Fact(beyond_head, NONNEGATIVE)):
                 yield Move("cases", (beyond_head, NONNEGATIVE))
 
@@ -196,8 +200,3 @@ def _estimates(view: View, a: Atom) -> Iterator[tuple[int, Term]]:
         # If the terms fall by a ratio r, what is left after a term is at most r/(1 - r) of it.
         for share in (1, fmpq(5, 4), 2, 4) if head and not area else ():
             yield head, first + (at(body, low + head - 1) - at(body, high)) * share
-
-
-def _take_off(gap: Term, goal: Goal) -> Move | None:
-    parts = (p for p in multiples(View(goal), Fact(gap, NONNEGATIVE)) if "~sum" not in repr(goal.term - p))
-    return next((Move("split", (part, NONNEGATIVE)) for part in parts), None)

@@ -17,7 +17,7 @@ from symbounds.prove.search.moves import Tactic, View
 
 SAFE: list[Tactic] = [
     simplify.forget_unused,
-    sequences.instantiate,
+    sequences.instantiate_last,
     simplify.use_equations,
     simplify.name_quantities,
     simplify.split_kinks,
@@ -85,7 +85,7 @@ OPAQUE: list[tuple[int, Tactic]] = [
     (1, linear.combine_hypotheses),
     (1, sequences.sum_hypothesis),
     (1, series.known_series),
-    (1, algebra.name_opaque),
+    (1, sequences.name_all),
     (1, series.cauchy_schwarz),
     (1, integrals.numerically),
     (1, integers.induct_on_recurrences),
