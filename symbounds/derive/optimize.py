@@ -295,9 +295,7 @@ class Optimum(Shown):
 
     def problem(self) -> Problem:
         if len(self.variables) > 1:
-            raise Stuck(
-                say("a choice is for one variable. Put in the values of the others, and optimize that.")
-            )
+            raise BadInput("a choice is for one variable. Put in values for the others, and optimize that.")
         return Problem(self.objective, Line(self.variables[0], self.domain), self._sense)
 
     @cached_property
@@ -347,8 +345,10 @@ class Optimum(Shown):
 
     @cached_property
     def _balanced(self) -> Chosen | Stuck:
-        solved = self._solved
-        found = attempt(lambda: balanced(self.problem(), solved), self.timeout)
-        if isinstance(found, Stuck) and len(self.variables) == 1 and not self.maximize and self.argmin_rate:
-            return attempt(lambda: by_rate(self.problem(), self.argmin_rate, solved), self.timeout)
+        if len(self.variables) > 1 or self.maximize:
+            return Stuck(say("terms are balanced only for a minimum in one variable"))
+        problem, solved = self.problem(), self._solved
+        found = attempt(lambda: balanced(problem, solved), self.timeout)
+        if isinstance(found, Stuck) and self.argmin_rate:
+            return attempt(lambda: by_rate(problem, self.argmin_rate, solved), self.timeout)
         return found

@@ -91,8 +91,6 @@ def _with_loss(problem: Problem, found: Chosen, solved: Solution | Stuck) -> Cho
 
 
 def balanced(problem: Problem, solved: Solution | Stuck) -> Chosen | Stuck:
-    if problem.sense < 0:
-        return Stuck(say("terms are balanced only for a minimum"))
     tree = explore(lambda case: _balance(problem, case), problem.case())
     if not isinstance(tree, Chosen):
         return (

@@ -162,7 +162,7 @@ def checked_values(
         raise BadInput(f"{', '.join(clash)} is what varies here, so it takes no value. Leave it out.")
     bounding = [r.excess for r in domain.relations if r.names() & free]
     needed = set().union(*(f.names() for f in (*formulas, *bounding))) - free
-    if missing := sorted(text(name) for name in needed - values.keys() if not name.args):
+    if missing := sorted(text(name) for name in needed if all(name.text != other.text for other in values)):
         raise BadInput(f"a value is needed for {', '.join(missing)}. Give one for each parameter.")
     for name, value in values.items():
         if value.names():
