@@ -64,7 +64,15 @@ class Values:
                 v, error = self.atom(a)
                 value = value * _power(v, e)
                 relative = relative + abs(_real(e)) * error / (abs(v) + _TINY)
-            self._monomials[m] = value, np.where(relative < 0.01, abs(value) * relative + _TINY, np.inf)
+            error = abs(value) * relative
+            if np.any(relative > 0.01):  # a factor is 0 to within its error
+                largest = (
+                    _power(np.maximum(abs(v) + (d if e > 0 else -d), 0), e)
+                    for a, e in m.powers.items()
+                    for v, d in [self.atom(a)]
+                )
+                error = np.where(relative > 0.01, reduce(np.multiply, largest), error)
+            self._monomials[m] = value, error + _TINY
         return self._monomials[m]
 
     def atom(self, a: Atom) -> tuple[Array, Array]:
