@@ -206,12 +206,16 @@ def _sum(term: Term) -> Formula:
                     plain, rest = with_e, rest - multiplier.term * extra
             pieces.append(plain)
     options = [pieces + [_product(c, _powers(m)) for m, c in _by_degree(rest)]]
-    for shared in term.atoms() if 2 < len(term) <= 24 else ():
-        having = Term({m: c for m, c in term if shared in m.powers})
-        if 1 < len(having) < len(term) and len(options) < 4 and shared.variables:
-            others = readable(term - having)
-            options.append([readable(having), *(others.terms if isinstance(others, Add) else [others])])
+    counts = Counter(a for m, _ in term.ordered() for a in m.powers if a.variables)
+    shared = [a for a, k in counts.most_common() if 1 < k < len(term) <= 24]
+    for a in shared[: 3 if len(term) <= 6 else 1]:
+        having = Term({m: c for m, c in term if a in m.powers})
+        options.append([readable(having), *_summands(readable(term - having))])
     return min((add(*sorted(option, key=is_negative)) for option in options), key=size)
+
+
+def _summands(formula: Formula) -> tuple[Formula, ...]:
+    return formula.terms if isinstance(formula, Add) else (formula,)
 
 
 def _is_log_times(m: Monomial, multiplier: Monomial, arguments: dict[Term, Rational]) -> bool:

@@ -52,18 +52,17 @@ def operations(*formulas: Formula) -> int:
     """The operations that the formulas take, a repeated part counted once."""
 
     def own(part: Formula) -> int:
+        reciprocals = sum(isinstance(p, Power) and p.exponent == MINUS_ONE for p in part.parts)
         match part:
             case Add(terms):
-                return len(terms) - 1
+                return len(terms) - 1 + reciprocals
             case Mul(factors):
                 return len(factors) - 1 - (factors[0] == MINUS_ONE)
-            case Number(value):
-                return int(value.denominator > 1)
-            case Power(Mul(factors), Number(r)) if r.denominator > 1:  # the root of a number stands apart
-                return 1 + 2 * any(not factor.names() for factor in factors)
+            case Power(base, Number(r)) if r.denominator > 1:  # the root of a number stands apart
+                return 2 + 3 * (isinstance(base, Mul) and any(not f.names() for f in base.factors))
             case Power(_, exponent):
                 return int(exponent != MINUS_ONE)
-        return int(bool(part.parts)) + 2 * isinstance(part, Choice)
+        return int(bool(part.parts)) + reciprocals + 2 * isinstance(part, Choice)
 
     return sum(map(own, {part for formula in formulas for part in formula.walk()}))
 

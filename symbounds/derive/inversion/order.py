@@ -11,7 +11,7 @@ import numpy as np
 
 from symbounds.algebra.abbreviate import named
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import is_negative, readable, regrouped
+from symbounds.algebra.readable import is_negative, readable, regrouped, size
 from symbounds.algebra.term import total
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
@@ -44,17 +44,17 @@ def order(ours: Sufficient) -> Found | None:
     problem, shortest = ours.problem, ours.best("order")
     if shortest is None or shortest.proof is None:
         return None
-    size, domain = shortest.form.formula, problem.domain.without(problem.unknown)
-    rounded = size + 1 if problem.whole and problem.sense > 0 else size
+    bound, domain = shortest.form.formula, problem.domain.without(problem.unknown)
+    rounded = bound + 1 if problem.whole and problem.sense > 0 else bound
 
     def is_promising(guess: Formula) -> bool:
         with np.errstate(all="ignore"):
             ratios = (ours.cloud(rounded) / ours.cloud(guess)) ** problem.sense
-        ratios = ratios[~np.isnan(ratios) & (ours.cloud(size) > 0) & np.isfinite(ours.cloud(size))]
+        ratios = ratios[~np.isnan(ratios) & (ours.cloud(bound) > 0) & np.isfinite(ours.cloud(bound))]
         return bool(ratios.size and ratios.min() >= 0 and ratios.max() / _SPREAD <= np.median(ratios))
 
     with tentatively():
-        for guess in islice(filter(is_promising, dict.fromkeys(_guesses(size, domain))), _ATTEMPTS):
+        for guess in islice(filter(is_promising, dict.fromkeys(_guesses(bound, domain))), _ATTEMPTS):
             smaller, larger = (rounded, guess)[:: problem.sense]
             verdict = decide_order(Order(smaller, "O", larger), domain, USUAL // 2)
             if verdict.proof and verdict.factor:
@@ -63,9 +63,9 @@ def order(ours: Sufficient) -> Found | None:
     return None
 
 
-def _guesses(size: Formula, domain: Domain) -> Iterator[Formula]:
+def _guesses(bound: Formula, domain: Domain) -> Iterator[Formula]:
     """With the fewest logarithms doubled first, and at last with 1 added."""
-    bare = _spread(regrouped(_bare(size)), domain)
+    bare = _spread(regrouped(_bare(bound)), domain)
     logs = _logarithms(bare)
     for doubled in ([], *([part] for part in logs[:3]), logs):
         yield _doubled(bare, set(doubled))
@@ -95,7 +95,16 @@ def _spread(x: Formula, domain: Domain) -> Formula:
         return [x]
 
     terms = dict.fromkeys(normalize(p, known) for p in products(x))
-    return regrouped(readable(total(terms)).substitute({name: part for part, name in names.items()}))
+    return _longest_first(
+        regrouped(readable(total(terms)).substitute({name: part for part, name in names.items()}))
+    )
+
+
+def _longest_first(x: Formula) -> Formula:
+    x = x.map(_longest_first)
+    return (
+        add(*sorted(x.terms, key=lambda term: (is_negative(term), -size(term)))) if isinstance(x, Add) else x
+    )
 
 
 def _doubled(x: Formula, logs: set[Call]) -> Formula:
@@ -116,7 +125,7 @@ def _bare(x: Formula) -> Formula:
         case Power(Mul(factors), Number(r)):
             return mul(*(_bare(Power(factor, Number(r))) for factor in factors))
         case Power(base, Number(r)):
-            is_delicate = r < 0 and any(is_negative(p) or isinstance(p, Call) for p in base.walk() if p.parts)
+            is_delicate = r < 0 and any(is_negative(p) or isinstance(p, Call) for p in (base, *base.parts))
             return x if is_delicate else _bare(base) ** r
         case Call("log", (inside,)):
             signs = _bases(_bare(inside), 1)

@@ -58,7 +58,12 @@ def shortest(formula: Formula, known: Knowledge) -> Formula:
     plain = regrouped(formula)
     with suppress(BadInput):
         term = normalize(formula, known)
-        if len(term) <= 16 and size(tidy := readable(term)) <= size(plain) and normalize(tidy, known) == term:
+        if (
+            len(term) <= 12
+            and len(repr(term)) < 600
+            and size(tidy := readable(term)) <= size(plain)
+            and normalize(tidy, known) == term
+        ):
             return tidy
     return plain
 
