@@ -95,10 +95,11 @@ class Normalizer:
                 return total(map(self.term, terms))
             case Mul(factors):
                 return self.multiply(list(map(self.term, factors)))
-            case Power(Power(base, Number(k)) as inner, Number(r)) if k.denominator == r.denominator == 1:
+            case Power(Power(base, Number(k)), Number(r)) if k.denominator == r.denominator == 1:
+                below = self.term(base)  # 1/(1+x)^9 is not multiplied out
                 if k < 0:
-                    self.term(inner)  # for its duty
-                return self.power(self.term(base), number(int(k * r)))  # 1/(1+x)^9 is not multiplied out
+                    self.need(below, NONZERO)
+                return self.power(below, number(int(k * r)))
             case Power(base, exponent):
                 return self.power(self.term(base), self.term(exponent))
             case Call(function, args):
@@ -311,6 +312,7 @@ class Normalizer:
 
     def inside(self, known: Knowledge, values: Mapping[Atom, Term]) -> Normalizer:
         """A normalizer for a part of the formula, whose duties join ours."""
+        tick()
         inner = Normalizer(known, values)
         inner.duties = self.duties
         return inner

@@ -27,7 +27,12 @@ def is_infinite(limit: Term) -> bool:
 
 
 def over(known: Knowledge, kind: str, index: Atom, low: Term, high: Term) -> Knowledge:
-    """The domain with the index running between the limits (strictly between, in an integral)."""
+    """The domain with the index running between the limits (strictly between, in an integral).
+
+    It always mentions the index, so that a duty at every index is not taken for one outside the sum.
+    """
+    if is_infinite(low) and is_infinite(high):
+        known = known.assume(index.term**2, NONNEGATIVE)
     known, signs = (known, POSITIVE) if kind == "integral" else (known.with_integer(index), NONNEGATIVE)
     if not is_infinite(low):
         known = known.assume(index.term - low, signs)
@@ -55,10 +60,7 @@ def accumulate(
     body = body_at(index.term, inner.known)
     if kind == "product" and inner.knows(body, POSITIVE):
         return n.exp(_series(n, "sum", inner.log(body), index, low, high, finite))
-    result = _series(n, kind, body, index, low, high, finite)
-    if kind == "integral" or not finite:
-        n.duties.extend(Duty(n.known, a.term, ANY) for a in result.atoms() if a.head == kind)
-    return result
+    return _series(n, kind, body, index, low, high, finite)
 
 
 def _series(n: Normalizer, kind: str, body: Term, index: Atom, low: Term, high: Term, finite: bool) -> Term:
@@ -66,7 +68,12 @@ def _series(n: Normalizer, kind: str, body: Term, index: Atom, low: Term, high: 
         return total(_monomial_sum(n, m, index, low, high) * c for m, c in body)
     if kind == "product" and not finite:
         raise Undecided("an infinite product is handled only if its factors are plainly positive.")
-    return atom(kind, body, low, high, label=index.label).term if body or kind == "product" else ZERO
+    if not body and kind != "product":
+        return ZERO
+    result = atom(kind, body, low, high, label=index.label).term
+    if kind != "product":
+        n.duties.append(Duty(n.known, result, ANY))
+    return result
 
 
 def _monomial_sum(n: Normalizer, m: Monomial, index: Atom, low: Term, high: Term) -> Term:

@@ -22,7 +22,7 @@ from symbounds.core.limits import EXACT_BITS
 
 Rational: TypeAlias = Any  # flint.fmpq
 Operand: TypeAlias = "Term | int | Rational"
-MOST_MONOMIALS = 5_000
+MOST_MONOMIALS, _LONGEST_ATOM = 5_000, 200_000  # the latter in characters, written out
 Q0, Q1 = fmpq(0), fmpq(1)
 
 _interned: WeakValueDictionary[object, Any] = WeakValueDictionary()
@@ -77,6 +77,8 @@ def atom(head: str, *args: Term, label: str = "") -> Atom:
     if found is None:
         key = label if head == "name" else f"~{head}{label}"
         made = Atom(head, args, label, f"{key}({', '.join(map(repr, args))})" if args else key)
+        if len(made.key) > _LONGEST_ATOM:
+            raise TooLarge("the formula is too long once its functions are written out.")
         with _interning:
             found = _interned.setdefault((head, label, args), made)
     if not hasattr(found, "term"):
@@ -232,6 +234,8 @@ class Term:
             return powers([(self.atom or atom("base", self), r)])
         if r < 2:
             return self if r else ONE
+        if any(c.height_bits() * r > EXACT_BITS for _, c in self):
+            raise TooLarge(f"a sum to the power {r} has too many digits to hold exactly.")
         half = self ** (r.p // 2)
         return half * half * self if r.p % 2 else half * half
 

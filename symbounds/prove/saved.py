@@ -18,13 +18,15 @@ from typing import Any
 from flint import fmpq
 
 from symbounds.algebra.signs import OPERATOR_OF
-from symbounds.algebra.term import BINDERS, Atom, Monomial, Term, atom, powers, total
+from symbounds.algebra.term import BINDERS, Atom, Monomial, Term, atom, monomial, total
 from symbounds.core import formula, limits
-from symbounds.core.deadline import time_limit
+from symbounds.core.deadline import tick, time_limit
 from symbounds.core.domain import Domain, ForAll, Instance, Statement
-from symbounds.core.errors import BadInput, OutOfTime, SymboundsError, TooLarge
+from symbounds.core.errors import BadInput, OutOfTime, SymboundsError, TooLarge, tentatively
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.functions import FUNCTIONS
+from symbounds.notation.read import read_formula
+from symbounds.notation.text import text as shown
 from symbounds.prove.checker.goal import Rejected, goals_of, require
 from symbounds.prove.checker.replay import Inference, replay
 from symbounds.prove.proof import Proof
@@ -39,7 +41,7 @@ _MALFORMED = (
     TypeError,
     ValueError,
 )
-_LARGEST_ENTRY = 200_000  # nodes in a formula or term, written out
+_LARGEST_ENTRY = 200_000  # nodes in a formula or term, written out; ten characters count as one
 
 
 def verify(proof: Proof | dict[str, Any] | str | Path, timeout: float | None = 60) -> bool:
@@ -54,18 +56,18 @@ def verify(proof: Proof | dict[str, Any] | str | Path, timeout: float | None = 6
 def accept(proof: Proof | dict[str, Any] | str | Path, timeout: float | None = 60) -> Proof:
     """The proof, if the checker accepts it. Raises `Rejected`, with the reason, if it does not."""
     document = proof if isinstance(proof, Proof) else _document(proof)
-    try:
-        with time_limit(timeout):
+    with time_limit(timeout):
+        try:
             found = document if isinstance(document, Proof) else _read(document)
             require(found.parts, "it states nothing")
             for statement, inferences in found.parts:
                 replay(goals_of(statement), inferences)
-    except OutOfTime:
-        raise
-    except SymboundsError as error:
-        raise Rejected(f"the checker rejects this proof: {error}") from error
-    except _MALFORMED as error:
-        raise Rejected("the checker rejects this proof: it is damaged.") from error
+        except OutOfTime:
+            raise
+        except SymboundsError as error:
+            raise Rejected(f"the checker rejects this proof: {error}") from error
+        except _MALFORMED as error:
+            raise Rejected("the checker rejects this proof: it is damaged.") from error
     return found
 
 
@@ -143,14 +145,33 @@ def _read(document: dict[str, Any]) -> Proof:
         return x
 
     for tag, *parts in document["table"]:
+        tick()
         values = list(map(field, parts))
-        size = 1 + sum(sizes[x[0]] for x in parts if isinstance(x, list))
+        size = 1 + sum(sizes[x[0]] if isinstance(x, list) else len(str(x)) // 10 for x in parts)
         require(size <= _LARGEST_ENTRY, "a formula in it is too large")
         entries.append(_BUILDERS[tag](*values))
         sizes.append(1 if tag == "inference" else size)
-    return Proof(
-        tuple((_typed(field(s), Statement), field(inferences)) for s, inferences in document["parts"])
+    claimed = [(_typed(field(s), Statement), _each(field(by), Inference)) for s, by in document["parts"]]
+    for statement, _ in claimed:
+        for name in _names(statement):
+            require(_shows_its_arguments(name), f"{shown(name)} is not stored as it reads")
+    return Proof(tuple(claimed))
+
+
+def _names(statement: Statement) -> set[Name]:
+    relations = (
+        statement.claim,
+        *statement.domain.relations,
+        *(u.relation for u in statement.domain.universals),
     )
+    return {part for relation in relations for part in relation.excess.walk() if isinstance(part, Name)}
+
+
+def _shows_its_arguments(name: Name) -> bool:
+    """False for a name that reads as g_t but is stored as a constant: its reader would be misled."""
+    with tentatively():
+        return {x for x in read_formula(shown(name)).variables() if not x.args} <= name.variables()
+    return True
 
 
 def _typed(x: Any, kind: Any) -> Any:
@@ -165,6 +186,12 @@ def _each(xs: Any, kind: Any) -> tuple[Any, ...]:
 def _one_of(x: Any, options: Any) -> Any:
     require(x in options, "it is damaged")
     return x
+
+
+def _fraction(*digits: str) -> Fraction:
+    require(all(len(x) <= limits.EXACT_BITS for x in digits), "a number in it is too long")
+    p, q = (int(x, 16) for x in digits)
+    return Fraction(p, q)
 
 
 def _rational(q: Any) -> Any:
@@ -185,7 +212,8 @@ def _atom(head: str, label: str, args: tuple[Term, ...]) -> Atom:
 
 def _monomial(*pairs: tuple[Atom, Fraction]) -> Term:
     require(len({a for a, _ in pairs}) == len(pairs), "it is damaged")
-    return powers((_typed(a, Atom), _rational(e)) for a, e in pairs)
+    require(all(e < 1 for a, e in pairs if a.head == "base"), "it is damaged")
+    return monomial((_typed(a, Atom), _rational(e)) for a, e in pairs).term
 
 
 def _call(function: str, args: tuple[Formula, ...]) -> Formula:
@@ -200,12 +228,14 @@ def _index(name: Any) -> Name:
 
 _BUILDERS: dict[str, Callable[..., Any]] = {
     "list": lambda *items: items,
-    "rational": lambda p, q: Fraction(int(p, 16), int(q, 16)),
-    "inference": lambda rule, arguments, premises: Inference(rule, arguments, _each(premises, Inference)),
+    "rational": _fraction,
+    "inference": lambda rule, arguments, premises: Inference(
+        rule, _typed(arguments, tuple), _each(premises, Inference)
+    ),
     "term": lambda *pairs: total(_typed(m, Term) * _rational(c) for m, c in pairs),
     "monomial": _monomial,
     "atom": _atom,
-    "Number": lambda value: formula.Number(_typed(value, Fraction)),
+    "Number": lambda value, *decimal: formula.Number(_typed(value, Fraction), *_each(decimal, bool)),
     "Constant": lambda name: formula.Constant(_one_of(name, ("e", "pi", "oo"))),
     "Name": lambda text, args, *spelling: Name(
         _typed(text or None, str), _each(args, Formula), *_each(spelling, str)
@@ -224,7 +254,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "ForAll": lambda relation, index, *ends: ForAll(
         _typed(relation, Relation), _index(index), *_each(ends, Formula | None)
     ),
-    "Domain": lambda relations, integers, universals: Domain(
+    "Domain": lambda relations, integers, universals, _signed=(): Domain(
         _each(relations, Relation), frozenset(_each(integers, Name)), _each(universals, ForAll)
     ),
     "Statement": lambda claim, domain, name: Statement(

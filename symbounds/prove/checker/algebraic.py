@@ -104,13 +104,16 @@ def sandwich(goal: Goal) -> list[Goal]:
 
 def split(goal: Goal, part: Term, signs: Signs) -> list[Goal]:
     """f = g + (f - g). A sum of nonnegative terms is positive if either is. If g = 0, drop it."""
-    require(
-        (signs == NULL and goal.signs != ANY) or {signs, goal.signs} <= {*INEQUALITIES},
-        "the signs do not add up",
-    )
     part, duties = goal.admit(part)
-    rest = Goal.of(goal.context, goal.term - part, NONNEGATIVE if signs == POSITIVE else goal.signs)
+    rest = remainder(goal, goal.term - part, signs)
     return [*duties, Goal.of(goal.context, part, signs), rest]
+
+
+def remainder(goal: Goal, rest: Term, signs: Signs) -> Goal:
+    """What is left to show once a summand with these signs has been taken off."""
+    adds_up = goal.signs != ANY if signs == NULL else {signs, goal.signs} <= {*INEQUALITIES}
+    require(adds_up, "the signs do not add up")
+    return Goal.of(goal.context, rest, NONNEGATIVE if signs == POSITIVE else goal.signs)
 
 
 def factors(goal: Goal, *signs: Signs) -> list[Goal]:

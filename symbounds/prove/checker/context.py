@@ -28,7 +28,7 @@ from symbounds.algebra.signs import (
 from symbounds.algebra.sums import is_infinite, over
 from symbounds.algebra.term import BINDERS, Q1, UNIT, Atom, Monomial, Rational, Term, variable
 from symbounds.core.domain import ForAll
-from symbounds.core.errors import BadInput, OutOfTime, Undecided
+from symbounds.core.errors import tentatively
 from symbounds.numeric import certified
 from symbounds.numeric.interval import apply, image
 from symbounds.numeric.precision import precision
@@ -222,13 +222,9 @@ class Context:
             return _constant(a)
         if a.head in ("sum", "integral"):
             body, low, high = a.args
-            forward = (
-                a.head == "sum"
-                or is_infinite(low)
-                or is_infinite(high)
-                or self.holds(Fact(high - low, NONNEGATIVE))
-            )
-            if not forward or a.index in self.variables:
+            oriented = a.head == "integral" and not is_infinite(low) and not is_infinite(high)
+            captured = a.index in self.variables | a.variables
+            if captured or (oriented and not self.holds(Fact(high - low, NONNEGATIVE))):
                 return LINE
             return Range.of_signs(over(self, a.head, a.index, low, high).sign(body) | NULL)
         args = [self._range(arg) for arg in a.args]
@@ -325,10 +321,6 @@ def free_in(universal: ForAll) -> frozenset[Atom]:
 
 @lru_cache(maxsize=1 << 10)
 def sign_of_constant(term: Term) -> Signs:
-    try:
-        found = certified.sign(literal(term))
-    except OutOfTime:
-        raise
-    except (BadInput, Undecided):
-        return ANY
-    return {1: POSITIVE, 0: NULL, -1: NEGATIVE, None: ANY}[found]
+    with tentatively():
+        return {1: POSITIVE, 0: NULL, -1: NEGATIVE, None: ANY}[certified.sign(literal(term))]
+    return ANY

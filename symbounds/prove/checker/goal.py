@@ -17,7 +17,7 @@ from symbounds.algebra.signs import ANY, NONNEGATIVE, NULL, POSITIVE, SIGNS_OF, 
 from symbounds.algebra.sums import align
 from symbounds.algebra.term import Atom, Term, atom
 from symbounds.core.domain import Domain, Statement
-from symbounds.core.errors import BadInput, OutOfTime, SymboundsError, Undecided
+from symbounds.core.errors import SymboundsError, tentatively
 from symbounds.core.formula import Name, Number, Relation
 from symbounds.prove.checker.context import EVERYWHERE, Context, Fact
 
@@ -100,18 +100,28 @@ def fresh(goal: Goal, term: Term, *others: Term) -> Atom:
 
 
 def establish(context: Context, relation: Relation, values: Mapping[Atom, Term]) -> list[Goal]:
-    """Goals that make the relation defined and, last, true. Each may use those before it."""
+    """Goals that make the relation defined and, last, true. Each may use those before it.
+
+    A fact says that its term is defined. So a duty becomes one only if its term plainly is, or it
+    could be used to prove the very duties on which it depends.
+    """
     goals: list[Goal] = []
     while True:
         n = Normalizer(context, values)
         term = n.term(relation.excess)
         pending = duties_of(n)
         outside = (g for g in pending if g.context == context and g.signs != ANY and g not in goals)
-        first = next((g for g in outside if not any(x.label[0] == "#" for x in g.term.variables)), None)
+        first = next((g for g in outside if _is_defined(context, g.term)), None)
         if first is None:
             return [*goals, *pending, Goal.of(context, align(n, term), SIGNS_OF[relation.op])]
         goals.append(first)
         context = context.assume(first.term, first.signs)
+
+
+def _is_defined(context: Context, term: Term) -> bool:
+    n = Normalizer(context)
+    n.rebuild(term)
+    return not n.duties
 
 
 def suppose(context: Context, relation: Relation, values: Mapping[Atom, Term]) -> Context:
@@ -165,12 +175,8 @@ def context_of(domain: Domain) -> Context:
     context = context.with_facts(Fact.of(Normalizer().term(r.excess), SIGNS_OF[r.op]) for r in plain)
     others = (r for r in domain.relations if r not in plain)
     for relation in sorted(others, key=lambda r: len(list(r.excess.walk()))):
-        try:
+        with tentatively():
             context = suppose(context, relation, {})
-        except OutOfTime:
-            raise
-        except (BadInput, Undecided):
-            continue
     return context
 
 

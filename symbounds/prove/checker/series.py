@@ -6,7 +6,7 @@ from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIV
 from symbounds.algebra.sums import align, is_infinite, over
 from symbounds.algebra.term import Atom, Term, total
 from symbounds.core.functions import FUNCTIONS
-from symbounds.prove.checker.algebraic import INEQUALITIES
+from symbounds.prove.checker.algebraic import remainder
 from symbounds.prove.checker.analytic import smooth, value_at
 from symbounds.prove.checker.context import Context, sign_of_constant
 from symbounds.prove.checker.goal import Goal, duties_of, fresh, require
@@ -14,17 +14,11 @@ from symbounds.prove.checker.goal import Goal, duties_of, fresh, require
 
 def termwise(goal: Goal, index: Term, body: Term, low: Term, high: Term, signs: Signs) -> list[Goal]:
     """A finite sum has the sign of its terms, so it may be taken off. A positive one is not empty."""
-    require(
-        (signs == NULL and goal.signs != ANY) or {signs, goal.signs} <= {*INEQUALITIES},
-        "the signs do not add up",
-    )
     (i, inside, goals), n = _range(goal, index, low, high), goal.builder()
     summed = _sum(n, body, i, low, high)
     goals += [Goal.of(goal.context, high - low, NONNEGATIVE)] if signs == POSITIVE else []
     each = Goal.of(inside, Normalizer(inside).rebuild(body), signs)
-    rest = Goal.of(
-        goal.context, align(n, goal.term - summed), NONNEGATIVE if signs == POSITIVE else goal.signs
-    )
+    rest = remainder(goal, align(n, goal.term - summed), signs)
     return [*goals, *goal.duties(n), each, rest]
 
 
