@@ -11,7 +11,8 @@ from symbounds.algebra.readable import readable, readable_relation
 from symbounds.algebra.signs import ANY, NULL, OPERATOR_OF
 from symbounds.algebra.term import BINDERS, ONE
 from symbounds.core.domain import Statement
-from symbounds.core.formula import INFINITY, ZERO, Big, Formula, Name, Relation, equal
+from symbounds.core.formula import INFINITY, ZERO, Big, Formula, Mul, Name, Power, Relation, equal, mul
+from symbounds.core.formula import ONE as UNITY
 from symbounds.core.steps import Step, Words, say
 from symbounds.prove.checker.algebraic import divided
 from symbounds.prove.checker.analytic import value_at
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from symbounds.prove.proof import Proof
 
 _MOST_SENTENCES = 14
-_BOOKKEEPING = ("forget", "factors", "sandwich")
+_BOOKKEEPING = ("forget", "factors", "sandwich", "at_index")
 
 
 def narrate(proof: Proof) -> tuple[Step, ...]:
@@ -117,9 +118,9 @@ def _is_valley(node: Node) -> bool:
 
 def _sentence(node: Node) -> tuple[Words, list[Node]]:
     """What the step says, and the steps to tell after it."""
-    goal, children, f = node.goal, node.children, readable(node.goal.term)
+    children, f = node.children, readable(node.goal.term)
     last = children[-1] if children else node
-    becomes = say("which is clear.") if last.is_plain else say("which is shown next.")
+    becomes = _outcome(last)
     match node.rule, node.arguments:
         case "cases", _:
             right, left = (child.core for child in children[-2:])
@@ -134,39 +135,28 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
                 slopes[0].goal.term == -slopes[1].goal.term and slopes[0].core.rule == slopes[1].core.rule
             )
             return words, [*slopes[: 2 - mirrored], right.children[-2]]
-        case "mean_value", (x, start, upward, _):
-            signed = Relation(_slope(node), ">=" if upward else "<=", ZERO)
-            end = readable(start) if start is not None else -INFINITY if upward else INFINITY
-            text = "The derivative of {} in {} is {}, so it is no less than {}, its {} at {}."
-            is_limit = value_at(goal, as_variable(x), start, 1 if upward else -1)[2]
-            words = say(
-                text,
-                f,
-                readable(x),
-                signed,
-                _value(node),
-                "limit" if is_limit else "value",
-                equal(readable(x), end),
-            )
-            return words, children[:-3:-1]
+        case "mean_value", _:
+            return _monotone(node), children[:-3:-1]
         case "concave", (x, low, high):
             text = "Since {} is concave in {}, it is enough to check the ends {} and {}."
             return say(text, f, *map(readable, (x, low, high))), children
         case "induction", (x, start, _):
-            text = "Use induction on {}, from {}. The step is {}, "
-            return say(text, readable(x), readable(start), last.claim) + becomes, children
+            opening = say("Use induction on {}, from {}. ", readable(x), readable(start))
+            if last.rule == "split" and last.children[-2].is_plain:
+                last = last.children[-1]
+                opening += say(
+                    "Given the claim for {}, the next step needs only that {}, ", readable(x), last.claim
+                )
+            else:
+                opening += say("The step is to show that {}, ", last.claim)
+            return opening + _outcome(last), [*children[:-1], last]
         case "boxes" | "numerically", _:
             return say("Interval arithmetic confirms that {} on this range.", node.claim), []
         case "have", (relation,):
             return say("We use that {}.", relation), children
         case "instance", (use,):
-            fact = use.statement.claim.substitute(dict(use.values))
+            fact = use.statement.claim.substitute(dict(use.values)).map(_without_ones)
             return say("By {}, {}.", use.statement.name or "a lemma", fact), [last]
-        case "at_index", (which, index):
-            universal = goal.context.universals[which]
-            return say(
-                "By hypothesis, {}.", universal.relation.substitute({universal.index: readable(index)})
-            ), [last]
         case "contrapose", _:
             return say("Suppose not. Then {} would contradict the hypothesis, ", last.claim) + becomes, [last]
         case "split", (part, signs):
@@ -216,6 +206,33 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
         case "sandwich", _:
             return say("We show that each side of {} is at most the other.", node.claim), children
     return say("It is enough that each factor of {} has the right sign.", f), children
+
+
+def _outcome(node: Node) -> Words:
+    if node.is_plain:
+        return say("which holds by hypothesis." if node.rule == "at_index" else "which is clear.")
+    return say("which is shown next.")
+
+
+def _monotone(node: Node) -> Words:
+    x, start, upward, _ = node.arguments
+    f, slope = readable(node.goal.term), _slope(node)
+    end = equal(readable(x), readable(start) if start is not None else -INFINITY if upward else INFINITY)
+    is_limit = value_at(node.goal, as_variable(x), start, 1 if upward else -1)[2]
+    least = say(
+        "no less than its {} at {}, which is {}.", "limit" if is_limit else "value", end, _value(node)
+    )
+    if readable(x) not in slope.variables() and node.children[-1].is_plain:
+        return say("Since {} {} with {}, it is {}", f, "rises" if upward else "falls", readable(x), least)
+    signed = Relation(slope, ">=" if upward else "<=", ZERO)
+    return say("The derivative of {} in {} is {}, so it is {}", f, readable(x), signed, least)
+
+
+def _without_ones(f: Formula) -> Formula:
+    f = f.map(_without_ones)
+    if isinstance(f, Power) and f.base == UNITY:
+        return UNITY
+    return mul(*f.factors) if isinstance(f, Mul) else f
 
 
 def _slope(node: Node) -> Formula:

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from symbounds.algebra.factor import factor
 from symbounds.algebra.literal import literal
-from symbounds.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, opposite
+from symbounds.algebra.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Signs,
+    opposite,
+    within,
+)
 from symbounds.algebra.term import BINDERS, ONE, Atom, Term
 from symbounds.core.domain import Statement
 from symbounds.prove.checker import classical
@@ -109,6 +119,16 @@ def _test(view: View, a: Atom) -> tuple[Term, Signs] | None:
     return None
 
 
+def restate_hypothesis(view: View) -> Iterator[Move]:
+    """The claim may be just a hypothesis times a positive monomial."""
+    for term, signs in (f for f in view.context.facts if len(f.term) == len(view.term) > 1):
+        first = view.term.ordered()[0]
+        for m, c in term.ordered() if within(signs, view.signs) else ():
+            ratio = first[0].term * m.term**-1 * (first[1] / c)
+            if len(ratio) == 1 and ratio * term == view.term and view.context.sign(ratio) == POSITIVE:
+                yield Move("divide", (ratio,))
+
+
 def split_factors(view: View) -> Iterator[Move]:
     """Treat each factor by itself. So clear a denominator, if it is shared or the claim is algebraic."""
     _, found = factor(view.term)
@@ -119,7 +139,8 @@ def split_factors(view: View) -> Iterator[Move]:
     ]
     is_algebraic = not any(map(is_transcendental, view.atoms)) and not is_opaque(view.term)
     if is_product or shared or is_algebraic:
-        yield from by_factors(view)
+        tangled = any(len(f.term.atoms()) > 1 and len(f.term) > 2 for f in view.context.facts)
+        yield from (move for move in by_factors(view) if move.rule != "cases" or not tangled)
 
 
 def by_factors(view: View) -> Iterator[Move]:

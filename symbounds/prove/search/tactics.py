@@ -18,6 +18,7 @@ from symbounds.prove.search.moves import Tactic, View
 SAFE: list[Tactic] = [
     simplify.forget_unused,
     sequences.instantiate_last,
+    simplify.restate_hypothesis,
     simplify.use_equations,
     simplify.name_quantities,
     simplify.split_kinks,
@@ -88,7 +89,7 @@ OPAQUE: list[tuple[int, Tactic]] = [
     (1, sequences.name_all),
     (1, series.cauchy_schwarz),
     (1, integrals.numerically),
-    (1, integers.induct_on_recurrences),
+    (2, integers.induct_on_recurrences),
     (3, series.termwise),
     (3, series.termwise_with_hypothesis),
     (4, integers.peel),
