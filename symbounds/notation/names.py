@@ -377,13 +377,18 @@ class Names(Cursor, ABC):
                 self.unexpected()
         return pieces
 
+    def script_end(self, sign: int) -> int:
+        """Where the script that follows the ^ or _ at this position ends."""
+        braced = self.tokens[sign + 1].text == "{"
+        return min(self.find((), sign + 2) + 1 if braced else sign + 2, len(self.tokens) - 1)
+
     def norm(self) -> Name:
         inside = self.enclosed(self.contents)
         start, below = self.position, []
-        if self.next == "^" and self.ahead(2).text == "_":  # in \|x\|^2_2, bring the subscript first
-            stop = self.find((), start + 4) + 1 if self.ahead(3).text == "{" else start + 4
+        if self.next == "^" and self.tokens[middle := self.script_end(start)].text == "_":
+            stop = self.script_end(middle)  # in \|x\|^2_2, bring the subscript first
             if self.tokens[stop - 1].text != END:
-                self.tokens[start:stop] = self.tokens[start + 2 : stop] + self.tokens[start : start + 2]
+                self.tokens[start:stop] = self.tokens[middle:stop] + self.tokens[start:middle]
         if self.accept("_"):
             below = ["_{", *self.subscript(), "}"]
         return quantity([r"\|", *inside, r"\|", *below])

@@ -19,7 +19,7 @@ def tidy(tokens: list[Token]) -> list[Token]:
     """Drop the punctuation and remarks that end each row, and the row breaks inside a chain or a side."""
     kept: list[Token] = []
     cases = depth = 0
-    for token in [*tokens, Token(r"\\", tokens[-1].at if tokens else 0)]:
+    for token in [*_unbraced(tokens), Token(r"\\", tokens[-1].at if tokens else 0)]:
         text, last = token.text, kept[-1].text if kept else ""
         cases += (text == r"\cases") - (text == r"\endcases")
         depth += (text in BRACKETS) - (text in CLOSERS)
@@ -38,6 +38,22 @@ def tidy(tokens: list[Token]) -> list[Token]:
             continue
         kept.append(token)
     return kept[:-1] if kept and kept[-1].text == r"\\" else kept
+
+
+def _unbraced(tokens: list[Token]) -> list[Token]:
+    r"""Drop the idle braces that macros leave: those in f({x, y}), in {\rVert} and in {\|x\|}_2."""
+    texts, opened, idle = ["", *(token.text for token in tokens), ""], [], set()
+    for last, text in enumerate(texts):
+        if text == "{":
+            opened.append(last)
+        elif text == "}" and opened:
+            first = opened.pop()
+            around = texts[first - 1] + texts[last + 1]
+            fenced = {texts[first + 1], texts[last - 1]} <= {r"\lVert", r"\rVert", r"\|"}
+            free = texts[first - 1] not in ("^", "_")
+            if around in ("()", "[]") or (fenced and free and (last == first + 2 or texts[last + 1] == "_")):
+                idle |= {first, last}
+    return [token for n, token in enumerate(tokens, 1) if n not in idle]
 
 
 def _are_thousands(tokens: list[Token], listing: bool) -> bool:
