@@ -262,7 +262,11 @@ def _pieces(tokens: list[Token]) -> Iterator[Unit]:
             sign = [piece[0] for piece in _pieces(main)]
             if len(sign) == 1 and sign[0].text in _SIGNS:
                 defining = re.search(r"def|Delta|triangle", spelled(note)) and sign[0].text == "="
-                yield [sign[0]._replace(text=DEFINES) if defining else sign[0], *note]
+                loose = re.fullmatch(r"[dDLp?!]|dist|law|as", re.sub(r"\\[a-z]+|[ {}.]", "", spelled(note)))
+                yield [
+                    sign[0]._replace(text=DEFINES if defining else r"\sim" if loose else sign[0].text),
+                    *note,
+                ]
             else:
                 yield [token, *_braced(note, token), *_braced(main, token)]
         elif text in (*_TEXT, *REMARKS, *REFERENCES, r"\label", DIRECTIVE):

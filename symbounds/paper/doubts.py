@@ -2,21 +2,43 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 
 from symbounds.algebra.normal import normalize
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import HALF, Call, Formula, Name, Number, Order, Power, Relation, add, call
+from symbounds.core.formula import (
+    HALF,
+    Add,
+    Big,
+    Call,
+    Formula,
+    Mul,
+    Name,
+    Number,
+    Order,
+    Power,
+    Relation,
+    add,
+    call,
+    equal,
+    unequal,
+)
 from symbounds.core.steps import Words, say
 from symbounds.paper.conventions import is_parameter, narrowed, strictly
 from symbounds.paper.facts import BESIDE, FAR
 from symbounds.paper.setting import Setting
+from symbounds.prove.domains import added
 from symbounds.prove.prover import knowledge, plausible
 from symbounds.prove.refute import refute
 from symbounds.prove.sequences import entangled
 
 _MOST_RESCUES = 12
+_SIZES = set("pqrstklMH")  # letters that may stand for a dimension
 _KINKS = ("max", "min", "abs", "sign", "floor", "ceiling")
 
 
@@ -47,6 +69,8 @@ def is_self_contained(setting: Setting) -> bool:
     """
     claim, question = setting.claim, setting.question
     if not isinstance(claim, Relation) or claim.op == "==" or not question.link or setting.scalars.summed:
+        return False
+    if not all(side.names() for side in setting.sides):
         return False
     beside = [setting.relation(fact) for fact in question.facts if fact.distance <= BESIDE]
     if setting.one_sided <= set().union(*(r.names() for r in setting.stated.premises if r in beside)):
@@ -113,25 +137,59 @@ def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
     """Something that the author may have had in mind, with which no counterexample is found."""
     if in_part and (_leans_on_laws(setting) or not (setting.question.link or _is_quantified(setting))):
         return say("It holds for some values of its names and not for others.")
-    binary = claim.map(_in_bits)
-    if binary != claim and refute(binary, setting.tame) is None:
-        return say("It seems to hold if logarithms are to base 2.")
+    for words, changed, domain in _suppositions(claim, setting, in_part):
+        if (changed, domain) != (claim, setting.tame) and not _fails(changed, domain):
+            return say("It seems to hold if {}.", words)
+    return None
+
+
+def _fails(claim: Relation, domain: Domain) -> bool:
+    return refute(claim, domain, thorough=False) is not None or refute(claim, domain) is not None
+
+
+def _suppositions(
+    claim: Relation, setting: Setting, in_part: bool
+) -> Iterator[tuple[Words, Relation, Domain]]:
+    tame, written = setting.tame, {x: setting.scalars.original(x) for x in sorted(setting.names, key=repr)}
+    yield say("logarithms are to base 2"), claim.map(_in_bits), tame
+    ranged = set().union(*(fact.names() for fact in setting.used))
+    if in_part and (sizes := [x for x in written if x.text in _SIZES and x not in ranged]):
+        yield say("{}", large := Domain(tuple(x >= 1 for x in sizes))), claim, narrowed(setting.domain, large)
+    products = [x for side in setting.sides for x in side.walk() if isinstance(x, Mul)]
+    factors = [x for product in products for x in product.factors if isinstance(x, Add)]
+    if in_part and (signs := [x > 0 for x in factors if x.variables() and x.variables() <= setting.free]):
+        domain = reduce(narrowed, (Domain((sign,)) for sign in signs), tame)
+        yield say("{}", added(domain, tame)), claim, domain
+    if claim.op == "==" and written and all(re.match(r"[xyzs]_|\\sigma_", x.text) for x in written.values()):
+        units = Domain(
+            tuple(r for x in written for r in (x >= -1, x <= 1, unequal(x, 0))), frozenset(written)
+        )
+        yield say("its variables are signs, ±1"), claim, units
+    for big in dict.fromkeys(x for x in claim.excess.walk() if isinstance(x, Big) and x.kind == "sum"):
+        for name in (name for name in big.body.names() if big.index in name.args):
+            yield say("{}", total := equal(replace(big, body=name), 1)), claim, tame.where(total)
     spare = [
         f for f in setting.question.facts if f not in setting.used and not (f.passing and f.distance == FAR)
     ]
     candidates = [(fact, r) for fact in spare if (r := setting.relation(fact)) is not None]
     for fact, relation in candidates[:_MOST_RESCUES]:
-        domain = narrowed(setting.tame, Domain((relation,)))
-        if domain != setting.tame and refute(claim, domain, thorough=False) is None is refute(claim, domain):
-            return say("It seems to hold given {} ({}), which may not apply here.", relation, str(fact.place))
-    return None
+        yield say("{}, as at {}", relation, str(fact.place)), claim, narrowed(tame, Domain((relation,)))
+
+
+def with_constants_fixed(setting: Setting) -> Domain:
+    """An order is wrong only if it fails as counts grow, or as ε and δ shrink, with all else held still."""
+    domain = setting.tame
+    for name in sorted(setting.names - domain.integers, key=repr):
+        low = [] if name.text in ("eps", "delta") else [4 * name >= 1]
+        domain = narrowed(domain, Domain((*low, 2 * name <= 1)))
+    return domain
 
 
 def is_beyond_rescue(setting: Setting) -> bool:
     """Of a step that fails everywhere: whether no equation or law that was not found could make it true."""
     question, is_equation = setting.question, isinstance(setting.claim, Relation) and setting.claim.op == "=="
-    tied = is_equation and question.appeals and len(setting.names) > 1
-    return question.link and not tied and not _leans_on_laws(setting)
+    tied = is_equation and (setting.scalars.summed or (question.appeals and len(setting.names) > 1))
+    return question.link and not setting.stated.premises and not tied and not _leans_on_laws(setting)
 
 
 def _is_quantified(setting: Setting) -> bool:

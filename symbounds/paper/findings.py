@@ -13,7 +13,7 @@ from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown
 from symbounds.notation.latex import latex
 from symbounds.notation.text import plain, text
-from symbounds.paper.facts import Fact, Member
+from symbounds.paper.facts import ASSUMED, Fact, Member
 from symbounds.paper.outcome import Outcome, Status
 from symbounds.paper.project import Note
 
@@ -69,7 +69,7 @@ class Finding:
 
     def _source(self, fact: Fact) -> str:
         if fact.place is None:
-            return "given"
+            return "given" if fact.distance == ASSUMED else "not stated"
         return f"line {fact.place.line}" if fact.place.file == self.file else str(fact.place)
 
     def json(self) -> dict[str, Any]:

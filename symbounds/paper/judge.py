@@ -9,15 +9,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TypeGuard
 
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import OutOfTime, SymboundsError
-from symbounds.core.formula import Name, Order, Relation
+from symbounds.core.formula import Name, Order, Relation, equal
 from symbounds.core.steps import Words, say
 from symbounds.paper import doubts
 from symbounds.paper.definitions import Definitions
-from symbounds.paper.facts import FAR, Question
+from symbounds.paper.facts import FAR, IN_SCOPE, Fact, Question
 from symbounds.paper.outcome import IN_PART, NO_PROOF, NO_TIME, NOT_FOUND, Outcome, Status
 from symbounds.paper.setting import Setting
 from symbounds.prove.check import decide
@@ -26,6 +27,10 @@ from symbounds.prove.domains import added
 from symbounds.prove.prover import QUICK, USUAL, prove
 from symbounds.prove.refute import refute
 from symbounds.prove.verdict import Verdict
+
+_INEQUALITIES = ("<", "<=", ">", ">=")
+_ALL_SIGNS = (*_INEQUALITIES, "==", "!=")
+_IDENTITY = Fact(equal(Name("I"), 1), None, IN_SCOPE)  # matrices are read as numbers
 
 
 def judge(question: Question, seconds: float | None) -> Outcome:
@@ -54,15 +59,17 @@ def _settings(claim: Relation | Order, question: Question) -> Iterator[Setting]:
     """From the least context to the most, and then with definitions recalled from afar."""
     yield (bare := Setting(claim, question, Definitions()))
     lonely = {bare.scalars.original(name).text for name in bare.one_sided}
-    needed = [fact for fact in question.facts if fact.defined and fact.defined.text in lonely]
-    near = [fact for fact in question.facts if fact.applies]
+    facts = [*question.facts, *[_IDENTITY] * ("I" in lonely)]
+    needed = [fact for fact in facts if fact.defined and fact.defined.text in lonely]
+    near = [fact for fact in facts if fact.applies]
     yield Setting(claim, question, Definitions(fact for fact in needed if fact.applies))
     yield Setting(claim, question, Definitions(near))
-    yield Setting(claim, question, Definitions(), premises=True)
-    yield Setting(claim, question, Definitions(near), premises=True)
+    for ties in (_ALL_SIGNS, _INEQUALITIES):
+        yield Setting(claim, question, Definitions(), ties)
+        yield Setting(claim, question, Definitions(near), ties)
     recalled = [fact for fact in needed if not (fact.passing and fact.distance == FAR)]
     for start in range(min(len(recalled), 2)):
-        if (setting := Setting(claim, question, Definitions(recalled[start:]), premises=True)).is_recalled:
+        if (setting := Setting(claim, question, Definitions(recalled[start:]), _ALL_SIGNS)).is_recalled:
             yield setting
 
 
@@ -124,7 +131,10 @@ def _failed(readings: list[list[Setting]]) -> Outcome:
     if any(x.status != "refuted" for x in (verdict, *rest)):
         return _outcome("unknown", NOT_FOUND, setting, say("It fails only at values that may not be meant."))
     if isinstance(setting.claim, Order):
-        return _outcome("conditional", "the order is wrong", setting, *verdict.remarks)
+        verdict = decide(setting.claim, doubts.with_constants_fixed(setting), effort=0)
+        if verdict.status == "refuted":
+            return _outcome("conditional", "the order is wrong", setting, *verdict.remarks)
+        return _outcome("unknown", NOT_FOUND, setting, say("It may treat some of its names as constants."))
     in_part = doubts.holds_in_part(setting.claim, setting.tame)
     if words := doubts.rescue(setting.claim, setting, in_part):
         return _outcome("unknown", NOT_FOUND, setting, words)
@@ -135,11 +145,14 @@ def _failed(readings: list[list[Setting]]) -> Outcome:
 
 
 def _outcome(status: Status, reason: str, setting: Setting, *details: Words) -> Outcome:
-    unsaid = added(
-        setting.tame if isinstance(setting.claim, Order) else setting.domain, setting.stated.domain
-    )
+    unsaid = added(setting.tame if isinstance(setting.claim, Order) else setting.domain, setting.stated.said)
     words = map(setting.scalars.restored, (say("{}", unsaid) if unsaid != Domain() else Words(), *details))
     return Outcome(status, reason, setting.written, setting.used, next(words), tuple(words))
+
+
+def _is_natural(condition: Relation | None, setting: Setting) -> TypeGuard[Relation]:
+    """No author means a count to be small."""
+    return condition is not None and not (condition.op == "<=" and condition.left in setting.domain.integers)
 
 
 def _diagnosed(outcome: Outcome, setting: Setting, verdict: Verdict) -> Outcome:
@@ -151,13 +164,17 @@ def _diagnosed(outcome: Outcome, setting: Setting, verdict: Verdict) -> Outcome:
         None,
     )
     try:
-        if outcome.reason == IN_PART and (repair := diagnosis.range) and repair.condition is not None:
+        if (
+            outcome.reason == IN_PART
+            and (repair := diagnosis.range)
+            and _is_natural(repair.condition, setting)
+        ):
             details.append(repair.words)
             condition = repair.condition.substitute(setting.scalars.quantities)
-        elif outcome.reason == IN_PART:
-            details += diagnosis.findings()
-        elif repair := diagnosis.constant:
+        elif repair := diagnosis.strictness or diagnosis.constant:
             details.append(repair.words)
+        elif diagnosis.path:
+            details.append(say("The rate itself is wrong: the ratio of the sides is unbounded."))
     except SymboundsError:
         details.append(say("Whether a weaker claim holds was not settled."))
     point = {setting.scalars.original(name): x for name, x in verdict.point.items()}

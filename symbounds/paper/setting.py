@@ -6,6 +6,7 @@ belongs to another case of the proof. Then come the `conventions` that papers le
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -19,23 +20,29 @@ from symbounds.paper import conventions
 from symbounds.paper.conventions import narrowed
 from symbounds.paper.definitions import Definitions, Scalars
 from symbounds.paper.extrema import attained
-from symbounds.paper.facts import FAR, Fact, Member, Question
+from symbounds.paper.facts import Fact, Member, Question
 from symbounds.prove.domains import settle
 
-_MOST_PREMISES = 8
+_MOST_PREMISES = 10
 
 
 class Stated(NamedTuple):
     domain: Domain
+    said: Domain  # the part that the paper states
     facts: tuple[Fact, ...]
     premises: tuple[Relation, ...]  # those that tie names together, as a range does not
 
 
 class Setting:
     def __init__(
-        self, claim: Relation | Order, question: Question, definitions: Definitions, premises: bool = False
+        self,
+        claim: Relation | Order,
+        question: Question,
+        definitions: Definitions,
+        ties: Collection[str] = (),
     ) -> None:
-        self.question, self.definitions, self.with_premises = question, definitions, premises
+        """Premises are used if their sign is among the `ties`."""
+        self.question, self.definitions, self.ties = question, definitions, ties
         self.written, needs = claim, list[Relation]()
         claim = replace(claim, left=attained(claim.left, needs), right=attained(claim.right, needs))
         claim = definitions.applied(claim)
@@ -70,44 +77,48 @@ class Setting:
 
     @cached_property
     def stated(self) -> Stated:
-        implied = implied_ranges(map(self.scalars.original, self.names))
-        domain, facts, premises = Domain(), list[Fact](), list[Relation]()
-        for relation in implied:
+        """Ranges come first, then conventions, and then the premises that agree with both."""
+        domain, facts, ties = Domain(), list[Fact](), list[tuple[Fact, Relation]]()
+        for relation in implied_ranges(map(self.scalars.original, self.names)):
             domain &= self._for_all(self.scalars.applied(relation))
         for fact in (fact for fact in self.question.facts if fact.applies and not fact.defined):
-            said = self.relation(fact)
-            ties = said is not None and (len(fact.names()) > 1 or said.op == "==")
+            more = Domain()
             if isinstance(fact.content, Member) and fact.content.whole:
                 more = Domain(integers=frozenset(self.free & {self.scalars.plain(fact.content.name)}))
-            elif said is not None and (not ties or (self.with_premises and len(premises) < _MOST_PREMISES)):
+            elif (said := self.relation(fact)) is not None and (len(fact.names()) > 1 or said.op == "=="):
+                ties += [(fact, said)] * (said.op in self.ties)
+            elif said is not None:
                 more = self._for_all(said)
-            else:
-                continue
             if (wider := narrowed(domain, more)) != domain:
-                domain = wider
-                facts.append(fact)
-                premises += [said] if ties and said is not None else []
-        return Stated(domain, tuple(facts), tuple(premises))
-
-    @cached_property
-    def domain(self) -> Domain:
-        domain = self.stated.domain.where(*self.needs)
-        members = [fact.content for fact in self.question.facts if fact.applies]
-        signed = {x.name for x in members if isinstance(x, Member)}
-        signed.update(self.scalars.original(x) for side in self.sides for x in conventions.signed(side))
-        for name in sorted(self.names, key=repr):
-            original = self.scalars.original(name)
-            lower = conventions.lower_limit(name, self.stated.domain)
-            if conventions.is_count(original, self.question.counts) and name in self.free and lower != ">":
-                domain = narrowed(domain, Domain(integers=frozenset([name])))
-                domain = domain if lower else narrowed(domain, Domain((name >= 1,)))
-            elif not lower and original not in signed and conventions.is_parameter(original):
-                domain = narrowed(domain, self._for_all(name > 0))
+                domain, facts = wider, [*facts, fact]
+        ranges, domain, premises = domain, self._conventional(domain), list[Relation]()
+        for fact, said in ties[:_MOST_PREMISES]:
+            if (wider := narrowed(domain, self._for_all(said))) != domain:
+                ranges &= self._for_all(said)
+                domain, facts, premises = wider, [*facts, fact], [*premises, said]
         for need in (need for side in self.sides for need in conventions.needs(side)):
             if need.names() and need.variables() <= self.free:
                 domain = narrowed(domain, Domain((need,)))
         with tentatively():
             domain = settle([self.claim], domain)
+        return Stated(domain, ranges, tuple(facts), tuple(premises))
+
+    @property
+    def domain(self) -> Domain:
+        return self.stated.domain
+
+    def _conventional(self, ranges: Domain) -> Domain:
+        domain = ranges.where(*self.needs)
+        members = [fact.content for fact in self.question.facts if fact.applies]
+        signed = {x.name for x in members if isinstance(x, Member)}
+        signed.update(self.scalars.original(x) for side in self.sides for x in conventions.signed(side))
+        for name in sorted(self.names, key=repr):
+            original, lower = self.scalars.original(name), conventions.lower_limit(name, ranges)
+            if conventions.is_count(original, self.question.counts) and name in self.free and lower != ">":
+                domain = narrowed(domain, Domain(integers=frozenset([name])))
+                domain = domain if lower else narrowed(domain, Domain((name >= 1,)))
+            elif not lower and original not in signed and conventions.is_parameter(original):
+                domain = narrowed(domain, self._for_all(name > 0))
         return domain
 
     @cached_property

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple, TypeVar, cast
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import INFINITY, Big, Formula, Name, Number, Operator, Order, Relation
+from symbounds.core.formula import INFINITY, Big, Formula, Mul, Name, Number, Operator, Order, Relation, mul
 from symbounds.notation.alphabet import ORDERS, RELATIONS
 from symbounds.notation.source import Token, Unreadable, scan
 from symbounds.notation.statements import Parser, readings
@@ -168,7 +168,18 @@ def _side(tokens: list[Token], functions: frozenset[str]) -> Side:
         return parser.formula()
 
     found = _attempt(tokens, lambda ready: tuple(readings(ready, rule, most=4)))
-    return Side(trouble=found) if isinstance(found, str) else Side(found, "".join(orders[:1]))
+    if isinstance(found, str):
+        return Side(trouble=found)
+    return Side(tuple(dict.fromkeys([*found, _narrowly(found[0])])), "".join(orders[:1]))
+
+
+def _narrowly(x: Formula) -> Formula:
+    """The reading in which a product ends at the last factor that uses its index."""
+    x = x if isinstance(x, Name) else x.map(_narrowly)
+    if not (isinstance(x, Big) and x.kind == "product" and isinstance(x.body, Mul)):
+        return x
+    end = max((n + 1 for n, factor in enumerate(x.body.factors) if x.index in factor.variables()), default=1)
+    return mul(replace(x, body=mul(*x.body.factors[:end])), *x.body.factors[end:])
 
 
 def _attempt(tokens: list[Token], read: Callable[[list[Token]], T]) -> T | str:
