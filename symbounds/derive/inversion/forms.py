@@ -110,6 +110,7 @@ class Cloud:
         function = "max" if sense > 0 else "min"
         ends = [limit.right for limit in problem.limits[sense] if self.short_of(rounded, limit.right, sense)]
         args = formula.args if isinstance(formula, Call) and formula.function == function else (formula,)
+        ends = [self.pruned(call(function, *ends))] if len(ends) > 1 else ends
         return call(function, *ends, *args) if ends else formula
 
 

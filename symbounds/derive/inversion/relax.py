@@ -5,7 +5,6 @@ a hypothesis, such as n >= d in Sauer's, x must be large enough for that too.
 """
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -26,7 +25,6 @@ from symbounds.core.formula import (
     Name,
     Power,
     Relation,
-    call,
     equal,
     formula,
 )
@@ -215,13 +213,13 @@ def _harder(task: Task, estimate: Estimate) -> Use | None:
 
 
 def _tuned(task: Task, estimate: Estimate, t: Name) -> Iterator[Plan]:
-    """A Chernoff bound holds for every t > 1. The best is np/k, which a first size lets us guess."""
+    """A Chernoff bound holds for every t > 1. The best is near np/k, which a first size lets us guess."""
     n, k, p = (estimate.use.values[name] for name in (lemmas.n, lemmas.k, lemmas.p))
     parts = list(_relaxed(task.within(t > 1), estimate._replace(free=None), "awkward"))
     for part in parts[:1] if task.rough else parts:
-        choices = [formula(2), E, formula(3)]
+        choices = [formula(2), E, formula(4)]
         if part.bound:
-            first = (n * p / (k + 1)).substitute({task.x: part.bound.substitute({t: choices[0]})})
-            choices.append(call("max", Fraction(3, 2), readable(task.n.term(first))))
+            first = ((n * p + 2) / (k + 1)).substitute({task.x: part.bound.substitute({t: choices[0]})})
+            choices.append(readable(task.n.term(first)))
         options: list[Option] = [(c, [], say("Put {}.", equal(t, c))) for c in choices]
         yield from task.choosing(t, [part], options, [])
