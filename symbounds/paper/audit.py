@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
+from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.steps import say
 from symbounds.notation.read import read_domain
@@ -43,10 +44,10 @@ def audit(
     "proofs.tex:40-90", "lem:main". `timeout` is for each step. `progress` is called with the
     number of steps judged and their total.
     """
-    with time_limit(timeout):
+    with time_limit(timeout):  # which refuses a bad one
         project = Project(_main_file(path))
     chains = chains_of(Outline(project.tokens()).passages())
-    reader = Reader(project, chains, read_domain(assume, macros=project.macros))
+    reader = Reader(project, chains, _assumed(assume, project))
     steps = _chosen(list(reader.steps()), only, project)
     questions = list(dict.fromkeys(step.question for step in steps if step.question))
     outcomes = {}
@@ -75,6 +76,17 @@ def _main_file(path: object) -> Path:
     if found is None:
         raise BadInput(f"there is no file {path}. Give the main .tex or .md file of the paper.")
     return Path(found)
+
+
+def _assumed(assume: object, project: Project) -> Domain:
+    """The assumptions, which may use the paper's macros, and must not contradict one another."""
+    domain = read_domain(assume, macros=project.macros)
+    if domain != Domain():
+        from symbounds.prove.domains import settle
+
+        with time_limit(DEFAULT_TIMEOUT):
+            settle([], domain)
+    return domain
 
 
 def _skipped(step: Step) -> Outcome:

@@ -17,6 +17,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import INFINITY, ZERO, Big, Call, Formula, Mul, Name, Number, Power, Relation
 from symbounds.core.functions import FUNCTIONS
+from symbounds.paper.facts import letter_of
 from symbounds.prove.prover import knowledge
 from symbounds.prove.refute import witness
 
@@ -65,8 +66,8 @@ def needs(x: Formula) -> Iterator[Relation]:
 
 
 def tame(variable: Name, written: Name, whole: bool) -> list[Relation]:
-    letter = re.split(r"[_^']", written.text)[0].lstrip("\\").replace("epsilon", "eps")
-    return [variable >= 3] if whole else [variable > 0, variable < 1] if letter in _SMALL else [variable > 0]
+    small = [variable < 1] if letter_of(written) in _SMALL else []
+    return [variable >= 3] if whole else [variable > 0, *small]
 
 
 def narrowed(domain: Domain, more: Domain) -> Domain:

@@ -19,11 +19,14 @@ _CUES: dict[Role, str] = {
     r"|satisfying|writ(?:e|ing)|exists?|conditions?|constraints?|hypothesis|recall(?:ing)?",
     "case": r"if|iff|when(?:ever)?|case|unless|provided|as (?:long|soon) as|until|while|whether|either|or"
     r"|otherwise|event|at",
-    "reason": r"since|because|as|us(?:e[sd]?|ing)|due to|fact|inequality|identity|follows from|by|apply(?:ing)?",
-    "goal": r"to (?:show|prove|check|verify|have|get|ensure|guarantee|make)|(?:will|now) (?:show|prove)|want|need"
-    r"|suffices|goal|solv(?:e|es|ing)|solutions?|roots?|requir(?:e[sd]?|ing)|equation|equivalent(?:ly)?|from",
-    "claim": r"then|thus|hence|therefore|so|have|has|gets?|obtains?|impl(?:y|ies)|yields?|gives?|giving|follows"
-    r"|holds|note|notice|observe|see|conclude|deduce|find|shows?|satisfies|becomes|leads|know|is|are|⇒",
+    "reason": r"since|because|as|us(?:e[sd]?|ing)|due to|fact|inequality|identity|follows from|by"
+    r"|apply(?:ing)?",
+    "goal": r"to (?:show|prove|check|verify|have|get|ensure|guarantee|make)|(?:will|now) (?:show|prove)"
+    r"|want|need|suffices|goal|solv(?:e|es|ing)|solutions?|roots?|requir(?:e[sd]?|ing)|equation"
+    r"|equivalent(?:ly)?|from",
+    "claim": r"then|thus|hence|therefore|so|have|has|gets?|obtains?|impl(?:y|ies)|yields?|gives?"
+    r"|giving|follows|holds|note|notice|observe|see|conclude|deduce|find|shows?|satisfies|becomes|leads"
+    r"|know|is|are|⇒",
 }
 _CUE = re.compile("|".join(rf"(?P<{role}>(?<!\w)(?:{cues})(?!\w))" for role, cues in _CUES.items()), re.I)
 _END = re.compile(r"(?<!\b[a-zA-Z])(?<!\b(?:[Ee]q|cf|vs|al))(?<!resp)(?<!Eqs)[.?!](?![0-9])|¶")
@@ -74,7 +77,11 @@ def appeals(words: str) -> bool:
 
 
 def contradicts(words: str) -> bool:
-    return bool(re.search(r"contradict|absurd|impossible|\b(not|false|fails?|wrong|cannot)\b", words, re.I))
+    return bool(re.search(r"contradict|absurd|impossible", words, re.I))
+
+
+def denies(words: str) -> bool:
+    return bool(re.search(r"\b(not|false|fails?|wrong|cannot)\b", words, re.I))
 
 
 def described(name: Name, before: str, after: str) -> tuple[list[Relation], bool]:

@@ -48,10 +48,8 @@ class Definitions:
     def unfolded(self, x: Formula, bound: frozenset[Name] = frozenset(), depth: int = 0) -> Formula:
         tick()
         if isinstance(x, Big):
-            body = self.unfolded(x.body, bound | {x.index}, depth)
-            return replace(
-                x.map(lambda end: end if end is x.body else self.unfolded(end, bound, depth)), body=body
-            )  # type: ignore[type-var]
+            low, high = (self.unfolded(end, bound, depth) for end in (x.low, x.high))
+            return Big(x.kind, self.unfolded(x.body, bound | {x.index}, depth), x.index, low, high)
         if not isinstance(x, Name):
             return x.map(lambda part: self.unfolded(part, bound, depth))
         fact = self.chosen.get(x.text) if bound & x.variables() else self.of(x)
@@ -71,7 +69,7 @@ class Definitions:
 
 
 class Scalars:
-    """A plain variable for each norm, probability or value of a function, save the terms of summed sequences."""
+    """A plain variable for each norm, probability or value of a function, unless it is summed."""
 
     def __init__(self, claim: Relation | Order) -> None:
         sums = [x for side in (claim.left, claim.right) for x in side.walk() if isinstance(x, Big)]

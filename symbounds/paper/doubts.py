@@ -30,8 +30,8 @@ from symbounds.core.formula import (
 )
 from symbounds.core.steps import Words, say
 from symbounds.paper.conventions import is_parameter, narrowed, strictly
-from symbounds.paper.facts import BESIDE, FAR
-from symbounds.paper.setting import Setting
+from symbounds.paper.facts import BESIDE, FAR, Fact
+from symbounds.paper.setting import Setting, one_sided
 from symbounds.prove.domains import added
 from symbounds.prove.prover import knowledge, plausible
 from symbounds.prove.refute import refute
@@ -64,19 +64,22 @@ def _shape(name: Name) -> tuple[str, ...]:
 def is_self_contained(setting: Setting) -> bool:
     """Whether the names that stand on one side only are accounted for.
 
-    Either the facts beside the step tie them to the rest, or the step drops the terms that hold
+    They cancel, or the facts found tie them to the rest, or the step drops the terms that hold
     them, and those terms have the sign that allows it.
     """
     claim, question = setting.claim, setting.question
-    if not isinstance(claim, Relation) or claim.op == "==" or not question.link or setting.scalars.summed:
+    if not isinstance(claim, Relation) or not question.link:
         return False
-    if not all(side.names() for side in setting.sides):
+    if not one_sided(setting.sides, knowledge(setting.tame)):
+        return True
+    if setting.scalars.summed or not all(side.names() for side in setting.sides):
         return False
     beside = [setting.relation(fact) for fact in question.facts if fact.distance <= BESIDE]
-    if setting.one_sided <= set().union(*(r.names() for r in setting.stated.premises if r in beside)):
+    ties = [r for r in setting.stated.premises if r.op == "==" or claim.op != "=="]
+    if setting.one_sided <= set().union(*(r.names() for r in ties if r in beside or not question.appeals)):
         return True
     mentioned = any(r is not None and r.names() <= setting.one_sided for r in beside)
-    return (mentioned or not question.appeals) and _only_drops(claim, setting)
+    return claim.op != "==" and (mentioned or not question.appeals) and _only_drops(claim, setting)
 
 
 def _only_drops(claim: Relation, setting: Setting) -> bool:
@@ -96,8 +99,10 @@ def excuse(setting: Setting) -> Words | None:
     claim, (left, right) = setting.claim, setting.sides
     parts = [*left.walk(), *right.walk()]
     is_equation = isinstance(claim, Relation) and claim.op == "=="
-    if not setting.question.asserted:
-        return say("It may be a condition, or an equation to solve.")
+    if setting.question.absurd:
+        return say("It may be derived for a contradiction.")
+    if is_equation and not setting.question.asserted:
+        return say("It may be an equation to solve.")
     if setting.names & {Name("C"), Name("c")} and not is_equation:
         return say("It may let a constant change from line to line.")
     if any(_is_phase(part) for part in parts):
@@ -135,7 +140,8 @@ def _cases(x: Formula) -> list[Relation]:
 
 def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
     """Something that the author may have had in mind, with which no counterexample is found."""
-    if in_part and (_leans_on_laws(setting) or not (setting.question.link or _is_quantified(setting))):
+    meant = setting.question.link or (setting.question.asserted and _is_quantified(setting))
+    if in_part and (_leans_on_laws(setting) or not meant):
         return say("It holds for some values of its names and not for others.")
     for words, changed, domain in _suppositions(claim, setting, in_part):
         if (changed, domain) != (claim, setting.tame) and not _fails(changed, domain):
@@ -168,12 +174,15 @@ def _suppositions(
     for big in dict.fromkeys(x for x in claim.excess.walk() if isinstance(x, Big) and x.kind == "sum"):
         for name in (name for name in big.body.names() if big.index in name.args):
             yield say("{}", total := equal(replace(big, body=name), 1)), claim, tame.where(total)
-    spare = [
-        f for f in setting.question.facts if f not in setting.used and not (f.passing and f.distance == FAR)
-    ]
+    spare = [f for f in setting.question.facts if f not in setting.used and _may_carry_over(f)]
     candidates = [(fact, r) for fact in spare if (r := setting.relation(fact)) is not None]
     for fact, relation in candidates[:_MOST_RESCUES]:
         yield say("{}, as at {}", relation, str(fact.place)), claim, narrowed(tame, Domain((relation,)))
+
+
+def _may_carry_over(fact: Fact) -> bool:
+    """A value, or a range for a letter such as x, says nothing about another argument."""
+    return fact.distance < FAR or not (fact.passing or {name.text for name in fact.names()} <= set("abuvxyz"))
 
 
 def with_constants_fixed(setting: Setting) -> Domain:

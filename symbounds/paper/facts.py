@@ -7,6 +7,7 @@ comes first, so that the latest definition of a name wins.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
@@ -19,6 +20,11 @@ from symbounds.paper.project import Place
 
 ASSUMED, BESIDE, IN_SCOPE, FAR = range(4)
 _LOOK_BACK, _LOOK_AHEAD, _MOST = 30, 6, 80
+
+
+def letter_of(name: Name) -> str:
+    """Without its scripts: eps, for the name \\epsilon_t."""
+    return re.split(r"[_^']", name.text)[0].lstrip("\\").replace("epsilon", "eps")
 
 
 class Member(NamedTuple):
@@ -57,6 +63,7 @@ class Question:
     counts: frozenset[Name] = frozenset()  # names that the paper uses as indices or limits of sums
     link: bool = True  # whether it follows another step of its chain
     asserted: bool = True  # whether it is plainly meant to hold at all values of its names
+    absurd: bool = False  # whether it may be derived for a contradiction
     appeals: bool = False  # whether the text justifies it by something from elsewhere
 
 

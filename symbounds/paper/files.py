@@ -10,7 +10,7 @@ from pathlib import Path
 from symbounds.core import limits
 from symbounds.core.errors import BadInput, TooLarge
 
-DIRECTIVE, TITLE = r"\symboundsdirective", r"\symboundstitle"
+DIRECTIVE, SKIP_LINE, TITLE = r"\symboundsdirective", r"\symboundsskipline", r"\symboundstitle"
 
 _VERBATIM = "[Vv]erbatim|lstlisting|minted|comment|tikzpicture|tikzcd|filecontents|alltt|thebibliography"
 _NOT_TEXT = re.compile(
@@ -59,9 +59,7 @@ def _from_latex(match: re.Match[str]) -> str:
         return match[0].replace("@", "AT")  # so that \c@page is one command, and not \c
     if match["blank"]:
         return "\n\\par"
-    if match["comment"] and (steering := _STEERING.fullmatch(match[0])):
-        return f"{DIRECTIVE}{{{steering[1]}}}{{{steering[2].replace('$', '')}}}"
-    return "\n" * match[0].count("\n")
+    return _steering(match) + "\n" * match[0].count("\n")
 
 
 def _from_markdown(match: re.Match[str]) -> str:
@@ -72,6 +70,14 @@ def _from_markdown(match: re.Match[str]) -> str:
     section = r"\section{}" if match["heading"] or match["section"] else ""
     if match["title"]:
         return f"{section}{TITLE}{{{match['title']}}}"
-    steering = match["comment"] and _STEERING.fullmatch(" ".join(match[0].split()))
-    comment = f"{DIRECTIVE}{{{steering[1]}}}{{{steering[2].replace('$', '')}}}" if steering else ""
-    return section + comment + " " + "\n" * match[0].count("\n")
+    return section + _steering(match) + " " + "\n" * match[0].count("\n")
+
+
+def _steering(match: re.Match[str]) -> str:
+    """The command for a comment to the audit. A `skip` at the end of a line is about that line."""
+    if not (match["comment"] and (found := _STEERING.fullmatch(" ".join(match[0].split())))):
+        return ""
+    line = match.string[match.string.rfind("\n", 0, match.start()) + 1 : match.start()]
+    if found[1] == "skip" and line.strip():
+        return SKIP_LINE + " "
+    return f"{DIRECTIVE}{{{found[1]}}}{{{found[2].replace('$', '')}}}"

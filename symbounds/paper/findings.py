@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, get_args
@@ -55,12 +55,17 @@ class Finding:
         return f"{self.status}{why}{where}" + (f" ({self.label})" if self.label else "")
 
     def lines(self) -> list[Words]:
-        """The step, what was assumed, the counterexample, and whether it matters."""
+        return [say("{}", x) for x in [self.outcome.claim] if x is not None] + self.remarks()
+
+    def remarks(self) -> list[Words]:
+        """What was assumed, the counterexample, and whether it matters."""
         outcome = self.outcome
-        assumed = [say("{} ({})", _said(fact), self._source(fact)) for fact in outcome.used]
+        sources: dict[str, Domain] = defaultdict(Domain)
+        for fact in outcome.used:
+            sources[self._source(fact)] &= _said(fact)
+        assumed = [say("{} ({})", domain, source) for source, domain in sources.items()]
         assumed += [outcome.unsaid + say(" (not stated)")] if outcome.unsaid else []
-        lines = [say("{}", outcome.claim)] if outcome.claim is not None else []
-        lines += [say("with ") + say(";  ").join(assumed)] if assumed else []
+        lines = [say("with ") + say(";  ").join(assumed)] if assumed else []
         lines += outcome.details
         if outcome.condition is not None:
             comment = f"% symbounds: assume {latex(outcome.condition)}"
@@ -88,9 +93,9 @@ class Finding:
         return "\n    ".join([f"{self.file}:{self.line}: {self.heading}", *map(text, self.lines())])
 
 
-def _said(fact: Fact) -> Words:
+def _said(fact: Fact) -> Domain:
     x = fact.content
-    return say("{}", Domain(integers=frozenset([x.name])) if isinstance(x, Member) else x)
+    return Domain(integers=frozenset([x.name])) if isinstance(x, Member) else Domain((x,))
 
 
 @dataclass(frozen=True, repr=False)

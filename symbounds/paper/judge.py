@@ -113,8 +113,9 @@ def _decided(setting: Setting, effort: int) -> Verdict:
 def _failed(readings: list[list[Setting]]) -> Outcome:
     """The step fails in every setting. Is that the author's fault, or ours?"""
     settings, *others = ([x for x in settings if not x.is_recalled] for settings in readings)
-    bare, setting = settings[0], settings[-1]
-    balanced = any(not x.one_sided for x in settings)
+    bare, balanced = settings[0], any(not x.one_sided for x in settings)
+    fullest = -1 if balanced else -3  # equations among the premises join only if they are needed
+    setting = settings[fullest]
     if not (balanced or doubts.is_self_contained(setting)):
         lonely = say(", ").join(
             [say("{}", x) for x in sorted(map(bare.scalars.original, bare.one_sided), key=repr)]
@@ -127,7 +128,9 @@ def _failed(readings: list[list[Setting]]) -> Outcome:
         )
     if words := doubts.excuse(setting):
         return _outcome("unknown", NOT_FOUND, setting, words)
-    verdict, *rest = (decide(x.claim, x.tame, effort=0) for x in (setting, *(other[-1] for other in others)))
+    verdict, *rest = (
+        decide(x.claim, x.tame, effort=0) for x in (setting, *(other[fullest] for other in others))
+    )
     if any(x.status != "refuted" for x in (verdict, *rest)):
         return _outcome("unknown", NOT_FOUND, setting, say("It fails only at values that may not be meant."))
     if isinstance(setting.claim, Order):

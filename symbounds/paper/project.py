@@ -16,7 +16,7 @@ from symbounds.core import limits
 from symbounds.core.errors import BadInput
 from symbounds.notation.macros import DEFINERS, Macros
 from symbounds.notation.source import Token, scan, spelled, take, take_argument, take_until
-from symbounds.paper.files import source_of
+from symbounds.paper.files import SKIP_LINE, source_of
 
 HEADINGS = (r"\chapter", r"\section", r"\subsection", r"\subsubsection")
 REFERENCES = {r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet"}
@@ -54,6 +54,7 @@ class Project:
         self.main, self.macros = main, Macros()
         self.notes: list[Note] = []
         self.files: list[str] = []
+        self.skipped: set[Place] = set()  # the lines that a comment excuses
         self._opened: set[Path] = set()
         self._starts: list[int] = []  # the offset of each line
         self._firsts: list[int] = []  # where each file's lines begin among those
@@ -144,7 +145,7 @@ class Project:
         return self.macros.body(token, stack)
 
     def _obeyed(self, token: Token, stack: list[Token]) -> bool:
-        """Take in a definition or a switch, if this begins one."""
+        """Take in a definition, a switch or a comment, if this begins one."""
         text = token.text
         if text in DEFINERS:
             name = stack[-1].text if stack else ""
@@ -154,6 +155,8 @@ class Project:
                 self.macros.table[name] = macro._replace(body=[t for t in macro.body if t.text != name])
         elif text in (r"\newenvironment", r"\renewenvironment"):
             self._learn_environment(token, stack)
+        elif text == SKIP_LINE:
+            self.skipped.add(self.place(token.at))
         elif text == r"\newif":
             self._switches[spelled(take_argument(stack, token))] = False
         elif (switch := r"\if" + text[1:].removesuffix("true").removesuffix("false")) in self._switches:

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from symbounds.algebra.normal import normalize
+from symbounds.algebra.signs import NOTHING, Knowledge
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import Big, Formula, Name, Order, Relation
@@ -56,8 +57,7 @@ class Setting:
 
     @cached_property
     def one_sided(self) -> set[Name]:
-        left, right = map(_active, self.sides)
-        return left ^ right
+        return one_sided(self.sides)
 
     @property
     def is_recalled(self) -> bool:
@@ -140,9 +140,14 @@ class Setting:
         return Domain(universals=(ForAll(relation, big.index),)) if plain else Domain()
 
 
-def _active(side: Formula) -> set[Name]:
-    """The names of a side that do not cancel within it."""
+def one_sided(sides: tuple[Formula, Formula], known: Knowledge = NOTHING) -> set[Name]:
+    """The names that stand on one side only: as written or, if that leaves fewer, after cancelling."""
+    left, right = (_active(side, known) for side in sides)
+    return min(sides[0].names() ^ sides[1].names(), left ^ right, key=len)
+
+
+def _active(side: Formula, known: Knowledge) -> set[Name]:
     with tentatively():
-        left = normalize(side).variables
+        left = normalize(side, known).variables
         return {name for name in side.names() if name.args or normalize(name).atom in left}
     return side.names()

@@ -15,14 +15,17 @@ from typing import Literal, NamedTuple, TypeVar, cast
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import INFINITY, Big, Formula, Mul, Name, Number, Operator, Order, Relation, mul
+from symbounds.core.formula import INFINITY, Big,
+    Add,
+    Power, Formula, Mul, Name, Number, Operator, Order, Relation, mul
 from symbounds.notation.alphabet import ORDERS, RELATIONS
 from symbounds.notation.source import Token, Unreadable, scan
+from symbounds.notation.spelling import head_of
 from symbounds.notation.statements import Parser, readings
 from symbounds.notation.tokens import latex_tokens
 from symbounds.paper import cues
 from symbounds.paper.chains import DEFINES, MEMBER, NAMES, Chain, Sign
-from symbounds.paper.facts import Fact, Ledger, Member, Position, Question
+from symbounds.paper.facts import Fact, Ledger, Member, Position, Question, letter_of
 from symbounds.paper.outline import Block
 from symbounds.paper.project import Project
 
@@ -57,6 +60,7 @@ class Reader:
         self.project, self.assumed = project, [Fact(x, None) for x in _contents(assumed)]
         self.ledger = Ledger()
         self.functions: dict[Block, set[str]] = defaultdict(set)  # letters seen applied, as in h(x)
+        self.iterated: dict[Block, set[str]] = defaultdict(set)  # letters whose superscripts count steps
         self.counts: dict[Block, set[Name]] = defaultdict(set)
         self.read: list[tuple[Chain, Position, list[Side], bool]] = []
         position, skipping = Position(0, 0, 0, Block("section"), "claim"), False
@@ -78,7 +82,7 @@ class Reader:
                 step = Step(sign, position.block)
                 if sign.text not in (*_JUDGED, DEFINES, NAMES, r"\approx", r"\simeq"):
                     continue
-                if skipped or sign.skipped:
+                if skipped or sign.skipped or self.project.place(sign.at) in self.project.skipped:
                     yield replace(step, reason="by a comment")
                 elif reason := _no_claim(chain, position, sides, n):
                     yield replace(step, reason=reason)
@@ -96,6 +100,10 @@ class Reader:
         if not chain.signs and len(chain.sides[0]) > 12:
             return [Side()]
         sides = [_side(tokens, functions) for tokens in chain.sides]
+        if sides[1:] and chain.signs[0].text in ("=", DEFINES, r"\gets", r"\leftarrow"):
+            self.iterated[blocks[-1]] |= _updated(sides[0].formula)
+        if iterated := self.iterated[blocks[-1]]:
+            sides = [x._replace(readings=tuple(_as_iterates(r, iterated) for r in x.readings)) for x in sides]
         for part in (part for side in sides if side.formula for part in side.formula.walk()):
             if isinstance(part, Big) and part.kind != "integral":
                 self.counts[blocks[-1]] |= part.low.names() | part.high.names()
@@ -134,7 +142,8 @@ class Reader:
             (*self.assumed, *self.ledger.bearing_on(sides, position)),
             frozenset(self.counts[position.block.visible()[-1]]),
             link=n > 0,
-            asserted=(n > 0 or computed or stated) and not cues.contradicts(words + following[:80]),
+            asserted=n > 0 or ((computed or stated) and not cues.denies(words + following[:80])),
+            absurd=cues.contradicts(words + following[:160]),
             appeals=cues.appeals(words) or len(chain.signs[n].remark.split()) > 0 or cues.explains(following),
         )
 
@@ -171,6 +180,22 @@ def _side(tokens: list[Token], functions: frozenset[str]) -> Side:
     if isinstance(found, str):
         return Side(trouble=found)
     return Side(tuple(dict.fromkeys([*found, _narrowly(found[0])])), "".join(orders[:1]))
+
+
+def _updated(left: Formula | None) -> set[str]:
+    """The letter x, if this is the left side of an update x^{t+1} = ..."""
+    match left:
+        case Power(Name() as base, Add((Name(), Number()))):
+            return {letter_of(base)}
+    return set()
+
+
+def _as_iterates(x: Formula, letters: set[str]) -> Formula:
+    """With x^t read as the iterate x^{(t)}, and no longer as a power."""
+    match x:
+        case Power(Name() as base, step) if step.names() and letter_of(base) in letters:
+            return Name(f"{head_of(base)}^{{(#{len(base.args) + 1})}}", (*base.args, step))
+    return x.map(lambda part: _as_iterates(part, letters))
 
 
 def _narrowly(x: Formula) -> Formula:
@@ -235,9 +260,8 @@ def _stated(chain: Chain, sides: list[Side]) -> list[Relation | Member]:
     formulas = [side.formula for side in sides]
     if not signs:
         return []
-    if MEMBER in signs or None in formulas:
-        if ranges := _ranges(chain, signs):
-            return ranges
+    if (MEMBER in signs or None in formulas) and (ranges := _ranges(chain, signs)):
+        return ranges
     if chain.signs[-1].text == NAMES:
         formulas, signs = formulas[::-1], [sign if sign == "=" else "" for sign in signs[::-1]]
     found: list[Relation | Member] = []

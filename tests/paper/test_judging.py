@@ -1,0 +1,128 @@
+"""Right steps are proved, wrong ones are caught, and what is no claim raises no alarm."""
+
+from fractions import Fraction
+
+import pytest
+
+import symbounds as sb
+
+# The words before a display, and a step with a hole, which the first filling makes true and the second false.
+STEPS = [
+    ("", r"\frac{1}{n} - \frac{1}{n+1} &= \frac{1}{@}", "n(n+1)", "n(n-1)"),
+    ("", r"\sum_{t=1}^T t &= \frac{T(T+1)}{@}", "2", "3"),
+    ("", r"\int_0^1 L s \|u - v\|^2 ds &= \frac{L}{@}\|u - v\|^2", "2", "4"),
+    ("", r"\left(1 - \frac{1}{\kappa}\right)^k &\le \exp(-@/\kappa)", "k", "2k"),
+    ("", r"\|a\|^2 - \eta \|g\|^2 + \sigma^2 &\le \|a\|^2 + @\sigma^2", "", r"\frac12"),
+    ("", r"\inf_{\lambda > 0} (\lambda^2 v - \lambda u) &= -\frac{u^2}{@}", "4v", "2v"),
+    ("", r"p(1-q) + pq &= @ + q - q", "p", "2p"),
+    (r"Set $\eta = D/(G\sqrt{T})$. Then", r"\frac{D^2}{\eta} + \eta G^2 T &= @ DG\sqrt{T}", "2", "3"),
+    (r"Let $w_t = 2/(t+1)$. Then", r"1 - w_{t+1} &= \frac{@}{t+2}", "t", "t+1"),
+    (r"Let $h(z) = z^2 + z$. Then", r"h(2a) &= 4a^2 + @", "2a", "a"),
+    ("", r"2\|w\|^2 + b &\le @ B^2 + b \tag{since $\|w\| \le B$}", "2", ""),
+    (r"Let $0 < x \le 1$. Then", r"x^2 + x^3 &\le @", "2x", "x^2"),
+]
+
+
+def chain(before, step):
+    left, rest = step.split("&")
+    return f"{before}\n\\begin{{align}}\nQ &\\le {left} \\\\\n&{rest}\n\\end{{align}}\n"
+
+
+def status_at(audit, line):
+    return next(finding.status for finding in audit.findings if finding.line == line)
+
+
+@pytest.mark.parametrize(("before", "step", "right", "wrong"), STEPS)
+def test_a_true_step_is_proved_and_its_slip_is_caught(before, step, right, wrong, audited):
+    assert status_at(audited(chain(before, step.replace("@", right))), 4) == "proved"
+    assert status_at(audited(chain(before, step.replace("@", wrong))), 4) in ("refuted", "conditional")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Solving \[ x^2 + 1 = 3x \] gives the threshold.",
+        r"Choose $m$ such that $2m \le m^2 - 8$.",
+        r"If \[ 2a + b \le a + 2b \] we stop.",
+        r"\[ \Pr(2x \le x) \le \delta \]",
+        r"\[ u \coloneqq 2u + 1 \]",
+        r"\[ Q = 2\sigma \overset{d}{=} -2\sigma \]",
+        r"\[ Q = n + 1 \approx n \]",
+        r"\[ Q \le C n + C n \le C n \]",
+        r"\[ Q = 2^{\log n} = n \]",
+        r"\[ Q = 1/3 + 1/3 = 0.667 \]",
+        r"\[ Q = e^{i\theta} + e^{-i\theta} = 2\cos\theta + i - i \]",
+        r"\[ Q \le 2\epsilon + \epsilon^2 \le 3\epsilon \]",
+        r"\[ Q = \sum_{i=1}^k (p_i - 1/k) p_i = \sum_{i=1}^k p_i^2 - 1/k \]",
+        r"\[ Q \le \|x+y\| + \|x\| + \|y\| \le 2\|x\| + 2\|y\| \]",
+        r"\[ Q = a + 2b \le a + b \] which is a contradiction.",
+        r"\[ Q \le \alpha^2 + \alpha\beta \le 2\alpha\beta \] because $\alpha \le \beta$.",
+        r"\[ Q = a + a^2 + \dots + a^n = 2a \]",
+        r"\begin{align} 2x + 4 &= 3x \\ \implies x + 4 &= 2x \end{align}",
+    ],
+)
+def test_no_alarm_is_raised_by(text, audited):
+    audit = audited(text)
+    assert audit.findings
+    assert audit.exit_status(strict=True) == 0
+
+
+def test_a_counterexample_breaks_the_step_as_it_was_read(last):
+    finding = last(r"\[ Q = (a+b)^2 = a^2 + b^2 \]")
+    a, b = (Fraction(finding.counterexample[name]) for name in "ab")
+    assert finding.status == "refuted"
+    assert (a + b) ** 2 != a**2 + b**2
+    assert sb.check(finding.step).status == "refuted"
+
+
+def test_a_step_that_holds_in_part_names_the_missing_range(last):
+    text = r"Let $\eta > 0$. Then \[ Q \le e^\eta \le 1 + \eta + \eta^2 \]"
+    finding = last(text)
+    assert finding.status == "conditional"
+    assert r"% symbounds: assume \eta \le 1" in repr(finding)
+    assert last(text, assume="eta <= 1").status == "proved"
+
+
+def test_the_link_after_an_approximation_is_judged(audited):
+    audit = audited(r"\[ Q \approx 2n \le n \]")
+    assert [finding.status for finding in audit.findings] == ["skipped", "refuted"]
+
+
+def test_the_latest_definition_wins(last):
+    text = r"Let $a = 3b$. Much later, let $a = 2b$. Then \[ Q = a + b = @b \]"
+    assert last(text.replace("@", "3")).status == "proved"
+    assert last(text.replace("@", "4")).status == "refuted"
+
+
+def test_a_definition_may_follow_the_display(audited):
+    audit = audited(r"\[ Q \le \eta n = \sqrt{n}, \] where $\eta = 1/\sqrt{n}$.")
+    assert audit.findings[1].status == "proved"
+
+
+def test_a_value_from_one_case_does_not_prove_a_step_of_the_next(last):
+    text = r"When $t = 1$ all is well. We go on. Now the general case. \[ Q = t(t+1) = t^2 + t^3 \]"
+    assert last(text).status != "proved"
+
+
+def test_a_superscript_that_counts_steps_is_no_power(last):
+    assert last(r"Let $w^{t+1} = w^t - g$. \[ Q = w^{t+1} - w^t = -g \]").status == "proved"
+    assert last(r"Let $w^{t+1} = w^t - g$. \[ Q = w^{t+2} = w^2 w^t \]").status == "unknown"
+
+
+def test_a_proof_uses_the_hypotheses_of_its_own_theorem_and_not_its_conclusion(audited):
+    audit = audited(
+        r"""\newtheorem{lemma}{Lemma}
+        \begin{lemma}\label{a} Let $x \ge 2$. Then $f(x) \le 7y$. \end{lemma}
+        \begin{lemma}\label{b} Let $0 < x < 1$. Then all is well. \end{lemma}
+        \begin{proof}[Proof of Lemma \ref{a}] \[ Q \le 2x \le x^2 \]
+        \[ f(x) \le 8y \] \end{proof}"""
+    )
+    *_, step, conclusion = audit.findings
+    assert (step.status, step.theorem) == ("proved", "the proof of Lemma 1 [a]")
+    assert step.json()["assumed"] == [{"fact": "x >= 2", "file": "paper.tex", "line": 2}]
+    assert conclusion.status == "unknown"
+
+
+def test_orders_are_judged(last):
+    assert last(r"\[ Q \le 3n + \log n = O(n) \]").status == "proved"
+    assert last(r"\[ Q \le n \log n = O(n) \]").status == "conditional"
