@@ -15,9 +15,20 @@ from typing import Literal, NamedTuple, TypeVar, cast
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import INFINITY, Big,
+from symbounds.core.formula import (
+    INFINITY,
     Add,
-    Power, Formula, Mul, Name, Number, Operator, Order, Relation, mul
+    Big,
+    Formula,
+    Mul,
+    Name,
+    Number,
+    Operator,
+    Order,
+    Power,
+    Relation,
+    mul,
+)
 from symbounds.notation.alphabet import ORDERS, RELATIONS
 from symbounds.notation.source import Token, Unreadable, scan
 from symbounds.notation.spelling import head_of
