@@ -6,7 +6,7 @@ from itertools import combinations
 
 from flint import fmpq
 
-from symbounds.algebra.factor import cancel
+from symbounds.algebra.factor import cancel, factor
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, substitute
 from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE
@@ -137,7 +137,7 @@ def _matches(
         whole = classical.BINOMIAL_THEOREM if high == top and not low else classical.BINOMIAL_PART
         yield whole, {"n": top, "x": ratio, "y": ONE, **limits}
         for lemma, end in ((CHERNOFF, high), (CHERNOFF_ABOVE, low)):
-            for below in (below for below in (top, top - end) if end and below):
+            for below in (below for below in (top, top - end, n.divide(top, ratio + 1)) if end and below):
                 yield lemma, {"n": top, "x": ratio, "y": n.divide(end, below * ratio), **limits}
     elif factorials and is_infinite(high):
         yield classical.EXPONENTIAL_SERIES, {"x": ratio}
@@ -158,7 +158,10 @@ def closed_form(view: View) -> Iterator[Move]:
         inside, body = opened(view, a, t.term)
         is_new = not is_opaque(a.term) and not any(a in f.term.atoms() for f in view.context.facts)
         if is_new and (closed := antidifference(body, t, inside)):
+            below = [f for f, e in factor(closed).factors.items() if e < 0 and t not in f.variables]
+            vanishing = [f for f in below if view.context.sign(f) & NULL and view.context.sign(f) != NULL]
             yield Move("primitive", (a.term, t.term, closed, NULL))
+            yield from (Move("cases", (f, NULL)) for f in vanishing[:1])
 
 
 def compare_with_integral(view: View) -> Iterator[Move]:
@@ -192,11 +195,15 @@ def _estimates(view: View, a: Atom) -> Iterator[tuple[int, Term]]:
         return substitute(g, {t: index}, view.context)
 
     area = antiderivative(body, t, inside)
-    for head in (0, 1, 4):
+    for head in (0, 1, 2, 4):
         first = total(at(body, low + k) for k in range(head))
         for shift in (0, -1, fmpq(-1, 2)) if area else ():
             with suppress(BadInput):
                 yield head, first + at(area or ZERO, high + 1 + shift) - at(area or ZERO, low + head + shift)
+        with suppress(BadInput):  # the trapezoid rule
+            if area:
+                ends = at(body, low + head) + at(body, high)
+                yield head + 1, first + at(area, high) - at(area, low + head) + ends * fmpq(1, 2)
         # If the terms fall by a ratio r, what is left after a term is at most r/(1 - r) of it.
         for share in (1, fmpq(5, 4), 2, 4) if head and not area else ():
             yield head, first + (at(body, low + head - 1) - at(body, high)) * share

@@ -1,0 +1,72 @@
+"""Classical inequalities, one or two for each method of the search, and how their proofs read."""
+
+import pytest
+
+import symbounds as sb
+
+KL = "p*log(p/q) + (1-p)*log((1-p)/(1-q))"
+OGD = "r_t <= (d_t - d_{t+1})/(2*eta) + eta*g_t^2/2 for all t; g_t^2 <= G^2 for all t; d_t >= 0 for all t"
+
+THEOREMS = {
+    "a stationary point": ("log(1+x) <= x", "x > -1"),
+    "Bennett to Bernstein": ("(1+x)*log(1+x) - x >= x^2/(2 + 2*x/3)", "x >= 0"),
+    "Pinsker": (f"{KL} >= 2*(p-q)^2", "0 < p < 1; 0 < q < 1"),
+    "Pinsker, inverted": ("Abs(p-q) <= sqrt(c/2)", f"0 < p < 1; 0 < q < 1; {KL} <= c"),
+    "Hoeffding's lemma": ("p*exp(t*(1-p)) + (1-p)*exp(-t*p) <= exp(t^2/8)", "0 <= p <= 1"),
+    "Young": ("a^t*b^(1-t) <= t*a + (1-t)*b", "a > 0; b > 0; 0 <= t <= 1"),
+    "Bernoulli": ("(1-x)^n >= 1 - n*x", "0 <= x <= 1; n >= 1"),
+    "Jordan, by concavity": ("sin(x) >= 2*x/pi", "0 <= x <= pi/2"),
+    "Goemans and Williamson, by bisection": ("acos(x)/pi >= 0.878*(1-x)/2", "-1 <= x <= 1"),
+    "Mills' ratio, by a limit": ("erfc(x) <= exp(-x^2)/(x*sqrt(pi))", "x > 0"),
+    "Cauchy-Schwarz in three dimensions": ("(a*x + b*y + c*z)^2 <= (a^2+b^2+c^2)*(x^2+y^2+z^2)", None),
+    "a quadratic hypothesis": ("x <= a^2 + 2*b", "x >= 0; a >= 0; b >= 0; x <= a*sqrt(x) + b"),
+    "a chain of hypotheses": ("Abs((a-y)^2 - (b-y)^2) <= 4*M*Abs(a-b)", "|a| <= M; |b| <= M; |y| <= M"),
+    "Shalev-Shwartz and Ben-David, A.2": ("x >= a*log(x) + b", "a >= 1; b > 0; x >= 4*a*log(2*a) + 2*b"),
+    "a VC sample size": (
+        "4*(2*e*m/d)^d*exp(-eps^2*m/8) <= delta",
+        "d >= 1; 0 < eps < 1; 0 < delta < 1; m >= 10/eps^2*(d*log(80/eps^2) + log(4/delta))",
+    ),
+    "floors": ("floor(x) + floor(y) <= floor(x+y)", None),
+    "whole numbers only": ("2^n >= n^2", "n in Z; n >= 4"),
+    "Robbins": ("n! >= sqrt(2*pi*n)*(n/e)^n*exp(1/(12*n+1))", "n in N"),
+    "Pascal's rule": ("binomial(n,k) == binomial(n-1,k) + binomial(n-1,k-1)", "n in Z; k in N; n > k"),
+    "Sauer's bound": ("Sum(binomial(m,i),(i,0,d)) <= (e*m/d)^d", "m in Z; d in N; m >= d"),
+    "the binomial theorem": ("Sum(binomial(n,k)*p^k*(1-p)^(n-k),(k,0,n)) == 1", "n in N; 0 < p < 1"),
+    "the harmonic sum": ("Sum(1/t,(t,1,T)) >= log(T) + 1/2", "T in N"),
+    "a geometric sum": ("Sum(t*r^t,(t,1,T)) <= r/(1-r)^2", "T in N; 0 < r < 1"),
+    "the birthday problem": ("Product(1-i/n,(i,1,k)) <= exp(-k*(k+1)/(2*n))", "k in N; n > k"),
+    "an infinite sum": ("Sum(1/t^2,(t,s+1,oo)) <= 1/s", "s in N"),
+    "the Gaussian tail": ("Integral(exp(-t^2/2),(t,x,oo)) >= x/(1+x^2)*exp(-x^2/2)", "x >= 0"),
+    "Dudley's integral": ("Integral(sqrt(log(a/u)),(u,0,a)) <= a", "a > 0"),
+    "the double angle": ("1 - cos(x) == 2*sin(x/2)^2", None),
+    "Lambert W": ("LambertW(x) >= log(x) - log(log(x))", "x >= e"),
+    "Cauchy-Schwarz for a sequence": ("Sum(a_t,(t,1,T)) <= sqrt(T*Sum(a_t^2,(t,1,T)))", "T in N"),
+    "summation by parts": (
+        "Sum((d_t - d_{t+1})*sqrt(t),(t,1,T)) <= D*sqrt(T)",
+        "T in N; 0 <= d_t <= D for all t",
+    ),
+    "online gradient descent": ("Sum(r_t,(t,1,T)) <= d_1/(2*eta) + eta*G^2*T/2", f"T in N; eta > 0; {OGD}"),
+    "the Frank-Wolfe recurrence": (
+        "a_T <= 2*C/(T+2)",
+        "T in Z; T >= 0; C > 0; a_0 <= C; a_{t+1} <= (1-2/(t+2))*a_t + 2*C/(t+2)^2 for all t >= 0",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", THEOREMS)
+def test_a_known_theorem_is_proved_saved_and_told(name):
+    verdict = sb.check(*THEOREMS[name], timeout=120)
+    assert verdict.status == "proved"
+    assert sb.verify(verdict.json())
+    assert 1 <= len(verdict.proof.steps) <= 15
+
+
+def test_a_proof_by_calculus_names_the_derivative_and_the_least_point():
+    told = str(sb.check("log(1+x) <= x", "x > -1").proof)
+    assert "is x/(1 + x), which has the sign of x" in told
+    assert "least at x = 0, where it is 0" in told
+
+
+def test_a_proof_speaks_of_the_authors_own_names():
+    told = str(sb.check("log(1+x_1) <= x_1", "x_1 > 0").proof)
+    assert "in x₁ is x₁/(1 + x₁)" in told
