@@ -38,13 +38,13 @@ def on_solution(equation: Relation, y: Name, terms: list[Formula], h: Name | Non
     if h is None:
         yield Step(say("{} solves {}.", equal(y, add(*terms)), equation))
     else:
-        below, above = (equal(y, add(*terms[:-1], factor * terms[-1])) for factor in (1 - h, 1 + h))
         yield Step(say("Balance the dominant terms of"), equation)
         words = (
-            "This suggests {}. Indeed, for each small {} the difference of the two sides eventually has"
-            " opposite signs at {} and at {}, so they cross in between."
+            "This suggests {}. Indeed, for each small {} the two sides eventually cross"
+            " as {} is multiplied by a factor from {} to {}."
         )
-        yield Step(say(words, asymptotic(y, add(*terms)), h > 0, below, above))
+        scaled = "its last term" if terms[1:] else "that value"
+        yield Step(say(words, asymptotic(y, add(*terms)), h > 0, scaled, 1 - h, 1 + h))
     yield Step(say("No larger balance gives a solution."))
 
 

@@ -61,6 +61,7 @@ class Bound(Shown):
     notes: tuple[Words, ...]
     steps: tuple[Step, ...]
     proof: Proof | None
+    origins: tuple[Bound, ...]  # every bound that it was made from
 
     def __init__(
         self,
@@ -73,7 +74,7 @@ class Bound(Shown):
         strict: bool = False,
         kind: Kind | None = None,
         failure: object = None,
-        setting: str | Words = "",
+        setting: object = (),
         meanings: Mapping[Any, str | Words] | None = None,
         let: object = None,
         constants: object = (),
@@ -100,7 +101,7 @@ class Bound(Shown):
             ),
             kind=_read_kind(kind, left, failure),
             failure=None if failure is None else read_formula(failure),
-            setting=tuple(filter(None, [read_prose(setting)])),
+            setting=tuple(filter(None, map(read_prose, _listed(setting)))),
             caption=read_prose(says),
             glossary=tuple((read_name(name), read_prose(words)) for name, words in (meanings or {}).items()),
             constants=tuple(map(read_name, _listed(constants))),
@@ -111,12 +112,13 @@ class Bound(Shown):
             notes=tuple(map(read_prose, _listed(notes))),
             steps=(),
             proof=None,
+            origins=(),
         )
 
     def amended(self, **fields: Any) -> Bound:
         """A copy with these fields changed. Nothing is proved: that is the business of the caller."""
         changed = copy(self)
-        vars(changed).update(fields)
+        vars(changed).update({"origins": (*self.origins, self)}, **fields)
         return changed
 
     # What it states

@@ -20,9 +20,10 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Formula, Mul, Name, Relation, equal, mul
 from symbounds.core.steps import Row, Words, say
+from symbounds.derive.boundary import Seal, checked_values, opened, range_at, require_plain, sympy_of
 from symbounds.derive.optimization.cases import Case, Stuck, essential, explore, leaves, proves
 from symbounds.derive.optimization.chart import between, branches, chart
-from symbounds.derive.optimization.line import Line, checked_values, require_plain
+from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
 from symbounds.derive.optimization.views import (
     Summary,
@@ -31,7 +32,6 @@ from symbounds.derive.optimization.views import (
     attempt,
     decimal,
     read_row,
-    sympy_of,
 )
 from symbounds.derive.rate import limit_of
 from symbounds.notation.display import Shown
@@ -119,9 +119,9 @@ class Comparison(Shown):
         line, digits = self._line, mpmath.mp.dps if digits is None else digits
         with time_limit(self.timeout):
             point = checked_values(values, [self.first, self.second], [self.over], self.domain)
-            first, second = _cancelled(self.first, self.second, self.domain)
+            point, (first, second) = self._seal(point), _cancelled(*self._sides, line.domain)
             claim = line.restricted(first) <= second
-            return crossings(claim, self.over, point, line.range_at(point), line.whole, digits)
+            return crossings(claim, line.x, point, range_at(line.limits, point), line.whole, digits)
 
     # Formulas
 
@@ -129,7 +129,7 @@ class Comparison(Shown):
     def smaller(self) -> Side | None:
         """The side that is proved no larger on the whole domain, if there is one."""
         sides = set[Side]()
-        for _, found in self._outcomes:
+        for _, found in self.outcomes:
             if isinstance(found, Stuck):
                 return None
             sides.update(stretch.smaller for stretch in found)
@@ -141,7 +141,7 @@ class Comparison(Shown):
         """Pairs of a side and the relations under which it is proved no larger."""
         return [
             (stretch.smaller, [sympy_of(r) for r in (*case, *stretch.limits)])
-            for case, found in self._outcomes
+            for case, found in self.outcomes
             for stretch in ([] if isinstance(found, Stuck) else found)
         ]
 
@@ -162,7 +162,7 @@ class Comparison(Shown):
     @cached_property
     def limit(self) -> tuple[Name, Formula] | None:
         """Infinity, if the range has no upper end; or else an end that is left out, the lower by choice."""
-        lows, highs = self._line.limits
+        lows, highs = opened(self._line.limits)
         if not highs:
             return self.over, INFINITY
         ends = [side[0].right for side in (lows, highs) if len(side) == 1 and side[0].op in ("<", ">")]
@@ -171,10 +171,10 @@ class Comparison(Shown):
     @cached_property
     def eventually(self) -> Side | None:
         """The side that is smaller near the `limit`."""
-        limit, difference = self.limit, self.second - self.first
+        limit, difference = self._seal((self.limit, self.second - self.first))
         if limit is None:
             return None
-        sign = attempt(lambda: eventual_sign(difference, limit, self.domain), self.timeout)
+        sign = attempt(lambda: eventual_sign(difference, limit, self._line.domain), self.timeout)
         return "first" if sign == 1 else "second" if sign == -1 else self.smaller
 
     @property
@@ -186,7 +186,7 @@ class Comparison(Shown):
 
     def rows(self) -> list[Row]:
         rows = [read_row(say("{}  against  {}", self.first, self.second), self.domain)]
-        first, *rest = (words for outcome in self._outcomes for words in _told(*outcome))
+        first, *rest = (words for outcome in self.outcomes for words in _told(*outcome))
         rows.append(Row("smaller", first, tuple(rest)))
         case, points = self._crossovers
         if points:
@@ -204,28 +204,37 @@ class Comparison(Shown):
 
     @cached_property
     def _line(self) -> Line:
-        return Line(self.over, self.domain)
+        return self._seal(Line(self.over, self.domain))
+
+    @cached_property
+    def _seal(self) -> Seal:
+        return Seal.of([self.first, self.second], self.domain, [self.over])
+
+    @cached_property
+    def _sides(self) -> tuple[Formula, Formula]:
+        return self._seal((self.first, self.second))
 
     @cached_property
     def _ratio(self) -> Formula | None:
-        if (limit := self.limit) is None:
+        limit, ratio = self._seal((self.limit, self.first / self.second))
+        if limit is None:
             return None
-        found = attempt(lambda: limit_of(self.first / self.second, limit, self.domain), self.timeout)
+        found = attempt(lambda: limit_of(ratio, limit, self._line.domain), self.timeout)
         return found if isinstance(found, Formula) else None
 
     @cached_property
-    def _outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[Outcome]:
         found = attempt(self._by_cases, self.timeout)
         return [((), found)] if isinstance(found, Stuck) else found
 
     def _by_cases(self) -> list[Outcome]:
-        first, second = self.first, self.second
+        (first, second), domain = self._sides, self._line.domain
         claims: dict[Side, Relation] = {
             "equal": equal(first, second),
             "first": first <= second,
             "second": second <= first,
         }
-        if side := next((side for side, claim in claims.items() if proves(claim, self.domain)), None):
+        if side := next((side for side, claim in claims.items() if proves(claim, domain)), None):
             return [((), [Stretch(side, ())])]
         case = self._line.case(first, second)
         return [
@@ -233,7 +242,7 @@ class Comparison(Shown):
         ]
 
     def _stretches(self, case: Case) -> list[Stretch]:
-        line, difference = self._line, self.second - self.first
+        line, difference = self._line, self._seal(self.second - self.first)
         interval = line.interval(case, line.whole)
         line.require_continuous(difference, case, interval)
         low, high = (
@@ -254,7 +263,7 @@ class Comparison(Shown):
     def _crossovers(self) -> tuple[tuple[Relation, ...], list[Formula]]:
         """In the case that has most of them."""
         options: list[tuple[tuple[Relation, ...], list[Formula]]] = [((), [])]
-        for case, found in self._outcomes:
+        for case, found in self.outcomes:
             if not isinstance(found, Stuck) and not self._line.constraints:
                 runs = [next(run) for _, run in groupby(found, lambda s: s.smaller == "second")]
                 options.append((case, [stretch.limits[0].right for stretch in runs[1:]]))

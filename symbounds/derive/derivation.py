@@ -7,6 +7,7 @@ file and line. A step that is neither proved nor refuted is marked on the page.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -17,7 +18,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, TooLarge
 from symbounds.core.formula import equal
 from symbounds.core.steps import Chain, Words, say
-from symbounds.derive.document import answers, chains, exhibits, results
+from symbounds.derive.document import answers, bounds, chains, errata, exhibits, results
 from symbounds.derive.document.blocks import (
     Assertion,
     Display,
@@ -25,6 +26,7 @@ from symbounds.derive.document.blocks import (
     Heading,
     Kind,
     Paragraph,
+    Part,
     Table,
     marked,
 )
@@ -44,6 +46,9 @@ from symbounds.notation.text import text
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# What `report` tells the derivations of the file that it is running.
+BUILD = ContextVar[tuple[bool, Callable[[int, int], object]]]("build", default=(False, lambda *_: None))
+
 
 def _step(method: Callable[Concatenate[Derivation, P], T]) -> Callable[Concatenate[Derivation, P], T]:
     """Close a statement that got no proof block, and lay any refusal at the caller's line."""
@@ -62,7 +67,11 @@ class Derivation:
     """An appendix: prose, results, checked chains, tables and figures. `symbounds.report` writes it.
 
     `assume` holds throughout. `symbols` maps names to the LaTeX that the paper uses for them, and
-    `macros` is the paper's preamble. `timeout` is in seconds, for each step.
+    `macros` is the paper's preamble. If `strict`, a step that is neither proved nor cited is an
+    error. `timeout` is in seconds, for each step.
+
+    For a file that runs an experiment, `full` tells whether the report was asked for at full size, and
+    `progress(done, total)` moves the report's bar.
     """
 
     def __init__(
@@ -72,10 +81,11 @@ class Derivation:
         *,
         symbols: Mapping[Any, str] | None = None,
         macros: str = "",
+        strict: bool = False,
         timeout: float | None = 60,
     ) -> None:
-        self.place = caller().place
-        self._draft = draft = Draft(Scope(seconds=timeout), macro_table(macros), self.place)
+        self.place, (self.full, self.progress) = caller().place, BUILD.get()
+        self._draft = draft = Draft(Scope(seconds=timeout), macro_table(macros), self.place, strict=strict)
         self._statement: Statement | None = None
         with draft.at(self.place):
             self.title = draft.prose(title)
@@ -200,7 +210,7 @@ class Derivation:
         draft, call = self._draft, caller()
         hypotheses = draft.scope.lacking(read_domain(assume, start, macros=draft.macros))
         setting, before = Setting(hypotheses, chains.read_range(for_all, draft.macros)), draft.scope
-        first, given = results.opening(draft, start)
+        first, given = bounds.opening(draft, start)
         read = list(given)
         for n, link in enumerate(links, 1):
             with draft.at(call.argument(n)):
@@ -245,23 +255,36 @@ class Derivation:
     @_step
     def erratum(
         self,
-        claim: object,
+        claim: object = None,
         says: str = "",
         *,
         assume: object = None,
-        name: str = "Erratum",
+        rate: object = None,
+        holds: object = None,
+        then: str = "",
+        name: str = "",
         label: str | None = None,
     ) -> None:
-        """A claim shown false, with its counterexample. If none is found, the derivation fails."""
+        """A claim shown false, with its counterexample. If none is found, the derivation fails.
+
+        With the true `rate`, it is a printed formula that is shown to be of another order. `holds` is a
+        true relation, which is checked. `says` comes before all this evidence, and `then` after it.
+        """
         self._require_no_open_proof("erratum")
-        draft = self._draft
-        body = [
-            draft.prose(says),
-            *results.refutation(draft, claim, read_domain(assume, claim, macros=draft.macros)),
-        ]
-        draft.blocks.append(
-            Assertion("remark", draft.prose(name), Paragraph([x for x in body if x]), draft.label(label))
-        )
+        draft, evidence = self._draft, list[Part]()
+        given, own = read_domain(assume, claim, macros=draft.macros), draft.label(label)
+        if rate is not None:
+            with time_limit(draft.scope.seconds):
+                evidence = errata.wrong_rate(draft, claim, rate, given)
+            draft.kinds[own], draft.computed[own] = "erratum", ("asymptotics",)
+        elif claim is not None:
+            evidence = errata.refutation(draft, claim, given)
+        elif not says:
+            raise BadInput("an erratum needs a claim to refute, or prose in `says`.")
+        if holds is not None:
+            evidence += [say("Instead,") if evidence else Words(), *errata.correction(draft, holds, given)]
+        body = Paragraph([x for x in (draft.prose(says), *evidence, draft.prose(then)) if x])
+        draft.blocks.append(Assertion("erratum", draft.prose(name), body, own))
 
     # Numbers
 
@@ -302,12 +325,18 @@ class Derivation:
         data: Mapping[str, Any] | None = None,
         ratio: bool | None = None,
         ylabel: str | None = None,
+        levels: tuple[object, object, tuple[Any, Any]] | None = None,
         caption: str | None = None,
         label: str | None = None,
     ) -> None:
-        """Curves as `symbounds.plot` draws them, and measured points, given as data={"name": (xs, ys)}."""
+        """Curves as `symbounds.plot` draws them, and measured points, given as data={"name": (xs, ys)}.
+
+        `levels=(formula, y, (low, high))` lays them over the level lines of a formula in both axes' names.
+        """
         draft = self._draft
         figure = exhibits.plotted(draft, thing, against, between, at, scale, forms, data, ratio, ylabel)
+        if levels is not None:
+            figure = exhibits.levelled(draft, figure, against, between, at, levels)
         words = figure.caption if caption is None else draft.prose(caption)
         draft.blocks.append(replace(figure, caption=words, label=draft.label(label)))
 
@@ -316,9 +345,9 @@ class Derivation:
         """A table of these symbols, and of all that the document's bounds and definitions explain."""
         draft = self._draft
         self._require_no_open_proof("table of notation")
-        draft.meanings |= {
-            read_formula(x, draft.macros): [draft.prose(m)] for x, m in (meanings or {}).items()
-        }
+        own = {read_formula(x, draft.macros): draft.prose(m) for x, m in (meanings or {}).items()}
+        draft.notation |= own
+        draft.meanings |= {x: [meaning] for x, meaning in own.items()}
         draft.blocks.append(Table((say("Symbol"), say("Meaning")), (), say("Notation."), draft.label(label)))
 
     @_step

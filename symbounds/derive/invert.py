@@ -106,6 +106,11 @@ class Inversion(Shown):
         return self._problem.domain
 
     @property
+    def parameters(self) -> frozenset[Name]:
+        """The names that `at` needs values for."""
+        return frozenset(self._problem.parameters)
+
+    @property
     def direction(self) -> Literal[">=", "<="]:
         """ ">=" if the inequality holds for large values of the unknown, and "<=" if for small ones."""
         return self._problem.direction

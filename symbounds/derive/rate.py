@@ -22,11 +22,12 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, OutOfTime, SymboundsError
 from symbounds.core.formula import INFINITY, ZERO, Add, Formula, Name, Order, Relation, equal
 from symbounds.core.steps import Form, Row, Step, Words, say
+from symbounds.derive.boundary import Seal, opened, sympy_of
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_domain, read_formula, read_limit, read_name, read_relation
 from symbounds.notation.text import text
 from symbounds.prove import prover
-from symbounds.prove.domains import added, range_of, settle
+from symbounds.prove.domains import added, has_lower_limit, settle
 
 MOST_TERMS = 20
 
@@ -60,11 +61,15 @@ def rate(
         else:
             assert unknown is not None
             question = replace(_implicit(unknown, asked, unknown, (name, point), domain), terms=terms)
+        seal = Seal.of(
+            [asked if isinstance(asked, Formula) else asked.excess, point], domain, [name, unknown]
+        )
+        question = seal(question)
         try:
             answer = question.answer()
         except OutOfTime as error:
             answer = Answer(reason=say("{}", str(error).rstrip(".")))
-    return Rate(question, answer, added(domain, given), timeout)
+    return Rate(question, answer, seal(added(domain, given)), timeout)
 
 
 def rate_of(formula: Formula, limit: Limit, domain: Domain) -> Rate:
@@ -126,7 +131,7 @@ def _positive(asked: Formula | Relation, given: Domain, limit: Limit) -> bool | 
     name, point = limit
     if point == INFINITY or (point != -INFINITY and prover.sign(point, given) != NEGATIVE):
         return True
-    return [x for x in sorted(asked.names() - {name}, key=text) if not range_of(x, given)[0]]
+    return [x for x in sorted(asked.names() - {name}, key=text) if not has_lower_limit(x, given)]
 
 
 class _Prover:
@@ -174,32 +179,37 @@ class Rate(Shown):
         assumed: Domain | None = None,
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> None:
-        self._question, self._answer = question, answer
+        self.question, self._answer = question, answer
         self._assumed, self._timeout = assumed or Domain(), timeout
+
+    @cached_property
+    def question(self) -> Question:
+        """What was asked, in the user's own names."""
+        return opened(self._question)
 
     @property
     def limit(self) -> str:
-        return text(self._question.approaching)
+        return text(self.question.approaching)
 
     @cached_property
     def leading(self) -> Any:
-        return _sympy(self.formula("leading"))
+        return sympy_of(self.formula("leading"))
 
     @cached_property
     def order(self) -> Any:
-        return _sympy(self.formula("order"))
+        return sympy_of(self.formula("order"))
 
     @cached_property
     def expansion(self) -> Any:
         """The sum of the terms asked for, or of as many as were established."""
-        return _sympy(self.formula("expansion"))
+        return sympy_of(self.formula("expansion"))
 
     @cached_property
     def conditions(self) -> list[Any]:
         """What was assumed of the parameters unasked, and what the limit demands of them."""
-        moving = {self._question.limit[0], self._question.unknown}
+        moving = {self.question.limit[0], self.question.unknown}
         assumed = [relation for relation in self._assumed.relations if not relation.variables() & moving]
-        return [_sympy(relation) for relation in (*assumed, *self._answer.conditions)]
+        return [sympy_of(relation) for relation in (*assumed, *self._answer.conditions)]
 
     @property
     def reason(self) -> Words:
@@ -218,10 +228,11 @@ class Rate(Shown):
         """The same, with the argument for it."""
         if (formula := self.formula(name)) is None:
             return None
-        return Form(formula, (*self._argument, self._conclusion(name, formula)), self._answer.conditions)
+        steps = (*self._argument, self._conclusion(name, formula))
+        return opened(Form(formula, steps, self._answer.conditions))
 
     def rows(self) -> list[Row]:
-        question, answer = self._question, self._answer
+        question, answer = self.question, self._answer
         where = say(",  for {}", question.domain) if question.domain != Domain() else Words()
         rows = [
             Row("read", say("{}  as {}{}", question.asked, question.approaching, where)),
@@ -238,15 +249,15 @@ class Rate(Shown):
     def _leading_row(self) -> Row:
         if (leading := self.formula("leading")) is None:
             return Row("leading", say("unknown: {}", self.reason), self._cases)
-        if self._question.unknown is None:
+        if self.question.unknown is None:
             return Row("leading", say("{}", leading))
-        which = say("Where several values of {} solve it, this is for the largest.", self._question.unknown)
-        return Row("leading", asymptotic(self._question.subject, leading), (which,))
+        which = say("Where several values of {} solve it, this is for the largest.", self.question.unknown)
+        return Row("leading", asymptotic(self.question.subject, leading), (which,))
 
     @cached_property
     def _cases(self) -> tuple[Words, ...]:
         """The leading term under each assumption that would settle it."""
-        question, found = self._question, []
+        question, found = self.question, []
         for case in self._answer.cases:
             with suppress(SymboundsError), time_limit(self._timeout):
                 terms = replace(question, domain=question.domain.where(case), terms=1).answer().terms
@@ -256,10 +267,10 @@ class Rate(Shown):
     @cached_property
     def _argument(self) -> list[Step]:
         with time_limit(self._timeout):
-            return self._question.argument()
+            return self.question.argument()
 
     def _conclusion(self, name: str, formula: Formula) -> Step:
-        subject, unknown = self._question.subject, self._question.unknown
+        subject, unknown = self.question.subject, self.question.unknown
         hence = "Hence" if unknown in (None, subject) else "At this solution,"
         if formula == ZERO:
             return Step(say("{} {} eventually.", hence, equal(subject, 0)))
@@ -268,9 +279,3 @@ class Rate(Shown):
         if name == "expansion" and len(self._answer.terms) > 1:
             return Step(say("Repeating this on the remainder gives the first terms of {}:", subject), formula)
         return Step(say("{} {} is asymptotic to", hence, subject), formula)
-
-
-def _sympy(x: Formula | Relation | None) -> Any:
-    from symbounds.notation.sympy_bridge import to_sympy
-
-    return None if x is None else to_sympy(x)

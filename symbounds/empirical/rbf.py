@@ -62,6 +62,7 @@ class Setting:
 FIGURE_6 = Setting()
 FIGURE_7 = Setting(k=6, l=150)
 QUICK = Setting(sizes=(1, 2, 3, 5, 8, 12, 20, 35, 60), starts=5)
+QUICK_7 = Setting(k=6, l=150, sizes=(1, 3, 8, 20, 60), starts=3)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 
 from symbounds.core.formula import Name
 from symbounds.core.steps import Words
-from symbounds.derive.document.blocks import Figure, Sign
+from symbounds.derive.document.blocks import Curve, Figure, Sign, Surface
 from symbounds.notation.text import text
 from symbounds.render.typesetter import runs
 
@@ -94,7 +94,7 @@ def _canvas(figure: Figure, symbols: dict[Name, str]) -> Canvas:
     last.set_xlabel(**_label(figure.x_label, symbols, "xlabel"))
     lines = []
     for n, curve in enumerate(figure.curves):
-        style = _style(n, curve.measured)
+        style = _style(n, curve)
         lines += main.plot(curve.x, curve.y, **style)
         if ratio:
             base = dict(zip(figure.curves[0].x, figure.curves[0].y, strict=True))
@@ -103,6 +103,8 @@ def _canvas(figure: Figure, symbols: dict[Name, str]) -> Canvas:
                 [y / (base.get(x) or math.nan) for x, y in zip(curve.x, curve.y, strict=True)],
                 **style,
             )
+    if figure.surface:
+        _level_lines(main, figure.surface)
     if len(lines) > 1:
         labels = [_label(curve.name, symbols, "text") for curve in figure.curves]
         legend = main.legend(lines, [label["text"] for label in labels])
@@ -120,15 +122,27 @@ def _canvas(figure: Figure, symbols: dict[Name, str]) -> Canvas:
     return canvas
 
 
-def _style(n: int, measured: bool) -> dict[str, Any]:
+def _level_lines(axes: Axes, surface: Surface) -> None:
+    heights = [z for row in surface.z for z in row if math.isfinite(z)]
+    low, high = min(heights), max(heights)
+    spread = LogLocator(subs=(1, 1.5, 2, 3, 5, 7), numticks=99) if 0 < 3 * low < high < 100 * low else None
+    levels = [z for z in (spread or MaxNLocator(8)).tick_values(low, high) if low < z < high]
+    lines = axes.contour(surface.x, surface.y, surface.z, levels, colors=_COLOURS[-1], linewidths=0.5)
+    axes.clabel(lines, fmt=lambda z: _tick(z, False), fontsize=8)
+    axes.set_ylim(surface.y[0], surface.y[-1])
+
+
+def _style(n: int, curve: Curve) -> dict[str, Any]:
+    """Measurements are joined, unless there are several at one place."""
     points = {
         "marker": _MARKERS[n % len(_MARKERS)],
         "markersize": 3.5,
         "markerfacecolor": "white",
-        "linewidth": 0.7,
+        "markeredgewidth": 0.7,
+        "linewidth": 0.7 * (len({*curve.x}) == len(curve.x)),
     }
     return {"color": _COLOURS[n % len(_COLOURS)], "linestyle": _DASHES[n % len(_DASHES)]} | (
-        points if measured else {}
+        points if curve.measured else {}
     )
 
 

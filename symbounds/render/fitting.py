@@ -18,7 +18,7 @@ from typing import NamedTuple
 from symbounds.algebra.abbreviate import fresh, named
 from symbounds.core.formula import MINUS_ONE, ZERO, Add, Big, Formula, Mul, Name, Order, Power, Relation, mul
 from symbounds.core.steps import Chain, Piece, Words, say
-from symbounds.derive.document.blocks import Display, Mention, marked
+from symbounds.derive.document.blocks import Asymptotic, Display, Mention, marked
 from symbounds.notation.latex import latex, width
 from symbounds.notation.layout import fraction_of, negative_of
 
@@ -42,7 +42,7 @@ class Line(NamedTuple):
 
 
 class _Link(NamedTuple):
-    sign: str  # an operator or a kind of order; empty for the start
+    sign: str  # an operator, a kind of order or ~; empty for the start
     formula: Formula
     note: Words = Words()
     label: str = ""
@@ -79,6 +79,8 @@ class Fitter:
     def tex(self, link: _Link) -> str:
         if not link.sign:
             return latex(link.formula, self.symbols)
+        if link.sign == "~":
+            return rf"\sim {latex(link.formula, self.symbols)}"
         whole = (Order if link.sign[0].isalpha() else Relation)(ZERO, link.sign, link.formula)  # type: ignore[arg-type]
         return latex(whole, self.symbols).removeprefix("0 ")
 
@@ -201,7 +203,7 @@ def _links(display: Display) -> list[_Link]:
         return [_Link("", shown.start), *first, last]
     if isinstance(shown, Formula):
         return [_Link("", shown, display.aside, display.label)]
-    sign = shown.op if isinstance(shown, Relation) else shown.kind
+    sign = "~" if isinstance(shown, Asymptotic) else shown.op if isinstance(shown, Relation) else shown.kind
     return [_Link("", shown.left), _Link(sign, shown.right, display.aside, display.label)]
 
 

@@ -95,9 +95,7 @@ class Html(Typesetter):
         return self.fill("display", lines=rows)
 
     def image(self, x: Figure) -> str:
-        from symbounds.render.figures import drawn
-
-        svg = drawn(x, self.document.symbols, "svg", salt=x.label).decode()
+        svg = self.drawn(x, "svg").decode()
         return re.sub(
             r"<metadata>.*?</metadata>| xmlns(:xlink)?=\"[^\"]*\"", "", svg[svg.index("<svg") :], flags=re.S
         )

@@ -6,7 +6,7 @@ import pytest
 
 import symbounds as sb
 from symbounds import Derivation
-from symbounds.derive.document.blocks import Assertion, Display, Paragraph, Table
+from symbounds.derive.document.blocks import Assertion, Asymptotic, Display, Paragraph, Table
 from symbounds.notation.text import text
 
 UNPROVABLE = r"\|u\| + \|v\| >= \|u + v\|"  # true, but not as algebra
@@ -19,10 +19,14 @@ def prose(blocks) -> str:
         if isinstance(block, Assertion):
             found.append(prose([block.body, *block.proof]))
         elif isinstance(block, Paragraph):
-            found += [
-                f"{text(x.shown)} {text(x.aside)}" if isinstance(x, Display) else text(x) for x in block.parts
-            ]
+            found += [displayed(x) if isinstance(x, Display) else text(x) for x in block.parts]
     return " ".join(" ".join(found).split())
+
+
+def displayed(x: Display) -> str:
+    if isinstance(x.shown, Asymptotic):
+        return f"{text(x.shown.left)} ∼ {text(x.shown.right)}"
+    return f"{text(x.shown)} {text(x.aside)}"
 
 
 def here() -> int:
@@ -71,7 +75,7 @@ def test_a_cited_link_is_not_checked_but_is_listed_and_may_be_used():
     doc = Derivation("t", assume="B > 0")
     doc.chain("R", ("<= B", "by convexity", "cited"), ("<= 2*B", "since $B > 0$"))
     doc.claim("R <= 3*B")
-    assert "as given; every other step" in prose(doc)
+    assert "as given. Every other step" in prose(doc)
     assert "refuted" in str(refusal(doc.claim, "R <= B/2"))
 
 
@@ -239,7 +243,7 @@ def test_optima_rates_and_comparisons_are_stated():
     doc.remark(sb.rate("(m + 1)/m^2", "m -> oo"))
     doc.remark(sb.compare("x", "x^2", "x"))
     assert "is least at n = √a and its minimum is 2√a" in prose(doc)
-    assert "is asymptotic to 1/m" in prose(doc)
+    assert "(m + 1)/m² ∼ 1/m" in prose(doc)
     assert "the first is no larger if x > 1" in prose(doc).replace("≥", ">")
 
 

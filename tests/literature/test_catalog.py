@@ -111,7 +111,7 @@ def test_theorem_5_1_with_5_3_is_the_formula_that_the_paper_prints():
     ],
 )
 def test_a_hypothesis_that_the_paper_lacks_is_added_and_says_so(name, values, hypothesis):
-    assert f"The hypothesis {hypothesis} is added" in str(catalog[name])
+    assert f"We have added the hypothesis {hypothesis}" in str(catalog[name])
     with pytest.raises(SymboundsError, match=f"needs {hypothesis}"):
         catalog[name].evaluate(values)
 

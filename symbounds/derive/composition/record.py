@@ -51,9 +51,10 @@ def continued(old: Bound, link: Link) -> Chain:
     """The old statement, with one more link."""
     if old.quantity is None:
         return Chain(old.expression, (link,))
-    return Chain(
-        old.quantity, (Link(old.op, old.expression, status="proved" if old.steps else "cited"), link)
-    )
+    first = Link(old.op, old.expression)
+    if not old.steps:
+        first = replace(first, reason=say("by {}", cited(old)), status="cited")
+    return Chain(old.quantity, (first, link))
 
 
 def pooled(bound: Bound, other: Bound) -> Bound:
@@ -71,6 +72,7 @@ def pooled(bound: Bound, other: Bound) -> Bound:
     return bound.amended(
         glossary=tuple(meanings.items()),
         proof=joined(bound.proof, other.proof),
+        origins=distinct((*bound.origins, bound, *other.origins, other)),
         **{
             field: distinct((*getattr(bound, field), *getattr(other, field)))
             for field in ("setting", "constants", "observed", "sources", "references", "notes")

@@ -41,7 +41,7 @@ def sample_size(bound: Bound, inversion: Inversion, name: str) -> Bound:
         kind="sample size",
         failure=None,
         symmetric=None,
-        caption=say("For {}, once {} is at least this, {}.", own, x, outcome),
+        caption=say("For {} with {}, {}.", own, x >= size, outcome),
         glossary=((size, say("the size beyond which {}", outcome)), *bound.glossary),
         proof=joined(bound.proof, inversion.proof(name)),
     )

@@ -49,7 +49,9 @@ def _factors(x: Formula, exponent: int) -> Iterator[tuple[Formula, int]]:
             for factor in factors:
                 yield from _factors(factor, exponent)
         case Power(base, Number(e)) if e.denominator == 1 and 0 < abs(e * exponent) <= _LARGEST_EXPONENT:
-            yield from _factors(base, int(e) * exponent)
+            inner = list(_factors(base, int(e) * exponent))
+            doubled = any(isinstance(part, Power) and abs(k) > 1 for part, k in inner)
+            yield from [(base, int(e) * exponent)] if doubled else inner  # no power is raised to a power
         case _:
             yield x, exponent
 

@@ -93,7 +93,7 @@ def _sides(relation: Relation) -> tuple[Formula, Formula]:
 
 
 def slope_of(bound: Bound, name: Name) -> Formula:
-    from symbounds.derive.optimization.line import require_plain
+    from symbounds.derive.boundary import require_plain
     from symbounds.prove.prover import knowledge
 
     require_plain(name, bound.expression)

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import Undecided
-from symbounds.core.formula import Relation, equal
-from symbounds.core.steps import Form, Words, say
+from symbounds.core.formula import Choice, Formula, Relation, equal
+from symbounds.core.steps import Form, Step, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.compare import Comparison
-from symbounds.derive.document import results, thresholds
-from symbounds.derive.document.blocks import Display, Part
+from symbounds.derive.document import bounds, results, thresholds
+from symbounds.derive.document.blocks import Asymptotic, Display, Part
+from symbounds.derive.document.bounds import bound_of, cited_as, explained, label_of
 from symbounds.derive.document.chains import Setting
-from symbounds.derive.document.phrases import approaching, asymptotically, conjunction, shortened, told
+from symbounds.derive.document.phrases import SHORT, approaching, conjunction, shortened, told
 from symbounds.derive.document.prose import series
-from symbounds.derive.document.results import Request, bound_of, cited_as, explained
+from symbounds.derive.document.results import Request
 from symbounds.derive.document.statement import Wording
 from symbounds.derive.invert import Inversion
 from symbounds.derive.optimize import Optimum, Tuned
 from symbounds.derive.rate import Rate
+from symbounds.notation.latex import width
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
 
@@ -28,7 +31,7 @@ from symbounds.notation.text import text
 def worded(result: object, asked: Request) -> Wording:
     match result:
         case Bound():
-            wording = results.bound(result, asked)
+            wording = bounds.worded(result, asked)
         case Inversion():
             wording = thresholds.worded(result, asked)
         case Optimum():
@@ -55,11 +58,11 @@ def _optimum(best: Optimum, asked: Request, choice: Tuned | None = None) -> Word
         asked.hypotheses(best.objective.variables(), best.domain),
     )
     subject = say("{}", best.objective)
-    if bound and bound in draft.stated:
+    if bound and label_of(draft, bound):
         subject = say("the bound of {}", cited_as(draft, bound))
     body, forms = asked.opening(domain, of=best), list[Form]()
     for n, name in enumerate(wanted):
-        it = say("it") if n else subject
+        it = say("it") if n and wanted[n - 1] != "derivative" else subject
         said = _SAYINGS[name](best, it, asked) if name in _SAYINGS else _choice(best, it, asked, name)
         body += [asked.sentence(body, said.lead), *said.rest]
         forms += said.forms
@@ -100,7 +103,10 @@ def _closed_form(best: Optimum, subject: Words, asked: Request) -> _Saying:
     lead = say(
         "as a function of {}, {} is {} at", series([say("{}", x) for x in best.variables]), subject, least
     )
-    return _Saying(lead, [*shown, where + say("and its {} is {}{}", minimum, value, asked.gloss)], forms)
+    closing = where + say("and its {} is", minimum)
+    if width(value) > SHORT or isinstance(value, Choice):
+        return _Saying(lead, [*shown, closing, Display(value, asked.draft.label()), asked.gloss], forms)
+    return _Saying(lead, [*shown, say("{} {}{}", closing, value, asked.gloss)], forms)
 
 
 def _derivative(best: Optimum, subject: Words, asked: Request) -> _Saying:
@@ -114,13 +120,16 @@ def _rates(best: Optimum, subject: Words, asked: Request) -> _Saying:
         raise Undecided("no rate of this optimum was found. Give `optimize` a limit, such as 'm -> oo'.")
     rates = best.argmin_rate if isinstance(best.over, tuple) else (best.argmin_rate,)
     *places, value = (_found(rate.form("leading"), "rate") for rate in (*rates, best.minimum_rate))
-    sizes = series([asymptotically(x, form.formula) for x, form in zip(best.variables, places, strict=True)])
-    least, minimum = _extremes(best)
-    lead = say("as {}, {} is {} at {}, ", approaching(*best.limit), subject, least, sizes)
+    (least, minimum), label = _extremes(best), asked.draft.label
+    shown = [
+        Display(Asymptotic(x, form.formula), label()) for x, form in zip(best.variables, places, strict=True)
+    ]
+    slope = [] if best.variables[1:] or best.form("argmin") else [*filter(None, [best.form("derivative")])]
+    closing = Form(value.formula, (Step(say("Substituting gives the {}.", minimum)),))
     return _Saying(
-        lead + say("and its {} is asymptotic to", minimum),
-        [Display(value.formula, asked.draft.label())],
-        places,
+        say("as {}, {} is {} at", approaching(*best.limit), subject, least),
+        [*shown, say("and its {} is asymptotic to", minimum), Display(value.formula, label())],
+        [*slope, *map(_unconcluded, places), closing],
     )
 
 
@@ -146,7 +155,7 @@ _SAYINGS: dict[object, Callable[[Optimum, Words, Request], _Saying]] = {
 
 
 def _rate(rate: Rate, asked: Request) -> Wording:
-    question = rate._question
+    question = rate.question
     forms = {
         name: _found(rate.form(str(name)), f"{name} form ({text(rate.reason)})")
         for name in asked.forms or ["leading"]
@@ -165,11 +174,17 @@ def _rate(rate: Rate, asked: Request) -> Wording:
     }
     for n, (name, form) in enumerate(forms.items()):
         opening = say("it") if n else say("as {}, {}", approaching(*question.limit), subject)
-        body += [
-            asked.sentence(body, say("{} {}", opening, verbs[str(name)])),
-            Display(form.formula, asked.draft.label()),
-        ]
-    proof = told(dict.fromkeys(step for form in forms.values() for step in form.steps))
+        lead = say("{} {}", opening, verbs[str(name)])
+        shown: Formula | Asymptotic = form.formula
+        if name == "leading" and not n:
+            shown = Asymptotic(question.subject, form.formula)
+            lead = (
+                say("{} satisfies", opening)
+                if question.unknown
+                else say("as {},", approaching(*question.limit))
+            )
+        body += [asked.sentence(body, lead), Display(shown, asked.draft.label())]
+    proof = told(dict.fromkeys(step for form in forms.values() for step in _unconcluded(form).steps))
     return Wording([*body, asked.gloss], Setting(domain), (), "proved", proof, computed=("asymptotics",))
 
 
@@ -187,7 +202,7 @@ def _comparison(comparison: Comparison, asked: Request) -> Wording:
         say("the {} is no larger if {}", stretch.smaller, where)
         if stretch.smaller != "equal"
         else say("they are equal if {}", where)
-        for case, found in comparison._outcomes
+        for case, found in comparison.outcomes
         for stretch in (found if isinstance(found, list) else ())
         for where in [conjunction(Domain((*case, *stretch.limits)))]
     ]
@@ -203,6 +218,11 @@ def _comparison(comparison: Comparison, asked: Request) -> Wording:
         raise Undecided("nothing was established of this comparison. Print it to see why, or tabulate it.")
     body += [say("Of {} and {}, {}.", first, second, say("; ").join(regions))]
     return Wording(body, Setting(domain), (), "proved", computed=("regions",))
+
+
+def _unconcluded(form: Form) -> Form:
+    """The argument for a rate ends by stating it, which is needless after a longer argument."""
+    return replace(form, steps=form.steps[:-1]) if len(form.steps) > 2 else form
 
 
 def _found(form: Form | None, what: str) -> Form:

@@ -9,7 +9,7 @@ from symbounds.core.errors import BadInput
 from symbounds.core.formula import Formula, Name, Order, Relation
 from symbounds.core.steps import Chain, Words
 
-Kind: TypeAlias = Literal["lemma", "theorem", "corollary", "remark"]
+Kind: TypeAlias = Literal["lemma", "theorem", "corollary", "remark", "erratum"]
 
 
 class Place(NamedTuple):
@@ -64,10 +64,18 @@ def marked(words: Words, unproved: bool) -> Words:
 
 
 @dataclass(frozen=True)
+class Asymptotic:
+    """left ∼ right"""
+
+    left: Formula
+    right: Formula
+
+
+@dataclass(frozen=True)
 class Display:
     """Mathematics on lines of its own. It is numbered if it has a label."""
 
-    shown: Formula | Relation | Order | Chain
+    shown: Formula | Relation | Order | Asymptotic | Chain
     label: str = ""
     aside: Words = Words()  # beside a single line: "for all t"
     labels: tuple[str, ...] = ()  # of a chain's links, one each; empty for those with no number
@@ -89,7 +97,7 @@ class Heading:
 
 @dataclass
 class Assertion:
-    """A lemma, theorem, corollary or remark."""
+    """A lemma, theorem, corollary, remark or erratum."""
 
     kind: Kind
     name: Words
@@ -117,6 +125,15 @@ class Curve:
 
 
 @dataclass(frozen=True)
+class Surface:
+    """Drawn by its level lines. There is a row of z for each y."""
+
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+    z: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
 class Figure:
     curves: tuple[Curve, ...]
     x_label: Words
@@ -126,6 +143,7 @@ class Figure:
     ratio: bool = False  # whether a lower panel shows each curve over the first
     caption: Words = Words()
     label: str = ""
+    surface: Surface | None = None
 
 
 Block: TypeAlias = Paragraph | Heading | Assertion | Table | Figure

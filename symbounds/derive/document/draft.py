@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,8 @@ from symbounds.notation.macros import Macros
 from symbounds.notation.text import text
 from symbounds.prove.verdict import Verdict
 
+_PLURALS = {"corollary": "corollaries", "erratum": "errata"}
+
 
 @dataclass
 class Draft:
@@ -47,7 +50,11 @@ class Draft:
     cited: list[str] = field(default_factory=list)  # the labels of what is taken on trust
     derived: list[str] = field(default_factory=list)  # and of what rests on results that it cites
     stated: dict[object, str] = field(default_factory=dict)  # the label of each bound
+    sizes: dict[object, dict[object, str]] = field(default_factory=dict)  # and of each form of an inversion
+    notes: list[Words] = field(default_factory=list)  # those of bounds, each of which is made once
+    notation: dict[Formula, Words] = field(default_factory=dict)  # the author's own entries for its table
     computed: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by label: what no checker replays
+    strict: bool = False  # whether a step that is not proved stops the document
     checked: int = 0
     unproved: int = 0
 
@@ -130,7 +137,9 @@ class Draft:
             kinds.setdefault(self.kinds.get(label) or f"({label})", []).append(label)
         return [
             say(
-                "{}s\xa0{}", kind.title().replace("ry", "rie"), series([say("{}", Numeral(x)) for x in alike])
+                "{}\xa0{}",
+                _PLURALS.get(kind, kind + "s").title(),
+                series([say("{}", Numeral(x)) for x in alike]),
             )
             if alike[1:]
             else say("{}", Mention(alike[0]))
@@ -138,6 +147,8 @@ class Draft:
         ]
 
     def doubt(self, what: str) -> None:
+        if self.strict:
+            raise Failed(self.place, f"not proved: {what}\n    Correct the step, split it, or cite it.")
         self.unproved += 1
         self.caution(f"not proved: {what}")
 
@@ -148,7 +159,7 @@ class Draft:
                 raise Failed(place, f"[@{label}] refers to no label. The labels are: {known}.")
         glossary = tuple(
             (say("{}", x), say("; also ").join([*dict.fromkeys(map(without_stop, meanings))]))
-            for x, meanings in self.meanings.items()
+            for x, meanings in (self.meanings | {x: [own] for x, own in self.notation.items()}).items()
         )
         for x in self.blocks:
             if isinstance(x, Table) and not (x.rows or glossary):
@@ -162,12 +173,11 @@ class Draft:
             blocks.insert(0, Paragraph([*first, throughout] if after_prose else [throughout, *first]))
         if account := self._account():
             blocks.append(Paragraph([account]))
-        return Document(
-            title, tuple(blocks), tuple(dict.fromkeys(self.references)), symbols, tuple(self.cautions)
-        )
+        references = sorted(dict.fromkeys(self.references), key=_by_surname)
+        return Document(title, tuple(blocks), tuple(references), symbols, tuple(self.cautions))
 
     def _account(self) -> Words:
-        """The sentence that says what was cited and what was checked."""
+        """The sentences that say what was cited and what was checked."""
         trusted = self.mention(self.cited)
         if self.derived:
             trusted.append(say("the results cited in {}", series(self.mention(self.derived))))
@@ -175,7 +185,7 @@ class Draft:
         if self.computed:
             what = dict.fromkeys(x for things in self.computed.values() for x in things)
             where = series(self.mention(self.computed))
-            clauses.append(say("we computed the {} in {} by machine", series([*map(say, what)]), where))
+            clauses.append(say("computer algebra gave the {} in {}", series([*map(say, what)]), where))
         if self.unproved:
             count = "one step is" if self.unproved == 1 else f"{self.unproved} steps are"
             clauses.append(say("{} not proved, as marked", count))
@@ -184,7 +194,11 @@ class Draft:
                 say("every {}step of algebra shown was checked by machine", "other " * bool(clauses))
             )
         tool = ", with symbounds." if self.checked else "."
-        return capitalized(say("; ").join(clauses) + say(tool)) if clauses else Words()
+        return say(". ").join([*map(capitalized, clauses)]) + say(tool) if clauses else Words()
+
+
+def _by_surname(citation: Words) -> str:
+    return re.sub(r"^(\w\.[ -]?)+", "", text(citation)).casefold()
 
 
 def _has_display(block: Block) -> bool:

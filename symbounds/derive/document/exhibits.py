@@ -20,7 +20,7 @@ from symbounds.core.deadline import time_limit
 from symbounds.core.errors import BadInput, SymboundsError, TooLarge, Undecided
 from symbounds.core.formula import Formula, Number, equal
 from symbounds.core.steps import Words, say
-from symbounds.derive.document.blocks import Curve, Figure, Table
+from symbounds.derive.document.blocks import Curve, Figure, Surface, Table
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.prose import capitalized, series
 from symbounds.derive.document.quantities import Point, Quantity, quantities
@@ -29,7 +29,7 @@ from symbounds.notation.text import text
 from symbounds.numeric import certified
 
 _SCALES = {"linear": (False, False), "log": (True, True), "logx": (True, False), "logy": (False, True)}
-_POINTS = 48  # of a curve
+_POINTS, _GRID = 48, 16  # of a curve, and along each side of a surface
 
 
 def tabulated(draft: Draft, thing: object, over: object, at: object, forms: object, digits: int) -> Table:
@@ -129,6 +129,26 @@ def plotted(
     )
 
 
+def levelled(
+    draft: Draft, figure: Figure, against: object, between: object, at: object, levels: Any
+) -> Figure:
+    """The figure, over the level lines of a formula."""
+    if not isinstance(levels, tuple | list) or len(levels) != 3:
+        raise BadInput('give levels as (formula, "y", (low, high)), where y is on the vertical axis.')
+    height, *_ = quantities(draft, levels[0], None)
+    x, y = read_name(against, draft.macros), read_name(levels[1], draft.macros)
+    xs = _steps(between, figure.log_x, x in height.domain.integers, _GRID)
+    ys = _steps(levels[2], figure.log_y, y in height.domain.integers, _GRID)
+    points = [{x: Number(u, decimal=True), y: Number(v, decimal=True)} for v in ys for u in xs]
+    (values,) = _values(draft, [height], points, read_values(at, draft.macros), 6)
+    zs = (float(z or "nan") for z in values)
+    surface = Surface(
+        tuple(map(float, xs)), tuple(map(float, ys)), tuple(tuple(islice(zs, len(xs))) for _ in ys)
+    )
+    caption = say("{} The thin lines are levels of {}.", figure.caption, height.subject)
+    return replace(figure, surface=surface, y_label=say("{}", y), caption=caption)
+
+
 def _values(
     draft: Draft, columns: list[Quantity], points: Sequence[Point], fixed: Point, digits: int
 ) -> list[list[str | None]]:
@@ -194,7 +214,7 @@ def _caption(columns: list[Quantity], against: Words, fixed: Point) -> Words:
     return capitalized(subject + against + (say(", at {}.", _listed(fixed)) if fixed else say(".")))
 
 
-def _steps(between: Any, logarithmic: bool, whole: bool) -> list[Fraction]:
+def _steps(between: Any, logarithmic: bool, whole: bool, count: int = _POINTS) -> list[Fraction]:
     ends = (
         [float(certified.approximate(read_formula(x), digits=15)) for x in between]
         if _is_list(between)
@@ -203,11 +223,11 @@ def _steps(between: Any, logarithmic: bool, whole: bool) -> list[Fraction]:
     if len(ends) != 2 or not (0 if logarithmic else -math.inf) < ends[0] < ends[1] < math.inf:
         positive = ", both positive for a logarithmic scale" * logarithmic
         raise BadInput(f"`between` must be a lower and a higher number{positive}, not {between!r}.")
-    (low, high), fractions = ends, [n / (_POINTS - 1) for n in range(_POINTS)]
+    (low, high), fractions = ends, [n / (count - 1) for n in range(count)]
     xs = [low ** (1 - t) * high**t if logarithmic else low * (1 - t) + high * t for t in fractions]
     if whole:
         return sorted({Fraction(min(max(round(x), math.ceil(low)), math.floor(high))) for x in xs})
-    return [Fraction(f"{x:.15g}") for x in islice(xs, limits.TABLE_ROWS + 1)]
+    return [Fraction(f"{x:.15g}") for x in xs]
 
 
 def _measured(draft: Draft, data: Any) -> list[Curve]:

@@ -84,8 +84,15 @@ def bearing_on(names: Iterable[Name], domain: Domain) -> Domain:
 
 def told(steps: Iterable[Step]) -> list[Part]:
     """Steps as running prose. Words that go on with the sentence of a display start in lower case."""
-    parts = ((step.words, None if step.display is None else Display(step.display)) for step in steps)
-    return [part for pair in parts for part in pair if part]
+    parts, last = list[Part](), None
+    for step in steps:
+        if isinstance(last, Relation) and step.display == last and text(step.words).endswith(" of"):
+            parts.append(say("{} this {}.", step.words, "equation" if last.op == "==" else "inequality"))
+        elif step.display is None:
+            parts.append(step.words)
+        else:
+            parts += [step.words, Display(last := step.display)]
+    return [part for part in parts if part]
 
 
 def asymptotically(left: Formula, right: Formula) -> Words:

@@ -13,8 +13,9 @@ from symbounds.core.formula import Formula, Name, call, equal
 from symbounds.core.steps import Form, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.compare import Comparison
+from symbounds.derive.document.blocks import Mention
+from symbounds.derive.document.bounds import bound_of, cited_as, label_of
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.results import bound_of, cited_as
 from symbounds.derive.document.thresholds import ASYMPTOTICS, SIZES, form_of
 from symbounds.derive.invert import Inversion
 from symbounds.derive.optimize import Optimum
@@ -65,7 +66,13 @@ def quantities(draft: Draft, thing: object, forms: Any, alike: bool = False) -> 
         )
         words = Words() if name is None else draft.prose(name)
         found += [
-            replace(q, name=say("{}, {}", words, q.name) if own[1:] else words, subject=words) if words else q
+            replace(
+                q,
+                name=say("{}, {}", words, q.name) if own[1:] else words,
+                subject=_named_subject(q, item, words),
+            )
+            if words
+            else q
             for q in own
         ]
     names = [q.name for q in found]
@@ -73,6 +80,17 @@ def quantities(draft: Draft, thing: object, forms: Any, alike: bool = False) -> 
         replace(q, name=_told_apart(q.name, names[: n + 1])) if names.count(q.name) > 1 else q
         for n, q in enumerate(found)
     ]
+
+
+def _named_subject(q: Quantity, item: object, name: Words) -> Words:
+    """Where the legend or the heads tell the things apart, the caption says only what kind they are."""
+    if isinstance(item, Inversion):
+        return say(
+            "the {} {} under each bound", "least" if item.direction == ">=" else "greatest", item.unknown
+        )
+    if isinstance(item, Optimum):
+        return say("the {} under each bound", q.name)
+    return q.subject if isinstance(item, Bound) and Mention in map(type, q.subject.pieces) else name
 
 
 def _told_apart(name: Words, so_far: list[Words]) -> Words:
@@ -86,13 +104,13 @@ def _of(draft: Draft, thing: object, forms: Sequence[object] | None, alike: bool
         case Optimum():
             yield from _of_optimum(draft, thing, forms or ["argmin", "minimum"][: 1 if alike else 2])
         case Rate():
-            yield _of_formula(draft, _formula(thing.form("leading"), "leading"), thing._question.domain)
+            yield _of_formula(draft, _formula(thing.form("leading"), "leading"), thing.question.domain)
         case Comparison():
             yield from (_of_formula(draft, side, thing.domain) for side in (thing.first, thing.second))
         case Bound():
             plain = _of_formula(draft, thing.expression, thing.domain)
             short = width(thing.expression) < _LONGEST_HEAD
-            known = thing in draft.stated or (thing.source and not short)
+            known = label_of(draft, thing) or (thing.source and not short)
             name = cited_as(draft, thing) if known else plain.name if short else say("bound")
             subject = say("the bound of {}", name) if known else plain.subject
             yield replace(plain, name=name, subject=subject, measures=say("bound"))
@@ -111,7 +129,7 @@ def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None)
     x, rising, bound = size.unknown, size.direction == ">=", bound_of(size)
     extreme = say("least {}" if rising else "greatest {}", x)
     subject = say("the {} for which {}", extreme, size.relation)
-    if bound and bound in draft.stated:
+    if bound and label_of(draft, bound):
         subject = say(
             "the {} at which the bound of {} is at most {}",
             extreme,
@@ -119,10 +137,11 @@ def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None)
             size.relation.right,
         )
     threshold = Quantity(
-        extreme, subject, say("{}", x), set(size._problem.parameters), size.domain.without(x),
+        extreme, subject, say("{}", x), set(size.parameters), size.domain.without(x),
         lambda point, digits: read_formula(size.at(point, digits + 2)),
     )  # fmt: skip
-    for name in forms or ["at", *(name for name in ("explicit", "simple") if size.form(name))]:
+    shown = {name: label for name, label in draft.sizes.get(size, {}).items() if name != "exact"}
+    for name in forms or ["at", *(shown or (name for name in ("explicit", "simple") if size.form(name)))]:
         if name == "at":
             yield threshold
             continue
@@ -131,6 +150,8 @@ def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None)
         formula = call("ceiling" if rising else "floor", form.formula) if rounded else form.formula
         head = say("{}", str(name) if named else form.formula)
         told = say("its {}", head) if name in ASYMPTOTICS else say("the sufficient values") if named else head
+        if name in shown:
+            head, told = say("from {}", Mention(shown[name])), say("the sufficient values")
         plain = _of_formula(draft, formula, threshold.domain.where(*form.conditions))
         yield replace(plain, name=head, subject=told, measures=threshold.measures)
 
@@ -142,7 +163,7 @@ def _of_optimum(draft: Draft, best: Optimum, forms: Sequence[object]) -> Iterato
     bound = bound_of(best)
     of = (
         say("the bound of {}", cited_as(draft, bound))
-        if bound and bound in draft.stated
+        if bound and label_of(draft, bound)
         else say("{}", best.objective)
     )
 

@@ -36,6 +36,7 @@ class Wording:
     computed: tuple[str, ...] = ()  # what it holds that no checker replays, such as asymptotics
     cites: bool = False  # whether it rests on results that are stated nowhere else
     prints_proof: bool = True
+    notes: list[Words] = field(default_factory=list)  # to follow it, if they have not been made yet
     name: Words = field(default_factory=Words)
 
     def names(self) -> set[Name]:
@@ -100,6 +101,9 @@ class Statement:
             if wording.authority == "cited":
                 wording.setting.inside(draft.scope).require_consistent()
         draft.blocks.append(assertion)
+        if notes := [note for note in wording.notes if note not in draft.notes]:
+            draft.notes += notes
+            draft.write(*notes, apart=True)
 
     def _account(self) -> None:
         draft, wording, label = self._draft, self._wording, self._assertion.label

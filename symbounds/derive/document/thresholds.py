@@ -11,10 +11,11 @@ from symbounds.core.formula import Call, Order, Relation
 from symbounds.core.steps import Form, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.document.blocks import Display, Part
+from symbounds.derive.document.bounds import bound_of, cited_as, described, explained, label_of
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import approaching, asymptotically, conjunction, shortened, told
-from symbounds.derive.document.results import Request, bound_of, cited_as, described, explained
+from symbounds.derive.document.results import Request
 from symbounds.derive.document.statement import Wording
 from symbounds.derive.invert import Inversion
 from symbounds.notation.read import read_formula
@@ -79,8 +80,8 @@ def worded(size: Inversion, asked: Request) -> Wording:
             found = size.suffices(draft.scope.expanded(forms[formula].formula))
             wording.authority, wording.proof = "proved", told(found.steps)
     if bound and not asked.recalls(size):
-        source = cited_as(draft, bound) if bound in draft.stated else say("the bound")
-        if bound not in draft.stated:
+        source = cited_as(draft, bound) if label_of(draft, bound) else say("the bound")
+        if not label_of(draft, bound):
             wording.name, wording.cites = say("from {}", bound.source) if bound.source else Words(), True
         if needed := tuple(r for r in met if r in bound.domain.relations and len(r.names()) > 1):
             satisfied = say("Any such {} satisfies {}", size.unknown, conjunction(Domain(needed)))
@@ -116,6 +117,7 @@ def _add_sizes(body: list[Part], size: Inversion, beyond: dict[object, Relation]
     short, where = shortened([relation.right for relation in beyond.values()], taken)
     for n, ((name, relation), formula) in enumerate(zip(beyond.items(), short, strict=True)):
         display = Display(replace(relation, right=formula), asked.draft.label())
+        asked.draft.sizes.setdefault(size, {}).setdefault(name, display.label)
         clauses = [*where[n], *_lambert(relation)]
         clause = say("where {}", say(", and ").join(clauses)) if clauses else Words()
         if n or asked.recalls(size):
@@ -156,5 +158,5 @@ def _asymptotics(size: Inversion, name: object, form: Form) -> Words:
     if name == "order" or size.rate is None:
         order = Order(x, "O" if size.direction == ">=" else "Omega", form.formula)
         return say("the threshold is {}, uniformly in the parameters.", order)
-    limit = approaching(*size.rate._question.limit)
-    return say("as {}, the threshold is {}.", limit, asymptotically(x, form.formula))
+    limit = approaching(*size.rate.question.limit)
+    return say("as {}, the threshold satisfies {}.", limit, asymptotically(x, form.formula))

@@ -1,0 +1,190 @@
+"""How a bound is worded as a statement, and what it brings to a document: meanings, notes and references."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import fields, is_dataclass, replace
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from symbounds.algebra.abbreviate import fresh
+from symbounds.core.formula import Big, Formula, Name, Relation, equal
+from symbounds.core.steps import Chain, Link, Words, say
+from symbounds.derive.bound import Bound
+from symbounds.derive.document.blocks import Display, Mention, Part
+from symbounds.derive.document.chains import Setting
+from symbounds.derive.document.draft import Draft
+from symbounds.derive.document.phrases import told
+from symbounds.derive.document.prose import series, uncapitalized, without_stop
+from symbounds.derive.document.results import Request
+from symbounds.derive.document.statement import Wording
+from symbounds.notation.read import read_formula
+from symbounds.notation.text import text
+
+T = TypeVar("T")
+
+
+def worded(bound: Bound, asked: Request) -> Wording:
+    asked.refuse_forms("a bound")
+    draft, statement = asked.draft, bound.statement
+    opening = asked.opening(asked.hypotheses(statement.variables(), bound.domain), *bound.setting)
+    body = [*opening, *_conclusion(bound, asked, bool(opening))]
+    lemmas = {x.source: Mention(draft.stated[x]) for x in bound.origins if x in draft.stated and x.source}
+    elsewhere = [source for source in bound.sources if source not in lemmas]
+    proof = _rewritten(_argument(bound, draft), str, lambda piece: lemmas.get(piece, piece))
+    if long := _repeated_sum(bound):
+        name = fresh("y S T U", draft.names() | statement.variables() | bound.domain.names())
+        body, proof = _rewritten((body, proof), Formula, lambda x: _named(x, long, name))
+        body[len(opening) - 1 : len(opening) - 1] = [say("Write"), Display(equal(name, long))]
+    # What holds only with some probability, or only as misprinted, is no fact for later algebra.
+    certain = bound.failure is None and bound.kind != "misprint"
+    claims = (statement,) if certain and isinstance(statement, Relation) else ()
+    wording = Wording(
+        body, Setting(bound.domain & asked.given), claims, "proved" if proof else "cited", proof
+    )
+    wording.name = (
+        say("{}", "; ".join(elsewhere) if proof else bound.source) if elsewhere or not proof else Words()
+    )
+    wording.cites, wording.notes = bool(proof and (elsewhere or not lemmas)), list(bound.notes)
+    return wording
+
+
+def _conclusion(bound: Bound, asked: Request, follows: bool) -> list[Part]:
+    draft, quantity, lead = asked.draft, bound.quantity, say("Then" if follows else "We have")
+    shown = Display(bound.statement, draft.label())
+    if quantity is None:
+        bare = lead + say(" the bound is" if follows else " the bound")
+        lead = say("Then {} is at most", described(bound)) if bound.caption else bare
+    elif bound.kind == "sample size" and bound.caption and not asked.then:
+        return [
+            say("Then there is a size" if follows else "There is a size"),
+            shown,
+            say(" for which the following holds. {}", bound.caption),
+            explained(draft, bound, quantity.names()),
+        ]
+    if bound.failure is not None:
+        lead += say(", with probability at least {},", 1 - bound.failure)
+    gloss = asked.gloss
+    if quantity and bound.caption and not asked.then and not _is_explained(bound, quantity):
+        gloss = say(". The left side is {}.", described(bound))
+    return [lead, shown, gloss, explained(draft, bound)]
+
+
+def _is_explained(bound: Bound, quantity: Formula) -> bool:
+    return bool(quantity.variables() & bound.meanings.keys())
+
+
+def _argument(bound: Bound, draft: Draft) -> list[Part]:
+    """The steps of a composition: as one chain, if each of them adds a link to the last."""
+    chains = [step.display for step in bound.steps[1:] if isinstance(step.display, Chain)]
+    if not chains or len(chains) < len(bound.steps) - 1 or not all(map(_continues, pairwise(chains))):
+        return told(bound.steps) if bound.steps[1:] else []
+    chain = Chain(chains[0].start, (*chains[0].links, *(x.links[-1] for x in chains[1:])))
+    passing = set().union(*(x.right.names() for x in chain.links)) - bound.meanings.keys()
+    clauses = _clauses(
+        (name, words)
+        for name, words in bound.glossary
+        if name in passing and name.text not in {x.text for x in draft.meanings if isinstance(x, Name)}
+    )
+    return [say("Under these hypotheses,"), Display(chain), *([say("where {}.", clauses)] if clauses else [])]
+
+
+def _continues(pair: tuple[Chain, Chain]) -> bool:
+    first, second = pair
+    return (second.start, second.links[0].right, len(second.links)) == (first.start, first.links[-1].right, 2)
+
+
+def _repeated_sum(bound: Bound) -> Formula | None:
+    """One that stands both in the formula and in a hypothesis."""
+    assumed = {x for r in bound.domain.relations for side in (r.left, r.right) for x in side.walk()}
+    return next((x for x in bound.expression.walk() if isinstance(x, Big) and x in assumed), None)
+
+
+def _named(x: Formula, part: Formula, name: Name) -> Formula:
+    if x == part:
+        return name
+    return x if isinstance(x, Big | Name) else x.map(lambda y: _named(y, part, name))
+
+
+def _rewritten(x: T, kind: type, change: Callable[[Any], Any]) -> T:
+    """With each piece of this kind changed, wherever it stands in some prose and displays."""
+    if isinstance(x, kind):
+        return change(x)
+    if isinstance(x, list | tuple):
+        return type(x)(_rewritten(part, kind, change) for part in x)  # type: ignore[return-value]
+    if is_dataclass(x) and not isinstance(x, Formula | type):
+        return replace(x, **{f.name: _rewritten(getattr(x, f.name), kind, change) for f in fields(x)})
+    return x
+
+
+def bound_of(result: object) -> Bound | None:
+    """The bound that an inversion or an optimum was made from."""
+    return getattr(result, "bound", None)
+
+
+def described(bound: Bound) -> Words:
+    return uncapitalized(without_stop(bound.caption))
+
+
+def explained(draft: Draft, bound: Bound | None, hidden: Collection[Name] = ()) -> Words:
+    """A sentence on the symbols whose meaning is new. The document gains the bound's references too."""
+    if bound is None:
+        return Words()
+    draft.references += [say("{}", citation) for citation in bound.references]
+    # "Π(m) is the growth function at m points" says what m is as well.
+    evident = {x for name, words in bound.meanings.items() for x in name.args if x in words.pieces}
+    new = {
+        name: words
+        for name, words in bound.meanings.items()
+        if name not in hidden and name not in evident and not _is_known(draft, name, words)
+    }
+    for name, words in new.items():
+        draft.meanings.setdefault(name, []).append(words)
+    clauses = [_clauses(new.items())] if new else []
+    constants = [say("{}", c) for c in bound.constants if c not in bound.meanings and c not in hidden]
+    sentences = [say("Here {}.", words) for words in clauses]
+    if constants and not any(x in draft.stated for x in (bound, *bound.origins)):
+        left = "The constants {} are" if constants[1:] else "The constant {} is"
+        sentences.append(say(left + " not specified.", series(constants)))
+    return say(" ").join(sentences)
+
+
+def _is_known(draft: Draft, name: Name, words: Words) -> bool:
+    """Whether that is its latest meaning; or it is a function, explained already at other arguments."""
+    if "(" in name.text and any(isinstance(x, Name) and x.text == name.text for x in draft.meanings):
+        return True
+    return draft.meanings.get(name, [])[-1:] == [words]
+
+
+def _clauses(meanings: Iterable[tuple[Name, Words]]) -> Words:
+    pairs = list(meanings)
+    clauses = [say("{} is {}", name, without_stop(words)) for name, words in pairs]
+    if clauses[1:] and any("," in text(words) for _, words in pairs):
+        return say("{}; and {}", say("; ").join(clauses[:-1]), clauses[-1])
+    return series(clauses) if clauses else Words()
+
+
+def label_of(draft: Draft, bound: Bound | None) -> str | None:
+    """Of the statement that has its formula, perhaps under other hypotheses."""
+    alike = (x for x in (bound, *bound.origins) if x.expression == bound.expression) if bound else ()
+    return next((draft.stated[x] for x in alike if x in draft.stated), None)
+
+
+def cited_as(draft: Draft, bound: Bound) -> Words:
+    """Its lemma, if the document has stated it."""
+    label = label_of(draft, bound)
+    return say("{}", Mention(label) if label else bound.source or "the bound")
+
+
+def opening(draft: Draft, start: object) -> tuple[Formula, list[Link]]:
+    """The start of a chain. A bound whose quantity has a name supplies the first link too."""
+    if not isinstance(start, Bound):
+        return read_formula(start, draft.macros), []
+    if start.quantity is None or start.kind == "misprint":
+        return start.expression, []
+    stated = start in draft.stated
+    reason = say("by {}", cited_as(draft, start))
+    if start.failure is not None:
+        reason += say(", with probability at least {}", 1 - start.failure)
+    draft.references += [say("{}", citation) for citation in start.references]
+    return start.quantity, [Link(start.op, start.expression, reason, "proved" if stated else "cited")]
