@@ -240,8 +240,8 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "Name": lambda text, args, *spelling: Name(
         _typed(text or None, str), _each(args, Formula), *_each(spelling, str)
     ),
-    "Add": lambda terms: formula.Add(_each(terms, Formula)),
-    "Mul": lambda factors: formula.Mul(_each(factors, Formula)),
+    "Add": lambda terms: formula.Add(_each(terms or None, Formula)),
+    "Mul": lambda factors: formula.Mul(_each(factors or None, Formula)),
     "Power": lambda *parts: formula.Power(*_each(parts, Formula)),
     "Call": _call,
     "Big": lambda kind, body, index, *ends: formula.Big(

@@ -224,7 +224,7 @@ class Context:
             body, low, high = a.args
             oriented = a.head == "integral" and not is_infinite(low) and not is_infinite(high)
             captured = a.index in self.variables | a.variables
-            if captured or (oriented and not self.holds(Fact(high - low, NONNEGATIVE))):
+            if captured or (oriented and self._range(high - low).signs & NEGATIVE):
                 return LINE
             return Range.of_signs(over(self, a.head, a.index, low, high).sign(body) | NULL)
         args = [self._range(arg) for arg in a.args]

@@ -55,7 +55,7 @@ def primitive(goal: Goal, big: Term, index: Term, growth: Term, signs: int, head
     For a sum, G(t+1) - G(t) stands for G' and high + 1 for high; its first `head` terms are written out.
     """
     a = big.atom
-    require(a and a in goal.term.all_atoms() and goal.signs != ANY, "no such sum or integral in the claim")
+    require(a in goal.term.all_atoms() and goal.signs != ANY, "no such sum or integral in the claim")
     require(not any(b.head == "choice" for b in goal.term.all_atoms()), "the claim may be defined without it")
     require(
         signs in (NULL, NONNEGATIVE, NONPOSITIVE) and type(head) is int and 0 <= head <= 1000, "bad arguments"
@@ -97,9 +97,9 @@ def _compared(
     goal: Goal, a: Atom, index: Term, growth: Term, head: int
 ) -> tuple[Context, Term, Term, Term, list[Goal]]:
     """The range, f and G' on it, G(high) - G(low), and the goals that make these defined."""
-    t, (body, low, high), context = fresh(goal, index), a.args, goal.context
-    is_sum = a.head == "sum" and not is_infinite(low)
+    is_sum = a.head == "sum" and not is_infinite(a.args[1])
     require(is_sum or (a.head == "integral" and not head), "not an integral or a sum with a first term")
+    t, (body, low, high), context = fresh(goal, index), a.args, goal.context
     low, stop = low + head, high + 1 if is_sum and not is_infinite(high) else high
     inside: Context = over(context, a.head, t, low, high)  # type: ignore[assignment]
     n, onward = Normalizer(inside), Normalizer(inside, {t: index + 1})
