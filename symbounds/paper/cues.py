@@ -19,11 +19,11 @@ _CUES: dict[Role, str] = {
     r"|satisfying|writ(?:e|ing)|exists?|conditions?|constraints?|hypothesis|recall(?:ing)?",
     "case": r"if|iff|when(?:ever)?|case|unless|provided|as (?:long|soon) as|until|while|whether|either|or"
     r"|otherwise|event|at",
-    "reason": r"since|because|as|us(?:e[sd]?|ing)|due to|fact|inequality|identity|follows from|by"
+    "reason": r"since|because|as|us(?:e[sd]?|ing)|due to|fact|inequality|identity|from(?! *$)|follows from|by"
     r"|apply(?:ing)?",
     "goal": r"to (?:show|prove|check|verify|have|get|ensure|guarantee|make)|(?:will|now) (?:show|prove)"
     r"|want|need|suffices|goal|solv(?:e|es|ing)|solutions?|roots?|requir(?:e[sd]?|ing)|equation"
-    r"|equivalent(?:ly)?|from",
+    r"|equivalent(?:ly)?|from(?= *$)",
     "claim": r"then|thus|hence|therefore|so|have|has|gets?|obtains?|impl(?:y|ies)|yields?|gives?"
     r"|giving|follows|holds|note|notice|observe|see|conclude|deduce|find|shows?|satisfies|becomes|leads"
     r"|know|is|are|⇒",

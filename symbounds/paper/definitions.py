@@ -52,7 +52,7 @@ class Definitions:
             return Big(x.kind, self.unfolded(x.body, bound | {x.index}, depth), x.index, low, high)
         if not isinstance(x, Name):
             return x.map(lambda part: self.unfolded(part, bound, depth))
-        fact = self.chosen.get(x.text) if bound & x.variables() else self.of(x)
+        fact = self.of(x)
         if fact is None or fact.defined is None or depth > 6:
             return x
         values = {

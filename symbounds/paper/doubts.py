@@ -105,6 +105,9 @@ def excuse(setting: Setting) -> Words | None:
         return say("It may be an equation to solve.")
     if setting.names & {Name("C"), Name("c")} and not is_equation:
         return say("It may let a constant change from line to line.")
+    indices = {x.index for x in parts if isinstance(x, Big)}
+    if any(indices & name.variables() and name.text.startswith(r"\mathbb") for name in setting.free):
+        return say("It may use that the terms of a sum have one distribution.")
     if any(_is_phase(part) for part in parts):
         return say("It may be about complex numbers.")
     rounded = is_equation and any(isinstance(x, Number) and x.decimal for x in parts)

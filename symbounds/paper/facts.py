@@ -102,7 +102,7 @@ class Ledger:
                 if (distance := _distance(position, fact, here)) is not None:
                     found[n] = fact._replace(distance=distance)
             seen |= names
-            keys = set(map(_key, names))
+            keys = names | {name.text for name in names}
             defining = [
                 f for f in found.values() if f.defined and _key(f.defined) in keys and f.distance < FAR
             ]
@@ -118,7 +118,7 @@ class Ledger:
     def _candidates(self, name: Name, here: Position) -> list[int]:
         found = []
         for block in (*here.block.visible(), None):
-            for key in {_key(name), name}:
+            for key in {name.text, name}:
                 entries = self._about.get((block, key), [])
                 middle = bisect_left(entries, here.chain, key=lambda n: self._entries[n][0].chain)
                 found += entries[max(middle - _LOOK_BACK, 0) : middle + _LOOK_AHEAD]

@@ -147,6 +147,7 @@ class Reader:
         display = chain.passage.form != "inline" and not chain.aside
         computed = len(chain.signs) > 1 and display
         stated = cues.quantifies(words) or position.role == "reason" or (display and "⇒" not in words)
+        stated = stated and position.role != "goal"
         following = " ".join([after, *later[:1]])
         return Question(
             tuple(claims),
@@ -252,7 +253,8 @@ def _no_claim(chain: Chain, position: Position, sides: list[Side], n: int) -> st
     computes = n > 0 and (
         chain.signs[0].text in ("=", DEFINES) or chain.passage.form not in ("inline", "equation")
     )
-    if position.role in ("given", "case", "goal") and not computes:
+    general = position.role == "goal" and left and right and left.names() == right.names()
+    if position.role in ("given", "case", "goal") and not (computes or general):
         return "hypotheses"
     if INFINITY in (left, right) or (_is_plain(left) and _is_plain(right) and chain.passage.form == "inline"):
         return "hypotheses"
