@@ -19,12 +19,13 @@ from symbounds.notation.alphabet import (
     QUANTITY_WORDS,
     RELATIONS,
     SIGNS,
+    VECTORS,
     WORD,
     letter_command,
 )
 from symbounds.notation.cursor import END, Cursor
 from symbounds.notation.quantities import EXPECTATION, INDICATOR, PROBABILITY, VARIANCE, Pieces, quantity
-from symbounds.notation.source import APART, Unreadable
+from symbounds.notation.source import APART, Token, Unreadable
 
 _SAME_HEAD = {r"\mathbf{E}": EXPECTATION, r"\mathrm{Pr}": PROBABILITY, r"\mathbf{P}": PROBABILITY}
 _SAME_HEAD |= {r"\mathrm{Prob}": PROBABILITY, r"\mathrm{var}": VARIANCE, r"\mathbb{V}": VARIANCE}
@@ -88,7 +89,9 @@ class Names(Cursor, ABC):
         braced, base = first.text == "{", self.tokens[position - 2].text
         mark = second if braced else first
         if braced and mark.text == "(":
-            return self.ahead(self.find((), position + 2) + 1 - self.position).text == "}" and base != "e"
+            stop = self.find((), position + 2)
+            whole = self.ahead(stop + 1 - self.position).text == "}"
+            return whole and base != "e" and not _is_exponent(self.tokens[position + 2 : stop], base)
         if mark.text == r"\prime" or (braced and third.text != "}"):
             return mark.text == r"\prime"
         if not mark.kind:
@@ -187,7 +190,7 @@ class Names(Cursor, ABC):
         token, word = self.token, ""
         if self.next in ("{", r"\{"):
             if not (word := self.run_of_letters()):
-                return self.enclosed(self.contents)
+                return self.enclosed(self.indices if self.at_indices() else self.contents)
         elif self.next == "(":
             inside = self.enclosed(self.contents)
             return inside if self.notation != "latex" else ["(", *inside, ")"]
@@ -205,6 +208,18 @@ class Names(Cursor, ABC):
         if word.isalpha() and (len(word) <= 2 or set(word) <= set("ijklt")):
             return [Name(letter) for letter in word]
         return [rf"\mathrm{{{word.replace('_', 'U')}}}"]
+
+    def at_indices(self) -> bool:
+        """Whether the group at hand is two indices, as in a_{i2} and a_{1j}, where no product is meant."""
+        first, second = self.ahead(), self.ahead(2)
+        paired = (first.kind, second.kind) == ("letter", "number") or (first.text, second.kind) == (
+            "1",
+            "letter",
+        )
+        return paired and self.ahead(3).text == "}"
+
+    def indices(self) -> Pieces:
+        return [self.until(self.position + 1, self.formula) for _ in range(2)]
 
     def mark(self) -> Pieces:
         if self.next == "{" and self.ahead().text == "(":
@@ -392,6 +407,16 @@ class Names(Cursor, ABC):
         if self.accept("_"):
             below = ["_{", *self.subscript(), "}"]
         return quantity([r"\|", *inside, r"\|", *below])
+
+
+def _is_exponent(inside: list[Token], base: str) -> bool:
+    """Whether x^{(...)} is a power, as in m^{(1 - a)} and p^{(n - k)}, and no iterate such as x^{(t + 1)}."""
+    texts = [token.text for token in inside]
+    if "," in texts or "_" in texts or not {"+", "-", "/", r"\frac"} & {*texts}:
+        return False
+    if inside[0].kind != "letter" or {"/", r"\frac"} & {*texts}:
+        return True
+    return base not in (*VECTORS, "theta", "}") and any(token.kind == "letter" for token in inside[1:])
 
 
 def _may_not_commute(formula: Formula) -> bool:

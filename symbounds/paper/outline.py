@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from symbounds.core import limits
 from symbounds.notation.source import Token, spelled
 from symbounds.paper.files import DIRECTIVE, TITLE
 from symbounds.paper.project import HEADINGS, REFERENCES
@@ -187,6 +188,8 @@ class Outline:
 
     def _begin(self, name: str) -> None:
         bare = name.rstrip("*")
+        if len(self._block.visible()) > limits.NESTING:  # environments that were never closed
+            self._block = self._section()
         if bare == "restatable":
             self._group("[", "]")
             bare = spelled(self._group())

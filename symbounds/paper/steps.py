@@ -1,58 +1,35 @@
 """From chains to the steps that they claim and the facts that they supply.
 
-Each side is read whole or not at all, so a side that cannot be read costs only the two steps that
-touch it. A definition or a hypothesis is no step, but it is a fact for the steps that follow.
+A side that cannot be read costs only the two steps that touch it. A definition or a hypothesis is
+no step, but it is a fact for the steps that follow.
 """
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, product
-from typing import Literal, NamedTuple, TypeVar, cast
 
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput
 from symbounds.core.formula import (
     INFINITY,
-    Add,
     Big,
     Formula,
-    Mul,
     Name,
     Number,
-    Operator,
     Order,
-    Power,
     Relation,
-    mul,
 )
 from symbounds.notation.alphabet import ORDERS, RELATIONS
-from symbounds.notation.source import Token, Unreadable, scan
-from symbounds.notation.spelling import head_of
-from symbounds.notation.statements import Parser, readings
-from symbounds.notation.tokens import latex_tokens
 from symbounds.paper import cues
-from symbounds.paper.chains import DEFINES, MEMBER, NAMES, Chain, Sign
-from symbounds.paper.facts import Fact, Ledger, Member, Position, Question, letter_of
+from symbounds.paper.chains import DEFINES, NAMES, Chain, Sign
+from symbounds.paper.facts import Fact, Ledger, Member, Position, Question
 from symbounds.paper.outline import Block
 from symbounds.paper.project import Project
+from symbounds.paper.sides import Side, as_iterates, claims_between, contents, read_side, stated_by, updated
 
-T = TypeVar("T")
 _JUDGED = {*RELATIONS, *ORDERS} - {r"\ne"}
-_LONGEST_SIDE = 4000
-
-
-class Side(NamedTuple):
-    readings: tuple[Formula, ...] = ()
-    order: str = ""  # O, Omega or Theta, if the side is one of those round its formula
-    trouble: str = ""  # why it has no reading
-
-    @property
-    def formula(self) -> Formula | None:
-        return self.readings[0] if self.readings and not self.order else None
 
 
 @dataclass(frozen=True)
@@ -68,7 +45,7 @@ class Step:
 
 class Reader:
     def __init__(self, project: Project, chains: list[Chain], assumed: Domain) -> None:
-        self.project, self.assumed = project, [Fact(x, None) for x in _contents(assumed)]
+        self.project, self.assumed = project, [Fact(x, None) for x in contents(assumed)]
         self.ledger = Ledger()
         self.functions: dict[Block, set[str]] = defaultdict(set)  # letters seen applied, as in h(x)
         self.iterated: dict[Block, set[str]] = defaultdict(set)  # letters whose superscripts count steps
@@ -97,8 +74,12 @@ class Reader:
                     yield replace(step, reason="by a comment")
                 elif reason := _no_claim(chain, position, sides, n):
                     yield replace(step, reason=reason)
-                elif claims := _claims(sides[n], sign.text, sides[n + 1]):
-                    yield replace(step, question=self._question(chain, position, n, claims))
+                elif claims := claims_between(sides[n], sign.text, sides[n + 1]):
+                    question = self._question(chain, position, n, claims)
+                    repeats = n == 0 and any(x.applies and x.content == claims[0] for x in question.facts)
+                    yield (
+                        replace(step, reason="restatements") if repeats else replace(step, question=question)
+                    )
                 else:
                     trouble = sides[n].trouble or sides[n + 1].trouble or "this use of O(...) claims nothing."
                     yield replace(step, reason="not read", detail=trouble)
@@ -110,11 +91,11 @@ class Reader:
         functions = frozenset().union(*(self.functions[block] for block in blocks))
         if not chain.signs and len(chain.sides[0]) > 12:
             return [Side()]
-        sides = [_side(tokens, functions) for tokens in chain.sides]
+        sides = [read_side(tokens, functions) for tokens in chain.sides]
         if sides[1:] and chain.signs[0].text in ("=", DEFINES, r"\gets", r"\leftarrow"):
-            self.iterated[blocks[-1]] |= _updated(sides[0].formula)
+            self.iterated[blocks[-1]] |= updated(sides[0].formula)
         if iterated := self.iterated[blocks[-1]]:
-            sides = [x._replace(readings=tuple(_as_iterates(r, iterated) for r in x.readings)) for x in sides]
+            sides = [x._replace(readings=tuple(as_iterates(r, iterated) for r in x.readings)) for x in sides]
         for part in (part for side in sides if side.formula for part in side.formula.walk()):
             if isinstance(part, Big) and part.kind != "integral":
                 self.counts[blocks[-1]] |= part.low.names() | part.high.names()
@@ -127,7 +108,7 @@ class Reader:
         return sides
 
     def _record(self, chain: Chain, position: Position, sides: list[Side]) -> None:
-        found = _stated(chain, sides)
+        found = stated_by(chain, sides)
         for name in (side.formula for side in sides[:2] if isinstance(side.formula, Name)):
             ranges, whole = cues.described(name, chain.before, chain.after)
             found += [*ranges, *[Member(name, True)] * whole]
@@ -177,72 +158,6 @@ def _position(chain: Chain, before: Chain, last: Position) -> Position:
     )
 
 
-def _side(tokens: list[Token], functions: frozenset[str]) -> Side:
-    orders: list[str] = []
-
-    def rule(parser: Parser) -> Formula:
-        parser.functions = functions
-        if (symbol := parser.order_symbol()) and symbol[0] in ("O", "Omega", "Theta"):
-            kind, parser.position = symbol
-            orders.append(kind)
-            return parser.enclosed(parser.formula)
-        return parser.formula()
-
-    found = _attempt(tokens, lambda ready: tuple(readings(ready, rule, most=4)))
-    if isinstance(found, str):
-        return Side(trouble=found)
-    return Side(tuple(dict.fromkeys([*found, _narrowly(found[0])])), "".join(orders[:1]))
-
-
-def _updated(left: Formula | None) -> set[str]:
-    """The letter x, if this is the left side of an update x^{t+1} = ..."""
-    match left:
-        case Power(Name() as base, Add((Name(), Number()))):
-            return {letter_of(base)}
-    return set()
-
-
-def _as_iterates(x: Formula, letters: set[str]) -> Formula:
-    """With x^t read as the iterate x^{(t)}, and no longer as a power."""
-    match x:
-        case Power(Name() as base, step) if step.names() and letter_of(base) in letters:
-            return Name(f"{head_of(base)}^{{(#{len(base.args) + 1})}}", (*base.args, step))
-    return x.map(lambda part: _as_iterates(part, letters))
-
-
-def _narrowly(x: Formula) -> Formula:
-    """The reading in which a product ends at the last factor that uses its index."""
-    x = x if isinstance(x, Name) else x.map(_narrowly)
-    if not (isinstance(x, Big) and x.kind == "product" and isinstance(x.body, Mul)):
-        return x
-    end = max((n + 1 for n, factor in enumerate(x.body.factors) if x.index in factor.variables()), default=1)
-    return mul(replace(x, body=mul(*x.body.factors[:end])), *x.body.factors[end:])
-
-
-def _attempt(tokens: list[Token], read: Callable[[list[Token]], T]) -> T | str:
-    """What was read, or why nothing was."""
-    if not 0 < len(tokens) <= _LONGEST_SIDE:
-        return "one side is too long." if tokens else "one side is missing."
-    try:
-        return read(latex_tokens(tokens))
-    except BadInput as error:
-        reason = error.reason if isinstance(error, Unreadable) else str(error)
-        return reason.partition(". ")[0].rstrip(".") + "."
-    except RecursionError:
-        return "it is nested too deep."
-
-
-def _claims(left: Side, sign: str, right: Side) -> list[Relation | Order]:
-    pairs = islice(product(left.readings, right.readings), 8)
-    kind = ORDERS.get(sign) or right.order
-    if not kind:
-        return [] if left.order else [Relation(a, cast(Operator, RELATIONS[sign]), b) for a, b in pairs]
-    allowed = {"O": (r"\le", "<"), "Omega": (r"\ge", ">")}.get(kind, ())
-    if left.order not in ("", kind) or right.order not in ("", kind) or sign not in ("=", *ORDERS, *allowed):
-        return []
-    return [Order(a, cast(Literal["O", "Omega", "Theta"], kind), b) for a, b in pairs]
-
-
 def _no_claim(chain: Chain, position: Position, sides: list[Side], n: int) -> str:
     """Why the nth relation of a chain is not to be judged, if it is not."""
     sign, left, right = chain.signs[n].text, sides[n].formula, sides[n + 1].formula
@@ -263,68 +178,3 @@ def _no_claim(chain: Chain, position: Position, sides: list[Side], n: int) -> st
 
 def _is_plain(x: Formula | None) -> bool:
     return isinstance(x, Number) or (isinstance(x, Name) and not x.args)
-
-
-# What a chain tells the steps after it
-
-
-def _stated(chain: Chain, sides: list[Side]) -> list[Relation | Member]:
-    signs = [{DEFINES: "=", NAMES: "="}.get(sign.text, sign.text) for sign in chain.signs]
-    formulas = [side.formula for side in sides]
-    if not signs:
-        return []
-    if (MEMBER in signs or None in formulas) and (ranges := _ranges(chain, signs)):
-        return ranges
-    if chain.signs[-1].text == NAMES:
-        formulas, signs = formulas[::-1], [sign if sign == "=" else "" for sign in signs[::-1]]
-    found: list[Relation | Member] = []
-    head, so_far = formulas[0], "=="
-    for n, (sign, left, right) in enumerate(zip(signs, formulas, formulas[1:], strict=False)):
-        op = RELATIONS.get(sign, "")
-        so_far = _composed(so_far, op)
-        if op and left and right and (n == 0 or left.names() != right.names()):
-            found.append(Relation(left, cast(Operator, op), right))
-        if so_far and head and right and n and right not in formulas[: n + 1]:
-            found.insert(0, Relation(head, cast(Operator, so_far), right))
-    return [x for x in found if isinstance(x, Relation) and x.names() and INFINITY not in (x.left, x.right)]
-
-
-def _composed(first: str, second: str) -> str:
-    """What a <= b and b < c say of a and c."""
-    if "==" in (first, second):
-        return second if first == "==" else first
-    return min(first, second, key=len) if first[:1] == second[:1] != "!" else ""
-
-
-def _ranges(chain: Chain, signs: list[str]) -> list[Relation | Member]:
-    """A list or a membership, such as a, b > 0 or t = 1, ..., T or s <= t in N."""
-    sides = list(chain.sides)
-    texts = [token.text for token in sides[-1]]
-    if signs == ["="] and "," in texts:
-        signs = [MEMBER]
-        sides[1] = sides[1] if texts[0] in "([" else [*scan(r"\{"), *sides[1], *scan(r"\}")]
-    if signs[-1] == MEMBER and len(signs) > 1:
-        pieces = [(sides[:-1], signs[:-1]), (sides[-2:], signs[-1:])]
-    else:
-        pieces = [(sides, signs)]
-    found: list[Relation | Member] = []
-    for (first, *rest), between in pieces:
-        tokens = first + [
-            t for sign, side in zip(between, rest, strict=True) for t in (Token(sign, 0, 1), *side)
-        ]
-        if not isinstance(domain := _attempt(tokens, _domain), str):
-            found += _contents(domain)
-            if between == [MEMBER] and not domain.relations and not domain.integers:
-                subjects = _attempt(first, lambda ready: Parser(ready).listed())
-                found += [Member(x, False) for x in subjects if isinstance(x, Name)]
-    return found
-
-
-def _domain(tokens: list[Token]) -> Domain:
-    parser = Parser(tokens)
-    return parser.whole(parser.domain)
-
-
-def _contents(domain: Domain) -> list[Relation | Member]:
-    relations = [*domain.relations, *(universal.relation for universal in domain.universals)]
-    return [*relations, *(Member(name, True) for name in sorted(domain.integers, key=repr))]

@@ -45,6 +45,7 @@ def test_a_true_step_is_proved_and_its_slip_is_caught(before, step, right, wrong
         r"Choose $m$ such that $2m \le m^2 - 8$.",
         r"If \[ 2a + b \le a + 2b \] we stop.",
         r"\[ \Pr(2x \le x) \le \delta \]",
+        r"So we see that $p_{c1} > p_c$ and $a_{1j} < a_j$.",
         r"\[ u \coloneqq 2u + 1 \]",
         r"\[ Q = 2\sigma \overset{d}{=} -2\sigma \]",
         r"\[ Q = n + 1 \approx n \]",
