@@ -8,11 +8,13 @@ from functools import lru_cache
 from math import lcm
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
 from symbounds.algebra.term import ONE, Q0, Q1, Atom, Rational, Term, monomial, number, powers, product, total
+from symbounds.core.deadline import tick
 
 _HIGHEST_DEGREE, _MOST_MONOMIALS = 120, 400
+_LONGEST_FACTORED = 1000  # bits
 
 
 class Factored(NamedTuple):
@@ -46,6 +48,7 @@ def split_common(term: Term) -> tuple[dict[Atom, Rational], Term]:
     """The greatest common monomial and the rest, which has no negative exponent."""
     common: dict[Atom, Rational] = {}
     while True:
+        tick()
         least = {a: min(m.powers.get(a, Q0) for m, _ in term) for a in term.atoms()}
         least = {a: e for a, e in least.items() if e}
         if not least:
@@ -83,8 +86,16 @@ def primitive(term: Term) -> tuple[Rational, Term]:
 
 def prime_factors(q: Rational) -> dict[Term, Rational]:
     """A positive rational as a product of powers. A large cofactor may be left composite."""
-    pairs = [(p, sign * k) for n, sign in ((q.p, 1), (q.q, -1)) for p, k in n.factor_smooth(16, 0)]
+    pairs = [(p, sign * k) for n, sign in ((q.p, 1), (q.q, -1)) for p, k in _small_factors(n)]
     return {number(p): fmpq(k) for p, k in pairs}
+
+
+def _small_factors(n: Rational) -> list[tuple[Rational, int]]:
+    """A long number loses only its small primes: FLINT's test of the rest cannot be interrupted."""
+    if n.bit_length() <= _LONGEST_FACTORED:
+        return n.factor_smooth(16, 0)
+    smooth = n.gcd(pow(fmpz.primorial_ui(100), n.bit_length(), n))
+    return smooth.factor() + [(n // smooth, 1)] * (smooth != n)
 
 
 def _irreducibles(numerator: Term) -> tuple[Rational, list[tuple[Term, int]]]:

@@ -9,7 +9,6 @@ Reading builds data only; nothing is believed until the checker has replayed it.
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -226,7 +225,7 @@ def _index(name: Any) -> Name:
     return name
 
 
-_BUILDERS: dict[str, Callable[..., Any]] = {
+_BUILDERS: dict[str, Any] = {
     "list": lambda *items: items,
     "rational": _fraction,
     "inference": lambda rule, arguments, premises: Inference(

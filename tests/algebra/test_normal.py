@@ -345,6 +345,11 @@ def test_a_form_that_would_fill_the_memory_is_refused(text):
         normalize(read_formula(text))
 
 
+def test_a_long_number_is_not_tested_for_primality():
+    difference = read_formula("log(6^500*(10^20000 + 1)) - log(10^20000 + 1)")
+    assert normalize(difference) == normalize(read_formula("500*log(6)"))
+
+
 def test_each_of_many_nested_reciprocals_is_taken_once():
     f = x
     for _ in range(100):

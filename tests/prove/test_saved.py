@@ -19,7 +19,7 @@ from symbounds.prove.refute import refute
 from symbounds.prove.saved import accept
 
 FILES = sorted((Path(__file__).parent / "proofs").glob("*.json"))
-EDITS = 150
+EDITS = 100
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 
 

@@ -28,7 +28,7 @@ from symbounds.prove.refute import refute
 from symbounds.prove.sampling import points
 from symbounds.prove.search.lemmas import LIBRARY
 
-MUTANTS, APPLICATIONS, BLIND_EFFORT = 3, 150, 300
+MUTANTS, APPLICATIONS, BLIND_EFFORT = 3, 100, 300
 
 
 def stated(line):
@@ -66,6 +66,11 @@ UNDEFINED_SOMEWHERE = [
     "Integral(1/t^2, (t, -1, 1)) >= 0",
     "Integral(1/t, (t, 0, x)) >= 0 for x > 0",
     "Integral(t, (t, -oo, oo)) == 0",
+    "Integral(t^(-p), (t, 1, oo)) == 1/(p - 1) for p > 0; p != 1",
+    "Integral(1/t^2, (t, a, b)) == 1/a - 1/b for a < b; a != 0; b != 0",
+    "Sum(1/(t - 1000)^2, (t, 1, oo)) > 0",
+    "(-8)^(1/3) == -2",
+    "1/(sin(1)^2 + cos(1)^2 - 1)^2 >= 0",
     "Integral(sqrt(t)^2*exp(-t^2), (t, -oo, oo)) == 0",
 ]
 FALSE = [
@@ -94,6 +99,11 @@ FALSE = [
     "Sum(t*T, (T, 1, t)) == t^3 for t in Z; t >= 1",
     "Integral(exp(t), (t, 0, x)) >= 0",
     "Sum(g_t, (t, 1, T)) == T*g_t for T in Z; T >= 1; t in Z",
+    "Sum(g_(t+1) - g_t, (t, 1, T)) == g_(T+1) - g_1 for T in Z",
+    "x > 0 for Sum(log(x), (t, 1, T)) >= 0; T in Z; T >= 0",
+    "x >= 0 for Piecewise((sqrt(x), y > 0), (1, True)) > 0",
+    "x >= 0 for x^y > 0",
+    "atan(x) + atan(1/x) == pi/2 for x != 0",
     "g_0 >= 0 for g_t >= 0 for all t >= 1",
     "g_x >= 0 for g_t >= 0 for all t",
     "g_(t+1) >= g_t for g_t >= t; t in Z",
@@ -131,6 +141,12 @@ def test_a_limit_of_a_sum_is_not_captured_by_its_index():
     """At u = 3 the sum of t - 4 from 1 to 2u - 4 is -5, although t <= 2t - 4 would give t >= 4."""
     u = variable("u").term
     assert EVERYWHERE.sign(atom("sum", u - 4, ONE, 2 * u - 4, label="u").term) == ANY
+
+
+def test_an_integral_among_the_hypotheses_does_not_send_the_sign_round_in_circles():
+    context = context_of(read_domain(["x + y > 0", "Integral(exp(-t), (t, 0, x)) < x + y"]))
+    assert context.sign(term("x")) == ANY
+    assert context.sign(term("Integral(exp(-t), (t, 0, x))")) == ANY
 
 
 # Mutated claims

@@ -24,6 +24,7 @@ from symbounds.algebra.term import (
     number,
     total,
 )
+from symbounds.core.deadline import tick
 from symbounds.core.functions import FUNCTIONS
 from symbounds.prove.checker.goal import Rejected, require
 
@@ -50,6 +51,7 @@ def limit(n: Normalizer, term: Term, u: Atom) -> Term:
 
 
 def _size(n: Normalizer, term: Term, u: Atom) -> Size:
+    tick()
     pieces = [(_monomial(n, m, u), c) for m, c in term.ordered()]
     top = max((size.growth for size, _ in pieces), default=_BOUNDED)
     return Size(-top[0], top[1], total(size.c * c for size, c in pieces if size.growth == top))
