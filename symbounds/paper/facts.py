@@ -11,6 +11,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from symbounds.core.formula import Formula, Name, Order, Relation
@@ -84,12 +85,12 @@ class Ledger:
 
     def __init__(self) -> None:
         self._entries: list[tuple[Position, Fact]] = []
-        self._about: dict[tuple[Block | None, object], list[int]] = defaultdict(list)
+        self._about: dict[tuple[Block | None, object, bool], list[int]] = defaultdict(list)
 
     def record(self, position: Position, fact: Fact) -> None:
         for key in {_key(name) for name in fact.names()}:
             for block in (position.block, None):
-                self._about[block, key].append(len(self._entries))
+                self._about[block, key, position.steering].append(len(self._entries))
         self._entries.append((position, fact))
 
     def bearing_on(self, sides: list[Formula], here: Position) -> list[Fact]:
@@ -118,8 +119,8 @@ class Ledger:
     def _candidates(self, name: Name, here: Position) -> list[int]:
         found = []
         for block in (*here.block.visible(), None):
-            for key in {name.text, name}:
-                entries = self._about.get((block, key), [])
+            for key, steering in product((name.text, name), (False, True)):
+                entries = self._about.get((block, key, steering), [])
                 middle = bisect_left(entries, here.chain, key=lambda n: self._entries[n][0].chain)
                 found += entries[max(middle - _LOOK_BACK, 0) : middle + _LOOK_AHEAD]
         return found
@@ -136,7 +137,8 @@ def _distance(there: Position, fact: Fact, here: Position) -> int | None:
     if there.chain == here.chain or there.role == "goal":
         return None
     if there.steering:
-        return ASSUMED if visible and (earlier or there.passage == here.passage) else None
+        reaches = visible or there.block.is_opening
+        return ASSUMED if reaches and (earlier or there.passage == here.passage) else None
     concluded = there.role == "claim" and not fact.defined and len(fact.names()) > 1
     if there.passage == here.passage and (earlier or there.role != "claim" or there.explains):
         return BESIDE

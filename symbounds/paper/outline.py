@@ -37,6 +37,7 @@ class Block:
     proves: Block | None = None
     label: str = ""
     environment: str = ""
+    is_opening: bool = False  # whether it is all that comes before the first heading
 
     def visible(self) -> list[Block]:
         """The blocks whose hypotheses hold in this one, nearest first."""
@@ -81,7 +82,7 @@ class Outline:
         self._tokens = iter(tokens)
         self._ahead: list[Token] = []
         self._prose: list[str] = []
-        self._block = Block("section")
+        self._block = Block("section", is_opening=True)
         self._kinds = {name: _Kind(_SHORT.get(name, name).title()) for name in (*_STATEMENTS, *_SHORT)}
         self._counters: Counter[str] = Counter()
         self._appendix = False

@@ -103,7 +103,7 @@ def test_trouble_in_one_place_does_not_stop_the_rest(trouble, noted, audited, tm
 def test_comments_steer_the_audit(audited):
     audit = audited(
         r"""% symbounds: assume 0 < \eta \le 1
-        \[ Q \le e^\eta \le 1 + \eta + \eta^2 \]
+        \section{Later} \[ Q \le e^\eta \le 1 + \eta + \eta^2 \]
         % symbounds: let u = 2v
         \[ Q = u^2 = 4v^2 \]
         % symbounds: skip
