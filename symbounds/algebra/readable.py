@@ -45,6 +45,7 @@ from symbounds.core.formula import (
     log,
     mul,
 )
+from symbounds.core.limits import EXACT_BITS
 
 _SMALL = ("eps", "delta", "alpha", "gamma", "eta", "rho")
 _FEW = tuple(Number(Fraction(k)) for k in range(2, 7))  # powers that are taken factor by factor
@@ -176,7 +177,7 @@ def _with_reciprocals(term: Term) -> Term:
 
 def _is_small(term: Term) -> bool:
     """Whether custom puts this below 1."""
-    return (term.atom is not None and term.atom.label in _SMALL) or (1 - term).atom is not None
+    return (term.atom is not None and term.atom.label.partition("_")[0] in _SMALL) or (1 - term).atom is not None
 
 
 def _powers(m: Monomial) -> dict[Term, Rational]:
@@ -264,7 +265,7 @@ def _product(coefficient: Rational, factors: dict[Term, Rational], *extra: Formu
             continue
         if e.q > 1:
             roots[int(e.q)][f] = e * e.q
-        elif f.rational is not None:
+        elif f.rational is not None and abs(e) <= EXACT_BITS:
             coefficient *= f.rational**e.p
         else:
             shown = _factor(f)
@@ -284,6 +285,7 @@ def _product(coefficient: Rational, factors: dict[Term, Rational], *extra: Formu
             radicals.append(Power(_product(fmpq(1), inside), Number(Fraction(1, order))))
     if exponent.rational is not None and exponent.offset < 0 and exponent.offset.q == 1:
         whole, exponent = [(E, exponent.offset), *whole], exponent - exponent.offset
+    whole.sort(key=lambda pair: pair[0] == Name("l"))  # so that l times n is not set as ln
     whole.sort(key=lambda pair: (pair[0] != E, not isinstance(pair[0], Name), pair[1].q > 1))
     above = [f ** fraction(e) for f, e in whole if e > 0] + radicals + list(extra) + _exponentials(exponent)
     above.sort(key=lambda f: (f != E, _place(f)))

@@ -20,13 +20,12 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Formula, Mul, Name, Relation, equal, mul
 from symbounds.core.steps import Row, Words, say
-from symbounds.derive.boundary import Seal, checked_values, opened, range_at, require_plain, sympy_of
+from symbounds.derive.boundary import Seal, Summary, checked_values, opened, range_at, require_plain, sympy_of
 from symbounds.derive.optimization.cases import Case, Stuck, essential, explore, leaves, proves
 from symbounds.derive.optimization.chart import between, branches, chart
 from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
 from symbounds.derive.optimization.views import (
-    Summary,
     about,
     at_values,
     attempt,

@@ -6,6 +6,7 @@ answer when it is first asked for.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -16,9 +17,10 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, OutOfTime
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.steps import Form, Row, Words, say
-from symbounds.derive.inversion import forms
-from symbounds.derive.inversion.problem import Problem
-from symbounds.derive.inversion.summary import MISSING, At, Summary, summarize
+from symbounds.derive.boundary import Seal, Summary, checked_values, opened, require_plain, sympy_of
+from symbounds.derive.inversion import forms, summary
+from symbounds.derive.inversion.exact import exact
+from symbounds.derive.inversion.problem import Point, Problem
 from symbounds.notation.display import Shown
 from symbounds.notation.read import (
     Hypothetical,
@@ -38,8 +40,6 @@ from symbounds.prove.proof import Proof
 if TYPE_CHECKING:
     from symbounds.derive.rate import Rate
 
-FORMS = ("exact", "explicit", "simple", "order")
-
 
 def invert(
     inequality: object,
@@ -48,11 +48,13 @@ def invert(
     timeout: float | None = DEFAULT_TIMEOUT,
     *,
     at_most: object = None,
+    tune: object = None,
 ) -> Inversion:
     """Solve an inequality for a variable: how large it must be, or how small.
 
     A variable with no lower limit is taken as positive. The timeout applies to each answer by itself.
     In place of the inequality may stand a formula or a `Bound`, with the value that it is `at_most`.
+    `tune` names a parameter that is free to be chosen, or chooses it: "alpha", or {"alpha": "eps/4"}.
     """
     bound = inequality if is_bound(inequality) else None
     if bound:
@@ -61,59 +63,79 @@ def invert(
         assume = read_domain(assume, inequality, at_most)
         inequality = read_formula(inequality) <= read_formula(at_most)
     relation, x = read_relation(inequality), read_name(unknown)
-    _refuse_unsolvable(relation, x)
-    with time_limit(timeout):
-        domain = settle([relation], read_domain(assume, inequality, unknown), positive=True, unknown=x)
-        return Inversion(Problem(relation, x, domain).directed(), timeout, bound)
-
-
-def _refuse_unsolvable(relation: Relation, x: Name) -> None:
-    asked = f"cannot solve {text(relation)} for {text(x)}"
     if relation.op in ("==", "!="):
-        raise BadInput(f"{asked}: it has no threshold. Write it as an inequality, with <= or >=.")
-    if x not in relation.variables():
-        others = ", ".join(sorted(map(text, relation.names())))
         raise BadInput(
-            f"{asked}, which does not occur in it. Name one of its variables: {others or 'it has none'}."
+            f"cannot solve {text(relation)} for {text(x)}: it has no threshold."
+            " Write it as an inequality, with <= or >=."
         )
-    if opaque := sorted(text(name) for name in relation.names() if name != x and x in name.variables()):
+    parameter, choice = _read_tuning(tune, x)
+    for name in filter(None, (x, parameter)):
+        require_plain(name, relation)
+    with time_limit(timeout):
+        domain = settle([relation], read_domain(assume, inequality, unknown, tune), positive=True, unknown=x)
+        seal = Seal.of([relation], domain, [x, parameter])
+        problem = seal(Problem(relation, x, domain))
+        if parameter is None:
+            return Inversion(problem.directed(), seal, timeout, bound)
+        from symbounds.derive.tune import tuned
+
+        size = tuned(problem, seal(parameter), seal, timeout, bound)
+    return size if choice is None else size.choose(choice)
+
+
+def _read_tuning(tune: object, unknown: Name) -> tuple[Name | None, Formula | None]:
+    if tune is None:
+        return None, None
+    pairs: list[tuple[Name, Formula | None]]
+    if isinstance(tune, Mapping) or (isinstance(tune, str) and "=" in tune):
+        pairs = list(read_values(tune).items())
+    else:
+        pairs = [(read_name(name), None) for name in (tune if isinstance(tune, list | tuple) else [tune])]
+    if len(pairs) != 1 or pairs[0][0] == unknown:
         raise BadInput(
-            f"{asked}: nothing is known of how {opaque[0]} varies with it. Put a bound in its place."
+            f'`tune` takes one parameter other than {text(unknown)}, as in tune="alpha" or'
+            ' tune={"alpha": "eps/4"}. Put in values for any others first.'
         )
+    return pairs[0]
 
 
 class Inversion(Shown):
     """The answers of `invert`. A form that was not found is None, and the text of the result says why."""
 
     def __init__(
-        self, problem: Problem, timeout: float | None = DEFAULT_TIMEOUT, bound: Hypothetical | None = None
+        self, problem: Problem, seal: Seal, timeout: float | None, bound: Hypothetical | None
     ) -> None:
-        self._problem, self._timeout, self.bound = problem, timeout, bound
+        self._asked, self._seal, self._timeout, self.bound = problem, seal, timeout, bound
         self._found: dict[str, forms.Found | None] = {}
         self._late: set[str] = set()  # the forms for which time ran out
 
     @property
     def relation(self) -> Relation:
-        return self._problem.relation
+        return opened(self._asked.relation)
 
     @property
     def unknown(self) -> Name:
-        return self._problem.unknown
+        return opened(self._asked.unknown)
 
     @property
     def domain(self) -> Domain:
         """All that was assumed, stated or not."""
-        return self._problem.domain
+        return opened(self._asked.domain)
+
+    @property
+    def setting(self) -> Domain:
+        """Where the forms hold: the domain, with the choice of any parameter that is tuned."""
+        return self.domain
 
     @property
     def parameters(self) -> frozenset[Name]:
         """The names that `at` needs values for."""
-        return frozenset(self._problem.parameters)
+        return frozenset(opened(self._asked.parameters))
 
     @property
     def direction(self) -> Literal[">=", "<="]:
         """ ">=" if the inequality holds for large values of the unknown, and "<=" if for small ones."""
-        return self._problem.direction
+        return self._asked.direction
 
     # Numbers
 
@@ -122,12 +144,15 @@ class Inversion(Shown):
 
         It is an exact int for a whole unknown, and otherwise an mpmath number right to `digits`.
         """
-        return self._threshold(read_values(values), mpmath.mp.dps if digits is None else digits).value
+        return self._threshold(values, mpmath.mp.dps if digits is None else digits).value
 
-    def _threshold(self, point: dict[Name, Formula], digits: int) -> Threshold:
+    def _threshold(self, values: object, digits: int) -> Threshold:
         with time_limit(self._timeout):
-            self._problem.check(point)
-            return self._problem.threshold(point, digits)
+            return self._asked.threshold(self._checked(self._asked, values), digits)
+
+    def _checked(self, problem: Problem, values: object, *chosen: Name) -> Point:
+        over = [problem.unknown, *chosen]
+        return checked_values(self._seal(read_values(values)), [problem.relation], over, problem.domain)
 
     # Formulas
 
@@ -154,16 +179,12 @@ class Inversion(Shown):
     @property
     def conditions(self) -> list[Any]:
         """What the forms found so far need of the parameters, beyond the assumptions."""
-        from symbounds.notation.sympy_bridge import to_sympy
-
         needed = (c for found in self._found.values() if found for c in found.form.conditions)
-        return [to_sympy(condition) for condition in dict.fromkeys(needed)]
+        return [sympy_of(condition) for condition in dict.fromkeys(needed)]
 
     def _sympy(self, name: str) -> Any:
-        from symbounds.notation.sympy_bridge import to_sympy
-
         form = self.form(name)
-        return None if form is None else to_sympy(form.formula)
+        return None if form is None else sympy_of(form.formula)
 
     def form(self, name: str) -> Form | None:
         """The "exact", "explicit" or "simple" form or the "order", with the argument for it."""
@@ -181,11 +202,11 @@ class Inversion(Shown):
             return Words()
         if name in self._late:
             return say("time ran out; raise `timeout` to try longer")
-        return say(MISSING[name])
+        return say(summary.MISSING[name])
 
     def _result(self, name: str) -> forms.Found | None:
-        if name not in FORMS:
-            raise BadInput(f"the forms are {', '.join(FORMS)}; there is no {name!r}.")
+        if name not in forms.NAMES:
+            raise BadInput(f"the forms are {', '.join(forms.NAMES)}; there is no {name!r}.")
         if name not in self._found:
             try:
                 with time_limit(self._timeout):
@@ -193,7 +214,7 @@ class Inversion(Shown):
             except OutOfTime:
                 found = None
                 self._late.add(name)
-            self._found[name] = found and found._replace(form=self._problem.spelled(found.form))
+            self._found[name] = found and found._replace(form=opened(self._problem.spelled(found.form)))
         return self._found[name]
 
     def _find(self, name: str) -> forms.Found | None:
@@ -201,7 +222,12 @@ class Inversion(Shown):
             from symbounds.derive.inversion.order import order
 
             return order(self._sufficient)
-        return forms.exact(self._problem) if name == "exact" else self._sufficient.best(name)
+        return exact(self._problem) if name == "exact" else self._sufficient.best(name)
+
+    @property
+    def _problem(self) -> Problem:
+        """That of the forms."""
+        return self._asked
 
     @cached_property
     def _sufficient(self) -> forms.Sufficient:
@@ -213,8 +239,9 @@ class Inversion(Shown):
         """The argument that a size of one's own is sufficient. Raises if it is not, or is not proved."""
         from symbounds.derive.inversion.claimed import suffices
 
+        ours, size = self._sufficient, self._seal(read_formula(formula))
         with time_limit(self._timeout):
-            return self._problem.spelled(suffices(self._sufficient, read_formula(formula)).form)
+            return opened(ours.problem.spelled(suffices(ours, size).form))
 
     def meets(self, size: str | Form = "simple") -> dict[Relation, Proof | None]:
         """Each hypothesis on the unknown, with a proof that it follows from this size alone, or None."""
@@ -224,7 +251,8 @@ class Inversion(Shown):
         if form is None:
             raise BadInput(f"there is no {size} form: {text(self.reason(str(size)))}.")
         with time_limit(self._timeout):
-            return meets(self._problem, form.formula)
+            found = meets(self._problem, self._seal(form.formula))
+        return {opened(hypothesis): proof for hypothesis, proof in found.items()}
 
     # Rates
 
@@ -244,19 +272,26 @@ class Inversion(Shown):
         from symbounds.derive.inversion.limits import rate_in
 
         with time_limit(self._timeout):
-            return rate_in(self._problem, read_limit(limit))
+            return rate_in(self._problem, self._seal(read_limit(limit)))
 
     # Display
 
     def summary(self, values: object = None, digits: int = 6) -> Shown:
         """The result with the threshold at these values, and how far each form is from it."""
-        point = read_values(values)
-        at = At(point, self._threshold(point, digits + 10), digits)
-        return Summary(self._rows(at))
+        return Summary(self._rows(values, digits))
 
     def rows(self) -> list[Row]:
-        return self._rows(None) if self._problem.parameters else self.summary().rows()
+        return self._rows(None, None) if self.parameters else self.summary().rows()
 
-    def _rows(self, at: At | None) -> list[Row]:
-        answers = {name: self.form(name) or self.reason(name) for name in FORMS}
-        return summarize(self._problem, answers, self.rate, at)
+    def _rows(self, values: object, digits: int | None) -> list[Row]:
+        """With numbers, if `digits` is given."""
+        problem, at = self._asked, None
+        rows = [Row("read", say("{},  for {}", problem.relation, problem.domain)), summary.BLANK]
+        if digits is not None:
+            at = summary.At(self._checked(problem, values), self._threshold(values, digits + 10), digits)
+            rows += [summary.threshold_row(problem, at), summary.BLANK]
+        return rows + summary.form_rows(problem, self._answers, self.rate, at)
+
+    @property
+    def _answers(self) -> dict[str, Form | Words]:
+        return {name: self._seal(self.form(name)) or self.reason(name) for name in forms.NAMES}

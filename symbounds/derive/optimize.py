@@ -13,28 +13,26 @@ from typing import Any
 import mpmath
 
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.term import variable
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided, tentatively
 from symbounds.core.formula import Formula, Name, Relation, equal
 from symbounds.core.steps import Form, Row, say
+from symbounds.derive.boundary import Seal, Summary, Values, checked_values, opened, require_plain, sympy_of
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.choice import Chosen, balanced, by_rate, chosen
-from symbounds.derive.optimization.line import Line, Values, checked_values, require_plain
+from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
 from symbounds.derive.optimization.rates import leading, rates
 from symbounds.derive.optimization.several import Reduced, reduced
 from symbounds.derive.optimization.stationary import derivative_form
 from symbounds.derive.optimization.tuned import Tuned as Tuned
 from symbounds.derive.optimization.views import (
-    Summary,
     at_values,
     attempt,
     decimal,
     read_row,
     rows_of,
-    sympy_of,
 )
 from symbounds.derive.rate import Limit, Rate
 from symbounds.notation.display import Shown
@@ -107,7 +105,7 @@ def _require_dependence(x: Name, objective: Formula, domain: Domain) -> None:
     term = None
     with tentatively():
         term = normalize(objective, knowledge(domain))
-    if term is not None and variable(x.text) not in term.variables:
+    if term is not None and normalize(x).atom not in term.variables:
         raise BadInput(
             f"{text(objective)} does not depend on {text(x)} in its range, so every value is as good as any"
             " other. Check the formula and the assumptions."
@@ -146,8 +144,9 @@ class Optimum(Shown):
         """The global (argmin, minimum), with every digit certified. A whole variable gives an int."""
         with time_limit(self.timeout):
             point = checked_values(values, [self.objective], self.variables, self.domain)
+            point = self.seal(point)
             best, value = self._reduced_at(point).at(point, mpmath.mp.dps if digits is None else digits)
-        return self._like_over([best[x] for x in self.variables]), value
+        return self._like_over([best[x] for x in self.seal(self.variables)]), value
 
     def summary(self, values: object = None, digits: int = 6) -> Shown:
         """The result, with the optimum and the loss of the balanced choice at these values."""
@@ -192,12 +191,14 @@ class Optimum(Shown):
 
         `of` says which variable, if there are several. Raises if it is proved that there is no optimum.
         """
-        x = of or self.variables[0]
+        return opened(self._form(name, self.seal(of or self.variables[0])))
+
+    def _form(self, name: str, x: Name) -> Form | None:
         if name == "balanced":
             found = self._balanced
             return None if isinstance(found, Stuck) else Form(found.point, found.steps, found.conditions)
         if name == "derivative":
-            problem = Problem(self.objective, Line(x, self.domain), self._sense)
+            problem = self._along(x)
             slope = attempt(lambda: derivative_form(problem), self.timeout)
             return None if isinstance(slope, Stuck) else slope
         if name not in ("argmin", "minimum"):
@@ -230,19 +231,19 @@ class Optimum(Shown):
     @cached_property
     def balanced(self) -> Tuned | None:
         """The choice that balances the falling terms against the rising ones."""
-        return None if isinstance(self._balanced, Stuck) else Tuned(self, self._balanced)
+        return None if isinstance(self._balanced, Stuck) else Tuned(self, opened(self._balanced))
 
     def choose(self, formula: object) -> Tuned:
         """The author's own value for the variable, and what it loses."""
         point, problem = read_formula(formula), self.problem()
-        known = (self.objective.variables() | self.domain.names()) - {problem.x}
+        known = (self.objective.variables() | self.domain.names()) - {*self.variables}
         if strangers := sorted(map(text, point.names() - known)):
             raise BadInput(
                 f"the choice {text(point)} holds {', '.join(strangers)}. Write it in the parameters alone."
             )
         solved = self._solved
         with time_limit(self.timeout):
-            return Tuned(self, chosen(problem, point, solved))
+            return Tuned(self, opened(chosen(problem, self.seal(point), solved)))
 
     # The text
 
@@ -256,7 +257,7 @@ class Optimum(Shown):
             rows.append(Row(place, say("unknown in closed form: {}", solved.reason)))
         else:
             places = [(place, x, form.formula) for x in self.variables if (form := self.form("argmin", x))]
-            rows += rows_of([*places, (value, None, solved.minimum)], self.domain.names())
+            rows += rows_of([*places, (value, None, opened(solved.minimum))], self.domain.names())
             otherwise = (say("Otherwise, {}.", solved.otherwise),) * bool(solved.otherwise)
             rows += [Row("provided", say("{}", Domain(self._conditions)), otherwise)] * bool(self._conditions)
         if self.limit:
@@ -296,23 +297,32 @@ class Optimum(Shown):
     def problem(self) -> Problem:
         if len(self.variables) > 1:
             raise BadInput("a choice is for one variable. Put in values for the others, and optimize that.")
-        return Problem(self.objective, Line(self.variables[0], self.domain), self._sense)
+        return self._along(self.seal(self.variables[0]))
+
+    def _along(self, x: Name) -> Problem:
+        return Problem(self.seal(self.objective), Line(x, self.seal(self.domain)), self._sense)
+
+    @cached_property
+    def seal(self) -> Seal:
+        limit = self.limit or ()
+        return Seal.of([self.objective, *limit], self.domain, [*self.variables, *limit[:1]])
+
+    @cached_property
+    def _sealed(self) -> tuple[Formula, tuple[Name, ...], Domain]:
+        return self.seal((self.objective, self.variables, self.domain))
 
     @cached_property
     def _reduced(self) -> Reduced | Stuck:
-        return attempt(
-            lambda: reduced(self.objective, self.variables, self.domain, self._sense), self.timeout
-        )
+        return attempt(lambda: reduced(*self._sealed, self._sense), self.timeout)
 
     def _reduced_at(self, values: Values) -> Reduced:
         """If the variables are not eliminated for all parameters, they may be for these."""
         found = self._reduced
         if isinstance(found, Stuck) or not all(certified.holds(c, values) for c in found.conditions):
-            relations = (
-                r.substitute(values) for r in self.domain.relations if r.names() & set(self.variables)
-            )
-            domain = Domain(tuple(relations), self.domain.integers & set(self.variables))
-            found = reduced(self.objective.substitute(values), self.variables, domain, self._sense)
+            objective, variables, domain = self._sealed
+            relations = (r.substitute(values) for r in domain.relations if r.names() & set(variables))
+            domain = Domain(tuple(relations), domain.integers & set(variables))
+            found = reduced(objective.substitute(values), variables, domain, self._sense)
         if isinstance(found, Stuck) or not all(certified.holds(c, values) for c in found.conditions):
             raise Undecided(
                 f"the variables of {text(self.objective)} could not be eliminated one at a time."
@@ -335,12 +345,12 @@ class Optimum(Shown):
     @cached_property
     def _rates(self) -> list[Rate] | Stuck:
         """Of each variable, and last of the objective."""
-        inner, solved, limit = self._reduced, self._solved, self.limit
+        inner, solved, limit = self._reduced, self._solved, self.seal(self.limit)
         if limit is None:
             return Stuck(say("no limit was given"))
         if isinstance(inner, Stuck):
             return inner
-        subjects = [*(inner.best[x] for x in self.variables), inner.problem.objective]
+        subjects = [*(inner.best[x] for x in self.seal(self.variables)), inner.problem.objective]
         return attempt(lambda: rates(inner.problem, solved, subjects, limit), self.timeout)
 
     @cached_property

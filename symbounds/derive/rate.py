@@ -61,9 +61,7 @@ def rate(
         else:
             assert unknown is not None
             question = replace(_implicit(unknown, asked, unknown, (name, point), domain), terms=terms)
-        seal = Seal.of(
-            [asked if isinstance(asked, Formula) else asked.excess, point], domain, [name, unknown]
-        )
+        seal = Seal.of([asked, point], domain, [name, unknown])
         question = seal(question)
         try:
             answer = question.answer()
@@ -79,12 +77,13 @@ def rate_of(formula: Formula, limit: Limit, domain: Domain) -> Rate:
 
 def rate_of_solution(equation: Relation, unknown: Name, limit: Limit, domain: Domain) -> Rate:
     """The rate of the last value of the unknown at which the two sides cross."""
-    return rate_along(unknown, equation, unknown, limit, domain)
+    question = _implicit(unknown, equation, unknown, limit, domain)
+    return Rate(question, question.answer())
 
 
 def rate_along(formula: Formula, equation: Relation, unknown: Name, limit: Limit, domain: Domain) -> Rate:
-    """The rate of a formula that holds the unknown, at the last solution of the equation."""
-    question = _implicit(formula, equation, unknown, limit, domain)
+    """The rate of a formula that holds the unknown, at the solution of an equation that has but one."""
+    question = replace(_implicit(formula, equation, unknown, limit, domain), is_unique=True)
     return Rate(question, question.answer())
 
 
@@ -179,7 +178,7 @@ class Rate(Shown):
         assumed: Domain | None = None,
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> None:
-        self.question, self._answer = question, answer
+        self._question, self._answer = question, answer
         self._assumed, self._timeout = assumed or Domain(), timeout
 
     @cached_property
@@ -189,7 +188,7 @@ class Rate(Shown):
 
     @property
     def limit(self) -> str:
-        return text(self.question.approaching)
+        return text(self._question.approaching)
 
     @cached_property
     def leading(self) -> Any:
@@ -207,7 +206,7 @@ class Rate(Shown):
     @cached_property
     def conditions(self) -> list[Any]:
         """What was assumed of the parameters unasked, and what the limit demands of them."""
-        moving = {self.question.limit[0], self.question.unknown}
+        moving = {self._question.limit[0], self._question.unknown}
         assumed = [relation for relation in self._assumed.relations if not relation.variables() & moving]
         return [sympy_of(relation) for relation in (*assumed, *self._answer.conditions)]
 
@@ -232,7 +231,7 @@ class Rate(Shown):
         return opened(Form(formula, steps, self._answer.conditions))
 
     def rows(self) -> list[Row]:
-        question, answer = self.question, self._answer
+        question, answer = self._question, self._answer
         where = say(",  for {}", question.domain) if question.domain != Domain() else Words()
         rows = [
             Row("read", say("{}  as {}{}", question.asked, question.approaching, where)),
@@ -249,15 +248,17 @@ class Rate(Shown):
     def _leading_row(self) -> Row:
         if (leading := self.formula("leading")) is None:
             return Row("leading", say("unknown: {}", self.reason), self._cases)
-        if self.question.unknown is None:
+        if self._question.unknown is None:
             return Row("leading", say("{}", leading))
-        which = say("Where several values of {} solve it, this is for the largest.", self.question.unknown)
-        return Row("leading", asymptotic(self.question.subject, leading), (which,))
+        which = say("Where several values of {} solve it, this is for the largest.", self._question.unknown)
+        if not self._answer.is_last:
+            which = say("This is for the largest solution found. A pair of later ones was not ruled out.")
+        return Row("leading", asymptotic(self._question.subject, leading), (which,))
 
     @cached_property
     def _cases(self) -> tuple[Words, ...]:
         """The leading term under each assumption that would settle it."""
-        question, found = self.question, []
+        question, found = self._question, []
         for case in self._answer.cases:
             with suppress(SymboundsError), time_limit(self._timeout):
                 terms = replace(question, domain=question.domain.where(case), terms=1).answer().terms
@@ -267,10 +268,10 @@ class Rate(Shown):
     @cached_property
     def _argument(self) -> list[Step]:
         with time_limit(self._timeout):
-            return self.question.argument()
+            return self._question.argument()
 
     def _conclusion(self, name: str, formula: Formula) -> Step:
-        subject, unknown = self.question.subject, self.question.unknown
+        subject, unknown = self._question.subject, self._question.unknown
         hence = "Hence" if unknown in (None, subject) else "At this solution,"
         if formula == ZERO:
             return Step(say("{} {} eventually.", hence, equal(subject, 0)))

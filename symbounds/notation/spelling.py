@@ -26,6 +26,7 @@ from symbounds.notation.read import read_formula, read_name
 
 Written = TypeVar("Written", bound=Formula | Relation | Order)
 
+SEAL = "?"  # ends the text of a plain name that stands for one with arguments, as "c_1?" does for c_1
 _COMMANDS = {*SIGNS, *ACCENTS, *FONTS, *BRACKETS, *BRACKETS.values(), *map(letter_command, GREEK)}
 _COMMANDS |= {rf"\{word}" for word in ("mathrm", "operatorname", "text", "frac", "sqrt", "binom", "#", "%")}
 _COMMANDS |= {rf"\{word}" for word in ("max", "min", "sup", "inf", "lim", "limsup", "liminf", "arg", "sharp")}
@@ -131,12 +132,22 @@ def tight(text: str) -> str:
     return re.sub(r" ([-+]) ", r"\1", text)
 
 
+@lru_cache(maxsize=4096)
+def _sealed_in(text: str) -> Name:
+    return read_name(text.removesuffix(SEAL))
+
+
+def unsealed(name: Name) -> Name:
+    """The name with arguments for which this plain one stands; or the name itself."""
+    return _sealed_in(name.text) if name.text.endswith(SEAL) else name
+
+
 def standard(name: Name) -> Name:
     """A name that was built from an identifier such as L1 or x_0, as the reader would have made it."""
     if not name.args and re.fullmatch(r"[A-Za-z]+(?:[0-9]+|_[A-Za-z0-9]+)", name.text):
         with suppress(SymboundsError):
             return read_name(name.text)
-    return name
+    return unsealed(name)
 
 
 def to_unicode(latex: str) -> str:

@@ -197,7 +197,8 @@ class Parser(Grammar):
             self.refuse("the sets that are read are Z, N, R, intervals, [n] and {1, ..., n}.", start)
         whole, op, least = _SETS[name]
         bounds = [Relation(x, op, ONE if least else ZERO) for x in subjects] if op else []
-        return (self.integers(subjects) if whole else Domain()).where(*bounds)
+        signed = frozenset(x for x in subjects if isinstance(x, Name) and not op)
+        return (self.integers(subjects) if whole else Domain(signed=signed)).where(*bounds)
 
     def interval(self, subjects: list[Formula]) -> Domain:
         opener, low = self.advance().text, self.formula()
@@ -209,7 +210,8 @@ class Parser(Grammar):
         if closer not in (")", "]", "["):
             self.refuse("an interval ends in ) or ].")
         return Domain(
-            _between(subjects, low, "<=" if opener == "[" else "<", high, "<=" if closer == "]" else "<")
+            _between(subjects, low, "<=" if opener == "[" else "<", high, "<=" if closer == "]" else "<"),
+            signed=frozenset(x for x in subjects if isinstance(x, Name) and low == -INFINITY),
         )
 
     def enumeration(self) -> tuple[Formula, Formula]:

@@ -71,3 +71,15 @@ def cut(a: Real, b: Real, whole: bool) -> Real:
     return (
         fmpq(((a + b) / 2).floor()) if whole else simplest_between((5 * a + 3 * b) / 8, (3 * a + 5 * b) / 8)
     )
+
+
+def inner_points(a: Real, b: Real, whole: bool) -> list[Real]:
+    """The middle of a piece, a point near each end and, if it is long, the middle of its exponents."""
+    a, b = _inner(a, b)
+    points: list[Real] = []
+    if not (is_infinite(a) or is_infinite(b)):
+        shares = (fmpq(1, 2), fmpq(1, 1024), fmpq(1023, 1024))
+        near = [(a + (b - a) * share, (b - a) / 2**20) for share in shares]
+        points += [simplest_between(x - room, x + room) for x, room in near]
+    points += [cut(a, b, whole)] if is_long(a, b) else []
+    return [fmpq(x.floor()) for x in points] if whole else points

@@ -5,7 +5,7 @@ far end of the range, shows that the inequality holds there, and walks in to the
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, Literal
 
 from flint import arb
@@ -19,7 +19,7 @@ from symbounds.numeric.curve import Curve
 from symbounds.numeric.precision import Real, bits_for, precision
 from symbounds.numeric.roots import Search, Stretch
 from symbounds.numeric.rounding import rounded_mpf
-from symbounds.numeric.span import Range, is_infinite
+from symbounds.numeric.span import Range, inner_points, is_infinite
 
 
 class NoThreshold(BadInput):
@@ -141,6 +141,23 @@ def crossings(
             if stretch.holds != before.holds
         ]
         return found[0][0].holds, changes
+
+
+def solutions(
+    relation: Relation, unknown: Name, values: Values, range: Range, whole: bool, digits: int
+) -> list[Formula]:
+    """A few points from each run on which the relation holds. If there are none, it certainly never does."""
+    with precision(bits_for(digits) + 64):
+        search, points = _search(relation, unknown, values, range, whole, digits), []
+        curve = search.curve
+        found = (s for s in search.stretches(1) if search.first_defined(s, 1) is not None)
+        for run in (list(run) for holds, run in groupby(found, lambda s: s.holds) if holds):
+            a, b = run[0].low, run[-1].high
+            points += inner_points(a, b, whole) if a < b else [a]
+            points += [
+                x for x in (a, b) if (whole or x is curve.low or x is curve.high) and not curve.is_open(x)
+            ]
+        return list(dict.fromkeys(map(curve.formula_of, points)))
 
 
 def _is_touch(curve: Curve, stretch: Stretch) -> bool:

@@ -46,11 +46,10 @@ def settle(
     The names in `positive` are positive; True means every name that is given no lower limit.
     Values of `unknown` at which a formula is undefined are left out, whatever its stated range.
     """
-    domain = replace(domain, relations=tuple(r for r in domain.relations if not _is_idle(r)))
+    domain = _without_infinities(domain)
     sides, stated = _sides(formulas), _stated(domain) - {unknown}
     if positive:
-        names = _without_lower_limit(sides, domain) if positive is True else positive
-        domain = domain.where(*(name > 0 for name in names))
+        domain = _by_default(sides, domain) if positive is True else domain.where(*(x > 0 for x in positive))
     domain &= _obvious(sides, domain) & Domain(integers=_counting(sides, domain))
     _refuse_contradiction(domain)
     before = domain
@@ -77,6 +76,21 @@ def range_of(name: Name, domain: Domain) -> tuple[tuple[Relation, ...], tuple[Re
     return tuple(dict.fromkeys(lower)), tuple(dict.fromkeys(upper))
 
 
+def has_lower_limit(name: Name, domain: Domain) -> bool:
+    """Whether a hypothesis is written as one: x >= a, 1 + x > 0 or |x| <= a, but not x^2 < a or x + a > b."""
+
+    def is_one(relation: Relation) -> bool:
+        ops = {r.op[0] for r in isolate(relation, name, domain)}
+        is_about_it = solved_for(name, relation) or relation.names() == {name}
+        return (bool(is_about_it) and ops in ({">"}, {"="})) or is_distance(relation)
+
+    def is_distance(relation: Relation) -> bool:
+        smaller = {"<": relation.left, ">": relation.right}.get(relation.op[0])
+        return isinstance(smaller, Call) and smaller.function == "abs" and name in smaller.names()
+
+    return name in domain.signed or any(is_one(r) for r in domain.relations if name in r.names())
+
+
 def added(settled: Domain, given: Domain) -> Domain:
     """What `settle` assumed."""
     return Domain(
@@ -86,11 +100,16 @@ def added(settled: Domain, given: Domain) -> Domain:
     )
 
 
-def _is_idle(relation: Relation) -> bool:
-    """Whether it only says that a name is finite."""
-    r = relation.mirrored() if relation.op in (">", ">=") else relation
-    ends = (r.left, r.right == INFINITY), (r.right, r.left == -INFINITY)
-    return r.op in ("<", "<=") and any(isinstance(x, Name) and unlimited for x, unlimited in ends)
+def _without_infinities(domain: Domain) -> Domain:
+    """x < oo says nothing, and x > -oo only that x may be negative."""
+    kept, signed = [], set(domain.signed)
+    for relation in domain.relations:
+        r = relation.mirrored() if relation.op in (">", ">=") else relation
+        if r.op in ("<", "<=") and r.left == -INFINITY and isinstance(r.right, Name):
+            signed.add(r.right)
+        elif not (r.op in ("<", "<=") and r.right == INFINITY and isinstance(r.left, Name)):
+            kept.append(relation)
+    return replace(domain, relations=tuple(kept), signed=frozenset(signed))
 
 
 def _sides(items: Iterable[Formula | Relation | Order]) -> list[Formula]:
@@ -111,9 +130,13 @@ def _stated(domain: Domain) -> set[Name]:
     }
 
 
-def _without_lower_limit(sides: list[Formula], domain: Domain) -> list[Name]:
+def _by_default(sides: list[Formula], domain: Domain) -> Domain:
+    """With each name positive that is given no lower limit. Where that follows, it goes unsaid."""
     free = set().union(domain.names(), *(side.names() for side in sides)) & _variables(sides, domain)
-    return [name for name in sorted(free - domain.signed, key=text) if not range_of(name, domain)[0]]
+    names = [x for x in sorted(free, key=text) if not has_lower_limit(x, domain)]
+    limits = {x: range_of(x, domain)[0] for x in names}
+    known = domain.where(*(x > 0 for x in names if not limits[x]))
+    return domain.where(*(x > 0 for x in names if not any(is_evident(r.right > 0, known) for r in limits[x])))
 
 
 def _variables(sides: list[Formula], domain: Domain) -> set[Name]:
@@ -129,7 +152,7 @@ def _obvious(sides: list[Formula], domain: Domain) -> Domain:
     free = _variables(sides, domain)
     indices = [(r, [x for x in r.variables() - free if not x.args]) for r in ranges]
     return Domain(
-        tuple(r for r, bound in indices if not bound),
+        tuple(r for r, bound in indices if not bound and (r.left > r.right) not in domain.relations),
         universals=tuple(ForAll(r, bound[0]) for r, bound in indices if len(bound) == 1),
     )
 

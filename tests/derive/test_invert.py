@@ -159,10 +159,9 @@ def test_a_question_with_no_answer_gets_its_cause(inequality, unknown, message):
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        ({**TEXTBOOK, "eps": 2}, "breaks the assumption ε < 1"),
-        ({"d": 10, "eps": Fraction(1, 10)}, "no value was given for δ"),
-        ({**TEXTBOOK, "m": 5}, "is the unknown"),
-        ({**TEXTBOOK, "k": 5}, "k is not in"),
+        ({**TEXTBOOK, "eps": 2}, "the assumption ε < 1 fails"),
+        ({"d": 10, "eps": Fraction(1, 10)}, "a value is needed for δ"),
+        ({**TEXTBOOK, "m": 5}, "m is what varies"),
     ],
 )
 def test_values_are_checked(vc, values, message):

@@ -198,7 +198,7 @@ class Draft:
 
 
 def _by_surname(citation: Words) -> str:
-    return re.sub(r"^(\w\.[ -]?)+", "", text(citation)).casefold()
+    return re.sub(r"^(\w\.[ -]?)+", "", text(citation)).casefold().replace(".", "\0")
 
 
 def _has_display(block: Block) -> bool:

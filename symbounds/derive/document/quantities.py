@@ -20,6 +20,7 @@ from symbounds.derive.document.thresholds import ASYMPTOTICS, SIZES, form_of
 from symbounds.derive.invert import Inversion
 from symbounds.derive.optimize import Optimum
 from symbounds.derive.rate import Rate
+from symbounds.derive.tune import TunedInversion
 from symbounds.notation.latex import width
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
@@ -109,6 +110,8 @@ def _of(draft: Draft, thing: object, forms: Sequence[object] | None, alike: bool
             yield from (_of_formula(draft, side, thing.domain) for side in (thing.first, thing.second))
         case Bound():
             plain = _of_formula(draft, thing.expression, thing.domain)
+            if thing.kind == "sample size" and not alike:  # a table rounds it up
+                plain = replace(plain, value=_of_formula(draft, call("ceiling", thing.expression), Domain()).value)
             short = width(thing.expression) < _LONGEST_HEAD
             known = label_of(draft, thing) or (thing.source and not short)
             name = cited_as(draft, thing) if known else plain.name if short else say("bound")
@@ -136,6 +139,9 @@ def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None)
             cited_as(draft, bound),
             size.relation.right,
         )
+    if isinstance(size, TunedInversion):
+        at = size.chosen.equation if size.is_own and size.chosen else say("the best {}", size.parameter)
+        subject += say(", at {}", at)
     threshold = Quantity(
         extreme, subject, say("{}", x), set(size.parameters), size.domain.without(x),
         lambda point, digits: read_formula(size.at(point, digits + 2)),
@@ -144,6 +150,9 @@ def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None)
     for name in forms or ["at", *(shown or (name for name in ("explicit", "simple") if size.form(name)))]:
         if name == "at":
             yield threshold
+            continue
+        if isinstance(size, TunedInversion) and name in ("parameter", "loss"):
+            yield _of_tuning(size, str(name), threshold)
             continue
         form, named = form_of(size, name, draft), name in SIZES + ASYMPTOTICS
         rounded = x in size.domain.integers and name not in ASYMPTOTICS
@@ -154,6 +163,19 @@ def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None)
             head, told = say("from {}", Mention(shown[name])), say("the sufficient values")
         plain = _of_formula(draft, formula, threshold.domain.where(*form.conditions))
         yield replace(plain, name=head, subject=told, measures=threshold.measures)
+
+
+def _of_tuning(size: TunedInversion, name: str, threshold: Quantity) -> Quantity:
+    """The best value of the parameter, or the factor that its choice loses."""
+    best = say("best {}", size.parameter)
+    value, head, subject = {
+        "parameter": (size.parameter_at, best, say("that {}", size.parameter)),
+        "loss": (size.loss, say("loss"), say("the factor lost against the {}", best)),
+    }[name]
+    return Quantity(
+        head, subject, head, threshold.names, threshold.domain,
+        lambda point, digits: read_formula(value(point, digits + 2)),
+    )  # fmt: skip
 
 
 def _of_optimum(draft: Draft, best: Optimum, forms: Sequence[object]) -> Iterator[Quantity]:

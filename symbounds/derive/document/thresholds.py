@@ -11,13 +11,14 @@ from symbounds.core.formula import Call, Order, Relation
 from symbounds.core.steps import Form, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.document.blocks import Display, Part
-from symbounds.derive.document.bounds import bound_of, cited_as, described, explained, label_of
+from symbounds.derive.document.bounds import bound_of, cited_as, described, explained, label_of, setting_of
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import approaching, asymptotically, conjunction, shortened, told
 from symbounds.derive.document.results import Request
 from symbounds.derive.document.statement import Wording
 from symbounds.derive.invert import Inversion
+from symbounds.derive.tune import TunedInversion
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
 from symbounds.prove.prover import QUICK, prove
@@ -56,7 +57,7 @@ def worded(size: Inversion, asked: Request) -> Wording:
     if own and len(forms) > 1:
         raise BadInput("a formula of your own needs a statement of its own. Give it as `form`.")
     conditions = [relation for form in forms.values() for relation in form.conditions]
-    domain = asked.hypotheses(claim.variables(), size.domain.where(*conditions))
+    domain = asked.hypotheses(claim.variables(), size.setting.where(*conditions))
     beyond = [_beyond(size, name, form) for name, form in sizes.items()]
     on_unknown = [relation for relation in domain.relations if size.unknown in relation.variables()]
     if asked.recalls(size):
@@ -64,8 +65,10 @@ def worded(size: Inversion, asked: Request) -> Wording:
     else:
         met = [relation for relation in on_unknown if _meets(size, domain, beyond, relation, draft)]
     stated = replace(domain, relations=tuple(r for r in domain.relations if r not in met))
+    tuned = size if isinstance(size, TunedInversion) else None
+    stated = stated.without(tuned.parameter) if tuned else stated
 
-    body = asked.opening(stated, *(bound.setting if bound else ()), of=size, needing=conditions)
+    body = asked.opening(stated, *setting_of(draft, bound), of=size, needing=conditions)
     _add_sizes(body, size, dict(zip(sizes, beyond, strict=True)), asked)
     for name, form in forms.items():
         body += [asked.sentence(body, _asymptotics(size, name, form))] if name in ASYMPTOTICS else []
@@ -79,6 +82,9 @@ def worded(size: Inversion, asked: Request) -> Wording:
         with suppress(SymboundsError):
             found = size.suffices(draft.scope.expanded(forms[formula].formula))
             wording.authority, wording.proof = "proved", told(found.steps)
+    if tuned and sizes and (choice := tuned.chosen):
+        wording.proof[:0] = [say("At {}, the inequality reads", choice.equation), Display(choice.relation)]
+        wording.body += [say("No other {} does better.", tuned.parameter)] * tuned.is_best
     if bound and not asked.recalls(size):
         source = cited_as(draft, bound) if label_of(draft, bound) else say("the bound")
         if not label_of(draft, bound):
@@ -122,10 +128,17 @@ def _add_sizes(body: list[Part], size: Inversion, beyond: dict[object, Relation]
         clause = say("where {}", say(", and ").join(clauses)) if clauses else Words()
         if n or asked.recalls(size):
             lead = say("the exact threshold is given by" if name == "exact" else "it is enough that")
+            lead = lead if n else _choice(size) + lead
             body += [asked.sentence(body, lead), display, clause and clause + say(".")]
         else:
-            then = say("{}then {}{}", clause and clause + say(", "), _goal(size, asked), asked.gloss)
+            goal = say(", {}" if _choice(size) else " {}", _choice(size) + _goal(size, asked))
+            then = say("{}then{}{}", clause and clause + say(", "), goal, asked.gloss)
             body += [say("If"), display, then, say("This is the exact threshold." * (name == "exact"))]
+
+
+def _choice(size: Inversion) -> Words:
+    chosen = size.chosen if isinstance(size, TunedInversion) else None
+    return say("with {}, ", chosen.equation) if chosen else Words()
 
 
 def _in_words(bound: Bound, asked: Request) -> bool:
@@ -140,6 +153,8 @@ def _goal(size: Inversion, asked: Request) -> Words:
     if bound and bound.quantity is not None:
         chance = say("with probability at least {}, ", 1 - bound.failure) if bound.failure else Words()
         return chance + say("{}", replace(claim, left=bound.quantity))
+    if bound and label_of(asked.draft, bound) and claim.op == "<=":
+        return say("the bound of {} is at most {}", cited_as(asked.draft, bound), claim.right)
     return say("{}", claim)
 
 

@@ -21,7 +21,7 @@ def suffices(ours: Sufficient, size: Formula) -> Found:
     """By comparison with one of our own sizes, or else by a direct search."""
     problem = ours.problem
     relation, x = problem.relation, problem.unknown
-    if strangers := sorted(map(text, size.names() - (problem.domain.names() - {x}))):
+    if strangers := sorted(map(text, size.names() - (problem.names - {x}))):
         raise BadInput(
             f"a size for {text(x)} is a formula in the parameters, but {text(size)} holds {strangers[0]}."
         )

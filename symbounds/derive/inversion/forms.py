@@ -1,6 +1,6 @@
-"""From plans to the three forms: exact, explicit and simple.
+"""From plans to the sufficient forms, explicit and simple.
 
-The candidates for a sufficient form are ranked by their slack at sampled parameters and by their
+The candidates are ranked by their slack at sampled parameters and by their
 length, and the best that the checker accepts is the answer. Sampling only chooses; it proves nothing.
 """
 
@@ -25,8 +25,8 @@ from symbounds.derive.inversion.task import Plan, proves, shortest
 from symbounds.numeric.floats import floats
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import knowledge
-from symbounds.prove.sampling import sample
 
+NAMES = ("exact", "explicit", "simple", "order")
 _LONG = 60  # symbols, past which a formula is neither rewritten nor compared with another by proof
 _ATTEMPTS = 8  # candidates whose proof is tried
 
@@ -76,7 +76,7 @@ class Cloud:
 
     def __init__(self, problem: Problem) -> None:
         self._seen: dict[Formula, Any] = {}
-        usual, wide = sample(problem.domain), sample(problem.domain, wide=True)
+        usual, wide = problem.sample(), problem.sample(wide=True)
         self.problem, self.values = problem, {name: np.append(usual[name], wide[name]) for name in usual}
 
     def __call__(self, formula: Formula) -> Any:
@@ -112,25 +112,6 @@ class Cloud:
         args = formula.args if isinstance(formula, Call) and formula.function == function else (formula,)
         ends = [self.pruned(call(function, *ends))] if len(ends) > 1 else ends
         return call(function, *ends, *args) if ends else formula
-
-
-def exact(problem: Problem) -> Found | None:
-    """The root, reached by equivalences alone. What they need of the parameters becomes a condition."""
-    plan = next(iter(problem.plans(exact=True)), None)
-    near, far = problem.end(problem.sense), problem.end(-problem.sense)
-    if plan is None or not (root := plan.bound or near):
-        return None
-    conditions = plan.doubts
-    inside = problem.where(*conditions) if conditions else problem
-    root = Cloud(inside).in_range(regrouped(root))
-    if far and not plan.gapless and not proves((far - root) * problem.sense > 0, inside.domain):
-        conditions += (root < far if problem.sense > 0 else root > far,)
-    if len(conditions) == 1 == len(plan.doubts) and near:
-        otherwise = problem.where(conditions[0].negated()).plans(exact=True)
-        if otherwise and otherwise[0].bound is None:
-            step = Step(say("If instead {}, it holds on the whole range.", conditions[0].negated()))
-            return Found(Form(Choice(conditions[0], root, near), (*plan.steps, step)))
-    return Found(Form(root, plan.steps, conditions))
 
 
 def _shortest(formula: Formula, problem: Problem) -> Formula:

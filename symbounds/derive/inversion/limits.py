@@ -38,7 +38,7 @@ def _limits(problem: Problem) -> list[tuple[Name, Formula]]:
         lower, upper = (
             [r.right for r in side if isinstance(r.right, Number)] for side in range_of(name, problem.domain)
         )
-        small = upper or name == larger or name.text in ("eps", "delta")
+        small = upper or name == larger or _letter(name) in ("eps", "delta")
         return (
             ZERO
             if small and lower == [ZERO] and name not in problem.domain.integers
@@ -49,11 +49,16 @@ def _limits(problem: Problem) -> list[tuple[Name, Formula]]:
 
     def rank(name: Name) -> tuple[bool, ...]:
         return (
-            name.text != "eps",
-            name.text == "delta",
+            _letter(name) != "eps",
+            _letter(name) == "delta",
             name not in (relation.left, relation.right),
-            name.text not in _ACCURACIES,
+            _letter(name) not in _ACCURACIES,
         )
 
     targets = {name: target(name) for name in sorted(problem.parameters, key=rank)}
     return [(name, point) for name, point in targets.items() if point is not None]
+
+
+def _letter(name: Name) -> str:
+    """eps, for eps_0 too."""
+    return name.text.partition("_")[0]

@@ -4,8 +4,10 @@ Constants are struck from a short sufficient size, and each logarithm keeps just
 from 0. That is only a guess, and it is given only if the prover confirms it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, product
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +18,9 @@ from symbounds.algebra.term import total
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import (
+    INFINITY,
     ONE,
+    ZERO,
     Add,
     Call,
     Choice,
@@ -32,11 +36,13 @@ from symbounds.core.formula import (
 )
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.inversion.forms import Found, Sufficient
+from symbounds.derive.rate import limit_of, rate_of
+from symbounds.prove.domains import range_of
 from symbounds.prove.order import decide_order
-from symbounds.prove.prover import USUAL, knowledge
+from symbounds.prove.prover import QUICK, knowledge
 
-_ATTEMPTS = 2
-_SPREAD = 1000  # a guess is dropped if its ratio to the size is ever this many times the usual one
+_ATTEMPTS = 6  # most are refuted at once. The first that is left open ends the search
+_SPREAD = 1000  # a guess is dropped if its ratio to the size is often this many times the usual one
 
 
 def order(ours: Sufficient) -> Found | None:
@@ -47,30 +53,52 @@ def order(ours: Sufficient) -> Found | None:
     bound, domain = shortest.form.formula, problem.domain.without(problem.unknown)
     rounded = bound + 1 if problem.whole and problem.sense > 0 else bound
 
+    def is_even(ratios: Any) -> Any:
+        return ratios[int(0.95 * ratios.size)] / _SPREAD <= ratios[ratios.size // 2]
+
     def is_promising(guess: Formula) -> bool:
         with np.errstate(all="ignore"):
             ratios = (ours.cloud(rounded) / ours.cloud(guess)) ** problem.sense
         ratios = ratios[~np.isnan(ratios) & (ours.cloud(bound) > 0) & np.isfinite(ours.cloud(bound))]
-        return bool(ratios.size and ratios.min() >= 0 and ratios.max() / _SPREAD <= np.median(ratios))
+        return bool(ratios.size and ratios.min() >= 0 and is_even(np.sort(ratios)))
 
     with tentatively():
         for guess in islice(filter(is_promising, dict.fromkeys(_guesses(bound, domain))), _ATTEMPTS):
             smaller, larger = (rounded, guess)[:: problem.sense]
-            verdict = decide_order(Order(smaller, "O", larger), domain, USUAL // 2)
+            verdict = decide_order(Order(smaller, "O", larger), domain, QUICK)
             if verdict.proof and verdict.factor:
                 step = Step(say("At all values of the parameters,"), smaller <= verdict.factor * larger)
                 return Found(Form(guess, (*shortest.form.steps, step)), shortest.proof + verdict.proof)
+            if verdict.status != "refuted":
+                break
     return None
 
 
 def _guesses(bound: Formula, domain: Domain) -> Iterator[Formula]:
-    """With the fewest logarithms doubled first, and at last with 1 added."""
-    bare = _spread(regrouped(_bare(bound)), domain)
-    logs = _logarithms(bare)
-    for doubled in ([], *([part] for part in logs[:3]), logs):
-        yield _doubled(bare, set(doubled))
-    yield 1 + bare
-    yield 1 + _doubled(bare, set(logs))
+    """The plainest first: with the fewest logarithms doubled, then with 1 added, then with fuller ones."""
+    for version, is_full in product(dict.fromkeys((_tamed(bound, domain), bound)), (False, True)):
+        bare = _spread(regrouped(_bare(version, is_full)), domain)
+        logs = _logarithms(bare)
+        for doubled in ([], *([part] for part in logs[: 0 if is_full else 3]), logs):
+            yield _padded(bare, set(doubled), mul)
+        yield 1 + bare
+        yield 1 + _padded(bare, set(logs), mul)
+        if is_full:
+            yield (padded := _padded(bare, set(logs), add))
+            yield 1 + padded
+
+
+def _tamed(x: Formula, domain: Domain) -> Formula:
+    """A divisor such as eps - log(1 + eps) gives way to its order at an end where it vanishes."""
+    x = x.map(lambda part: _tamed(part, domain))
+    match x:
+        case Power(base, Number(r)) if r < 0 and len(base.names()) == 1 and _logarithms(base):
+            (name,) = base.names()
+            lower, upper = ([limit.right for limit in side] for side in range_of(name, domain))
+            for end in (*lower, *(upper or [INFINITY])):
+                if not end.names() and limit_of(base, (name, end), domain) == ZERO:
+                    return (rate_of(base, (name, end), domain).formula("order") or base) ** r
+    return x
 
 
 def _logarithms(x: Formula) -> list[Call]:
@@ -107,32 +135,36 @@ def _longest_first(x: Formula) -> Formula:
     )
 
 
-def _doubled(x: Formula, logs: set[Call]) -> Formula:
-    inner = x.map(lambda part: _doubled(part, logs))
-    return log(regrouped(2 * inner.parts[0])) if x in logs else inner
+def _padded(x: Formula, logs: set[Call], join: Callable[[int, Formula], Formula]) -> Formula:
+    """With a factor or a summand of 2 inside these logarithms."""
+    inner = x.map(lambda part: _padded(part, logs, join))
+    return log(regrouped(join(2, inner.parts[0]))) if x in logs else inner
 
 
-def _bare(x: Formula) -> Formula:
-    """The formula without its constants, and without the powers and logarithms inside its logarithms."""
+def _bare(x: Formula, is_full: bool) -> Formula:
+    """Without its constants and, unless `is_full`, the powers and logarithms inside its logarithms."""
+    bare = partial(_bare, is_full=is_full)
     if not x.names():
         return ONE
     match x:
         case Add(terms) | Call("max", terms):
             named_terms = [term for term in terms if term.names()]
-            return x if any(map(is_negative, named_terms)) else add(*dict.fromkeys(map(_bare, named_terms)))
+            return x if any(map(is_negative, named_terms)) else add(*dict.fromkeys(map(bare, named_terms)))
         case Mul(factors):
-            return mul(*map(_bare, factors))
+            return mul(*map(bare, factors))
         case Power(Mul(factors), Number(r)):
-            return mul(*(_bare(Power(factor, Number(r))) for factor in factors))
+            return mul(*(bare(Power(factor, Number(r))) for factor in factors))
         case Power(base, Number(r)):
             is_delicate = r < 0 and any(is_negative(p) or isinstance(p, Call) for p in (base, *base.parts))
-            return x if is_delicate else _bare(base) ** r
+            return x if is_delicate else bare(base) ** r
+        case Call("log", (inside,)) if is_full:
+            return log(regrouped(bare(inside)))
         case Call("log", (inside,)):
-            signs = _bases(_bare(inside), 1)
+            signs = _bases(bare(inside), 1)
             plain = {base: sign for base, sign in signs.items() if not isinstance(base, Call)} or signs
             return log(regrouped(mul(*(base**sign for base, sign in plain.items()))))
         case Call("floor" | "ceiling", (inside,)) | Choice(_, inside, _):
-            return _bare(inside)
+            return bare(inside)
     return x
 
 

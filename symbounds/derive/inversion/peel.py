@@ -114,9 +114,8 @@ def powers(task: Task) -> Iterator[Plan]:
     pivot, exponent = max(
         factors, key=lambda pair: (_is_slow(task, pair[0]), pair[0] != task.atom.term, pair[1].q, pair[1])
     )
-    if exponent == 1 or any(a.head == "exp" for a in task.moving_atoms):
+    if exponent <= 0 or exponent == 1 or any(a.head == "exp" for a in task.moving_atoms):
         return
-
     if any(len(f) > 1 and e > exponent and _is_slow(task, f) for f, e in factors):
         return  # a sum of slow terms would only be multiplied out
 
@@ -142,6 +141,15 @@ def powers(task: Task) -> Iterator[Plan]:
     else:
         turned = task.has(pivot, NONPOSITIVE)
         yield from task.given(readable(-pivot if turned else pivot) >= 0, raised)
+
+
+def denominator(task: Task) -> Iterator[Plan]:
+    """A denominator whose sign varies can be cleared where it has settled on one."""
+    for f, e in factor(task.term).factors.items():
+        if e < 0 and task.moves(f) and not task.sign(f) and "denominator" not in task.tried:
+            for fact in (readable(f) > 0, readable(f) < 0):
+                yield from task.given(fact, lambda signed: signed.plans(signed.goal, "denominator"))
+            return
 
 
 def even_root(task: Task) -> Iterator[Plan]:
@@ -242,10 +250,13 @@ def maximum(task: Task) -> Iterator[Plan]:
 
 
 def _slope(task: Task, part: Atom) -> int:
-    """1 if the term is proved to increase with this atom, -1 if to decrease, and otherwise 0."""
-    u = task.name("u")
-    sign = [u > 0] if task.has(part.term, POSITIVE) else [u >= 0] if task.has(part.term, NONNEGATIVE) else []
-    v = task.name("v")
+    """1 if the term is proved to increase with this maximum, -1 if to decrease, and otherwise 0.
+
+    It must do so at the losing arguments too, since each is put in the place of the maximum.
+    """
+    u, v = task.name("u"), task.name("v")
+    facts = {POSITIVE: u > 0, NONNEGATIVE: u >= 0}
+    sign = [fact for signs, fact in facts.items() if all(task.has(arg, signs) for arg in part.args)][:1]
     low, high = (literal(substitute(task.term, {part: task.n.term(w)}, task.n.known)) for w in (u, v))
     wider = task.within(*sign, v >= u)
     return 1 if wider.proves(high >= low) else -1 if wider.proves(high <= low) else 0

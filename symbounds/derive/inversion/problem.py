@@ -5,15 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from symbounds.algebra.readable import readable_relation
 from symbounds.algebra.signs import POSITIVE
 from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Relation, call, formula
+from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Relation, call, formula, unequal
 from symbounds.core.steps import Form
+from symbounds.derive.boundary import parameters_of, range_at
 from symbounds.derive.inversion import search
 from symbounds.derive.inversion.task import Plan, Task
 from symbounds.notation.text import plain, text
@@ -26,7 +27,20 @@ from symbounds.prove.sampling import sample
 
 Point = dict[Name, Formula]
 _PROBES = 8  # points of the parameters at which both ends of the range are looked at
-_FAR = formula(2) ** 200
+_FAR = 200  # bits
+
+
+class Doubt(BadInput):
+    """The problem was shown to have a threshold only where a condition on its parameters holds."""
+
+    def __init__(self, problem: Problem, condition: Relation) -> None:
+        x, size = text(problem.unknown), "large" if problem.sense > 0 else "small"
+        super().__init__(
+            f"cannot solve {text(problem.relation)} for {x}: the assumptions allow"
+            f" {text(condition.negated())}, where there may be no {x} {size} enough."
+            f' Add "{plain(condition)}" to `assume`.'
+        )
+        self.problem, self.condition = problem, condition
 
 
 @dataclass(frozen=True)
@@ -47,8 +61,7 @@ class Problem:
     @cached_property
     def parameters(self) -> list[Name]:
         """The names that need a value before the unknown has one."""
-        limits = (r for r in self.domain.relations if self.unknown in r.names())
-        return sorted(self.relation.names().union(*(r.names() for r in limits)) - {self.unknown}, key=text)
+        return parameters_of([self.relation], [self.unknown], self.domain)
 
     @cached_property
     def limits(self) -> dict[int, tuple[Relation, ...]]:
@@ -69,6 +82,15 @@ class Problem:
         conditions = tuple(condition.substitute(names) for condition in form.conditions)
         return Form(form.formula.substitute(names), form.steps, conditions)
 
+    @cached_property
+    def names(self) -> set[Name]:
+        return self.domain.names() | self.relation.names()
+
+    def sample(self, wide: bool = False) -> dict[Name, Any]:
+        """Points of the domain, with values for the names that it leaves wholly free too."""
+        free = sorted(self.relation.variables() & self.names - self.domain.names(), key=text)
+        return sample(self.domain.where(*(unequal(name, 0) for name in free)), wide=wide)
+
     def where(self, *facts: Relation) -> Problem:
         return replace(self, domain=self.domain.where(*facts))
 
@@ -78,46 +100,8 @@ class Problem:
 
     # At a point of the parameters
 
-    def check(self, point: Point) -> None:
-        """Raise unless the point gives each parameter a value that the assumptions allow."""
-        known = self.domain.names() | self.relation.names()
-        needed = ", ".join(map(text, self.parameters)) or "none"
-        if self.unknown in point:
-            raise BadInput(
-                f"{text(self.unknown)} is the unknown, so it takes no value. Those needed are: {needed}."
-            )
-        if strangers := [name for name in point if name not in known]:
-            raise BadInput(
-                f"{text(strangers[0])} is not in {text(self.relation)}. The values needed are: {needed}."
-            )
-        if missing := [text(name) for name in self.parameters if name not in point]:
-            raise BadInput(f"no value was given for {', '.join(missing)}. The values needed are: {needed}.")
-        for name in self.domain.integers & point.keys():
-            if certified.sign(call("ceiling", point[name]) - point[name]) != 0:
-                raise BadInput(
-                    f"{text(name)} = {text(point[name])} breaks the assumption that {text(name)} is whole."
-                )
-        for r in self.domain.relations:
-            if r.names() <= point.keys() and certified.holds(r, point) is False:
-                values = ", ".join(
-                    f"{text(name)} = {text(point[name])}" for name in sorted(r.names(), key=text)
-                )
-                raise BadInput(
-                    f"{values} breaks the assumption {text(r)}. Change the value, or the assumption."
-                )
-
     def _range(self, point: Point) -> Range:
-        ends = []
-        for side in (1, -1):
-            end, is_open = -INFINITY if side > 0 else INFINITY, False
-            for k, limit in enumerate(self.limits[side]):
-                value = limit.right.substitute(point)
-                further = (certified.sign(value - end) or 0) * side if k else 1
-                if further >= 0:
-                    end, is_open = value, limit.op in "<>" or (is_open and not further)
-            ends.append((end, is_open))
-        (low, low_open), (high, high_open) = ends
-        return Range(low, high, low_open, high_open)
+        return range_at((self.limits[1], self.limits[-1]), point)
 
     def threshold(self, point: Point, digits: int) -> Threshold:
         x, span = self.unknown, self._range(point)
@@ -160,22 +144,24 @@ class Problem:
         return problem
 
     def _probes(self) -> list[Point]:
-        drawn = sample(self.domain)
+        drawn = self.sample()
         count = min(_PROBES, *(len(values) for values in drawn.values()))
         return [{name: formula(Fraction(drawn[name][k])) for name in self.parameters} for k in range(count)]
 
     def _holds_near(self, side: int, point: Point) -> bool:
-        span = self._range(point)
+        return bool(truth(self.relation, {**point, self.unknown: self.near_end(side, point, _FAR)}))
+
+    def near_end(self, side: int, point: Point, bits: int) -> Formula:
+        """A value near the lower end of the range for side 1, and near the upper for -1."""
+        span, far = self._range(point), formula(2**bits)
         end, is_open = (span.low, span.low_open) if side > 0 else (span.high, span.high_open)
         if end in (INFINITY, -INFINITY):
-            near = -side * _FAR
-        elif self.whole:
-            near = formula(
-                side * (-certified.ceiling(-side * end) + 1 if is_open else certified.ceiling(side * end))
+            return -side * far
+        if self.whole:
+            return formula(
+                side * (1 - certified.ceiling(-side * end) if is_open else certified.ceiling(side * end))
             )
-        else:
-            near = end + side / _FAR
-        return bool(truth(self.relation, {**point, self.unknown: near}))
+        return end + side / far
 
     def _by_thresholds(self, points: list[Point]) -> Problem:
         """No probe held at either end: the threshold may be further out, or there may be none."""
@@ -207,9 +193,4 @@ class Problem:
             return
         for condition in (readable_relation(term * sign, POSITIVE) for term in unsigned for sign in (1, -1)):
             if all(truth(condition, point) for point in good) and self.where(condition).plans(False):
-                x, size = text(self.unknown), "large" if self.sense > 0 else "small"
-                raise BadInput(
-                    f"cannot solve {text(self.relation)} for {x}: the assumptions allow"
-                    f" {text(condition.negated())}, where there may be no {x} {size} enough."
-                    f' Add "{plain(condition)}" to `assume`.'
-                )
+                raise Doubt(self, condition)

@@ -22,6 +22,7 @@ _EQUIVALENCES: list[Method] = [
     lambert,
     peel.quadratic,
     peel.inverse,
+    peel.denominator,
 ]
 _DEEPEST = 12
 

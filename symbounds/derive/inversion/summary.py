@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from symbounds.algebra.abbreviate import abbreviate
@@ -11,7 +10,6 @@ from symbounds.core.domain import Domain
 from symbounds.core.formula import Formula, Order, Relation, call, equal, formula
 from symbounds.core.steps import Form, Row, Words, say
 from symbounds.derive.inversion.problem import Point, Problem
-from symbounds.notation.display import Shown
 from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.numeric.threshold import Threshold
@@ -26,7 +24,7 @@ MISSING = {
     "order": "no uniform order was proved",
 }
 _SIZES = ("simple", "explicit", "exact")
-_BLANK = Row("", Words())
+BLANK = Row("", Words())
 _LONGEST_WHOLE = 10**30  # a whole number past this is shown by its leading digits
 
 
@@ -36,38 +34,22 @@ class At(NamedTuple):
     digits: int
 
 
-@dataclass(frozen=True, repr=False)
-class Summary(Shown):
-    lines: list[Row]
-
-    def rows(self) -> list[Row]:
-        return self.lines
-
-
-def summarize(
+def form_rows(
     problem: Problem, answers: Mapping[str, Form | Words], rate: Rate | None, at: At | None
 ) -> list[Row]:
     """`answers` has each form, or the reason why it is missing."""
-    read = Row("read", say("{},  for {}", problem.relation, problem.domain))
-    numbers = [_threshold_row(problem, at), _BLANK] if at else []
-    return [
-        read,
-        _BLANK,
-        *numbers,
-        *_size_rows(problem, answers, at),
-        *_growth_rows(problem, answers["order"], rate),
-    ]
+    return [*_size_rows(problem, answers, at), *_growth_rows(problem, answers["order"], rate)]
 
 
-def _threshold_row(problem: Problem, at: At) -> Row:
+def threshold_row(problem: Problem, at: At) -> Row:
     x, found = problem.unknown, at.threshold
     where = say(", ").join([say("{}", equal(name, value)) for name, value in at.point.items()])
-    words = say("{}", _shown(problem, found.point, at)) + (say("  at {}", where) if where else Words())
+    words = say("{}", shown(problem, found.point, at)) + (say("  at {}", where) if where else Words())
     details = [say("It holds on the whole range of {}.", x)] if found.failing is None else []
     if found.failing and problem.whole:
         details.append(_crossing(problem, at, found.failing))
     if found.earlier:
-        again = _shown(problem, found.earlier, at)
+        again = shown(problem, found.earlier, at)
         details.append(say("(It holds at {} = {} too, but not all the way from there.)", x, again))
     return Row(f"{'least' if problem.sense > 0 else 'greatest'} {text(x)}", words, tuple(details))
 
@@ -77,14 +59,14 @@ def _crossing(problem: Problem, at: At, failing: Formula) -> Words:
     moving = [("left", relation.left), ("right", relation.right)]
     name, side = max(moving, key=lambda pair: (x in pair[1].variables(), pair[1] != x))
     last, first = (
-        say("{} at {}", certified.approximate(side, {**at.point, x: p}), _shown(problem, p, at))
+        say("{} at {}", certified.approximate(side, {**at.point, x: p}), shown(problem, p, at))
         for p in (failing, at.threshold.point)
     )
     onward = "from there on" if problem.sense > 0 else "up to there"
     return say("The {} side is {} and {}; the inequality holds {}.", name, last, first, onward)
 
 
-def _shown(problem: Problem, value: Formula, at: At) -> str:
+def shown(problem: Problem, value: Formula, at: At) -> str:
     if problem.whole and abs(whole := certified.ceiling(value)) < _LONGEST_WHOLE:
         return str(whole)
     return certified.approximate(value, digits=at.digits)
@@ -118,9 +100,9 @@ def _slack(problem: Problem, name: str, form: Form, at: At) -> list[str]:
     if problem.whole:
         value = formula(certified.ceiling(call("ceiling" if problem.sense > 0 else "floor", value)))
     if not certified.sign(at.threshold.point):
-        return [_shown(problem, value, at)]
+        return [shown(problem, value, at)]
     percent = 100 * (float(certified.approximate(value / at.threshold.point, digits=12)) - 1)
-    return [_shown(problem, value, at), f"{percent:+.1f}%" if abs(percent) >= 0.05 else "within 0.05%"]
+    return [shown(problem, value, at), f"{percent:+.1f}%" if abs(percent) >= 0.05 else "within 0.05%"]
 
 
 def _growth_rows(problem: Problem, order: Form | Words, rate: Rate | None) -> list[Row]:

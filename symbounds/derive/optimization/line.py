@@ -1,8 +1,8 @@
-"""One variable on its domain: its range for symbolic parameters, and its range at given numbers."""
+"""One variable on its domain: its range for symbolic parameters, and the hypotheses that are no limits."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,33 +10,28 @@ from typing import Any
 
 from symbounds.algebra.signs import POSITIVE
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, Undecided
+from symbounds.core.errors import Undecided
 from symbounds.core.formula import (
-    INFINITY,
     Big,
     Call,
     Choice,
     Formula,
     Name,
     Relation,
-    call,
-    equal,
     sqrt,
 )
 from symbounds.core.functions import FUNCTIONS
 from symbounds.core.steps import say
+from symbounds.derive.boundary import Limits, Values
 from symbounds.derive.optimization.cases import Case, Stuck, is_defined, proves
 from symbounds.derive.optimization.chart import End, Interval
-from symbounds.notation.read import read_formula, read_values
+from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.numeric.precision import bits_for
 from symbounds.numeric.rounding import rounded_mpf
-from symbounds.numeric.span import Range
 from symbounds.prove.domains import range_of
 from symbounds.prove.isolate import isolate
-
-Values = Mapping[Name, Formula]
 
 
 @dataclass(frozen=True)
@@ -49,7 +44,7 @@ class Line:
         return self.x in self.domain.integers
 
     @cached_property
-    def limits(self) -> tuple[tuple[Relation, ...], tuple[Relation, ...]]:
+    def limits(self) -> Limits:
         return range_of(self.x, self.domain)
 
     @cached_property
@@ -98,18 +93,6 @@ class Line:
         if not all(is_defined(formula, interval.inside(case.domain, side)) for side in sides):
             raise Stuck(say("{} was not shown to be defined on a whole interval of {}", formula, self.x))
 
-    def range_at(self, values: Values) -> Range:
-        ends = []
-        for side, inward in self._sides():
-            end, is_open = -inward * INFINITY, True
-            for k, limit in enumerate(side):
-                point = certified.closed(limit.right, values)
-                sign = certified.sign(inward * (point - end)) if k else 1
-                if sign == 1 or (sign != -1 and limit.op in "<>"):
-                    end, is_open = point, limit.op in ("<", ">")
-            ends.append((end, is_open))
-        return Range(ends[0][0], ends[1][0], ends[0][1], ends[1][1])
-
     def restricted(self, formula: Formula) -> Formula:
         """The same formula, but undefined wherever a constraint fails."""
         for r in self.constraints:
@@ -151,45 +134,3 @@ def _ends(case: Case, limits: tuple[Relation, ...], inward: int, rounded: bool) 
 
 def number(formula: Formula, values: Values, digits: int) -> Any:
     return rounded_mpf(certified.ball(formula, values, bits_for(digits)), digits)
-
-
-def checked_values(
-    given: object, formulas: Iterable[Formula], over: Iterable[Name], domain: Domain
-) -> Values:
-    """The user's numbers, one for each parameter, if the assumptions allow them."""
-    values, free = read_values(given), set(over)
-    if clash := sorted(map(text, free & values.keys())):
-        raise BadInput(f"{', '.join(clash)} is what varies here, so it takes no value. Leave it out.")
-    bounding = [r.excess for r in domain.relations if r.names() & free]
-    needed = set().union(*(f.names() for f in (*formulas, *bounding))) - free
-    if missing := sorted(text(name) for name in needed if all(name.text != other.text for other in values)):
-        raise BadInput(f"a value is needed for {', '.join(missing)}. Give one for each parameter.")
-    for name, value in values.items():
-        if value.names():
-            raise BadInput(f"the value of {text(name)} must be a number, not {text(value)}.")
-        if name in domain.integers and not certified.holds(equal(call("floor", value), value)):
-            raise BadInput(
-                f"{text(name)} is assumed whole, but is given {text(value)}. Change one of the two."
-            )
-    for relation in domain.relations:
-        if relation.names() <= values.keys() and not (holds := certified.holds(relation, values)):
-            at = ", ".join(text(equal(name, v)) for name, v in values.items() if name in relation.names())
-            if holds is None:
-                raise Undecided(f"the assumption {text(relation)} could not be decided at {at}.")
-            raise BadInput(
-                f"the assumption {text(relation)} fails at {at}. Change the values or the assumption."
-            )
-    return values
-
-
-def require_plain(x: Name, *formulas: Formula) -> None:
-    """Raise unless x is a variable of the formulas, and stands in no opaque quantity."""
-    subject = " or ".join(map(text, formulas))
-    if not any(x in f.variables() for f in formulas):
-        others = ", ".join(sorted({text(name) for f in formulas for name in f.names()})) or "none"
-        raise BadInput(f"{text(x)} does not occur in {subject}. Name one of the variables: {others}.")
-    for name in (name for f in formulas for name in f.names() if name.args and x in name.variables()):
-        raise BadInput(
-            f"{text(name)} is an opaque quantity, so it is not known how {subject} varies with {text(x)}."
-            " Put a formula or a plain variable in its place."
-        )

@@ -19,9 +19,10 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import OutOfTime, Undecided
 from symbounds.core.formula import Choice, Formula, Name, Relation
 from symbounds.core.steps import Step, say
+from symbounds.derive.boundary import Values, range_at
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.closed import closed_form
-from symbounds.derive.optimization.line import Line, Values, number
+from symbounds.derive.optimization.line import Line, number
 from symbounds.derive.optimization.problem import Problem, Solution
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
@@ -72,7 +73,7 @@ class Reduced:
         finer = digits + _SPARE_DIGITS * (len(self.best) > 1)
         cost = line.restricted(problem.cost)
         try:
-            point, least = minimum(cost, line.x, values, line.range_at(values), line.whole, finer)
+            point, least = minimum(cost, line.x, values, range_at(line.limits, values), line.whole, finer)
         except NoMinimum as error:
             cause = str(error).replace(text(cost), text(problem.cost))
             opening = "" if problem.sense > 0 else f"{text(problem.objective)} has no maximum, because "

@@ -47,7 +47,7 @@ def derivative_form(problem: Problem) -> Form:
     if once := turn(problem):
         sign = "the sign of" if problem.sense > 0 else "the opposite sign to"
         words = say("It has {} {}, which increases with {}.", sign, once.increasing, problem.x)
-        words += say(" So the objective is {} at the one root, if the range holds it, of", problem.least)
+        words += say(" So the objective is {} at any point of the range where", problem.least)
         steps.append(Step(words, once.equation))
     return Form(found, tuple(steps))
 

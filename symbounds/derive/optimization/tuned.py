@@ -13,13 +13,13 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import Undecided
 from symbounds.core.formula import INFINITY, ONE, Formula, equal
 from symbounds.core.steps import Row, Words, say
+from symbounds.derive.boundary import checked_values, sympy_of
 from symbounds.derive.optimization.choice import Chosen
-from symbounds.derive.optimization.line import checked_values, number
+from symbounds.derive.optimization.line import number
 from symbounds.derive.optimization.rates import eventual_sign, leading
 from symbounds.derive.optimization.views import (
     about,
     attempt,
-    sympy_of,
 )
 from symbounds.derive.rate import limit_of
 from symbounds.notation.display import Shown
@@ -105,8 +105,9 @@ class Tuned(Shown):
         best = leading(optimum.minimum_rate) if optimum.minimum_rate else None
         if optimum.limit is None or best is None:
             return None
-        limit, domain = optimum.limit, optimum.problem().line.parameters.where(*self.found.conditions)
-        ratio = best / self.found.value if optimum.maximize else self.found.value / best
+        limit, choice = optimum.seal((optimum.limit, self.found))
+        domain = optimum.problem().line.parameters.where(*choice.conditions)
+        ratio = best / choice.value if optimum.maximize else choice.value / best
         found = attempt(
             lambda: eventual_sign(best, limit, domain) > 0 and limit_of(ratio, limit, domain), optimum.timeout
         )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import mpmath
@@ -12,11 +11,10 @@ from symbounds.algebra.abbreviate import abbreviate
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import TooLarge, Undecided, Undefined
-from symbounds.core.formula import INFINITY, Formula, Name, Number, Relation, equal
+from symbounds.core.formula import INFINITY, Formula, Name, Number, equal
 from symbounds.core.steps import Row, Words, say
+from symbounds.derive.boundary import Values
 from symbounds.derive.optimization.cases import Stuck
-from symbounds.derive.optimization.line import Values
-from symbounds.notation.display import Shown
 from symbounds.numeric import certified
 
 T = TypeVar("T")
@@ -31,20 +29,6 @@ def attempt(work: Callable[[], T], timeout: float | None) -> T | Stuck:
         return stuck
     except (Undecided, TooLarge, Undefined) as error:
         return Stuck(say("{}", str(error).rstrip(".")))
-
-
-def sympy_of(x: Formula | Relation | None) -> Any:
-    from symbounds.notation.sympy_bridge import to_sympy
-
-    return None if x is None else to_sympy(x)
-
-
-@dataclass(frozen=True, repr=False)
-class Summary(Shown):
-    lines: list[Row]
-
-    def rows(self) -> list[Row]:
-        return self.lines
 
 
 def decimal(x: Any, digits: int) -> str:
