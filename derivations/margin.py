@@ -13,10 +13,21 @@ doc.text(r"""A network with one hidden layer of threshold units fits $m$ example
 condition = catalog["anthony-6.8-condition"]
 doc.lemma(condition, label="condition")
 
+doc.section("The limit of the argument")
+largest = condition.invert("beta", at_most="m")
+doc.text(r"A smaller margin means a larger $\beta$, so we ask how large $\beta$ may be.")
+limit = largest.rate_in("m -> oo")
+doc.theorem(limit, label="limit")
+doc.text("[@approach] shows how slowly the leading term takes over.")
+columns = {r"largest $\beta$": largest, "leading term": limit}
+caption = r"The largest $\beta$ that [@condition] admits at $c_1 = 1$, and its leading term."
+doc.table(columns, {"m": ["1e6", "1e30", "1e60"]}, {"c_1": 1}, caption=caption, label="approach")
+
 doc.section("A margin that suffices")
 doc.assume("m >= 3", "n >= 1", "B > 0", "0 < eps < 1", "c >= 1", "0 < c_1 < 8*c^2")
 doc.text("For an exponent $p$, take the margin")
 doc.let("gamma", "c*B*n*log(m)^p/sqrt(eps*m)", label="margin")
+doc.text("and, as before,")
 doc.let("beta", "B*n/(gamma*sqrt(eps))")
 with doc.theorem(
     "m_0 < m",
@@ -32,11 +43,7 @@ with doc.theorem(
         ("= c_1/(8*c^2) * m*log(m)^(3 - 2*p)", "by [@beta]"),
         ("< m", r"since $c_1 < 8c^2$ and $p \ge 3/2$"),
     )
-doc.text("""The exponent $p = 2$ gives the margin of Anthony's Theorem 6.8. He notes that any $p > 3/2$ would
-    serve, and [@enough] shows that $p = 3/2$ does too.""")
-
-doc.section("No smaller exponent does")
-least = condition.where(beta="B*n/(g*sqrt(eps))").invert("g", at_most="m")
-doc.theorem(least.rate_in("m -> oo"), says="Write $g$ for the margin.", label="least")
-doc.text("""So if $p < 3/2$, the margin [@margin] is too small for [@condition] once $m$ is large, whatever
-    the constant $c$. This is a limit of the argument, and not a lower bound on learning.""")
+doc.text(r"""The exponent $p = 2$ gives the margin $cBn(\ln m)^2/\sqrt{\epsilon m}$ of Anthony's Theorem 6.8.
+    He notes that any $p > 3/2$ would serve, and [@enough] shows that $p = 3/2$ does too. No smaller exponent
+    does: whatever $c$ is, the $\beta$ of [@beta] then outgrows the largest that [@limit] allows. This is a
+    limit of the argument, and not a lower bound on learning.""")

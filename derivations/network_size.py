@@ -35,6 +35,7 @@ doc.erratum(
     name="equation 15",
 )
 
-both, at = {"[@barron]": sigmoid, "[@rbf]": gaussian}, {"a": 0.01, "b": 0.0006, "k": 5, "delta": 0.01}
+both = {"Barron": sigmoid, "Niyogi and Girosi": gaussian}
+at = {"a": 0.01, "b": 0.0006, "k": 5, "delta": 0.01}
 doc.table(both, over={"l": [50, 100, 500, 10**6]}, at=at, forms=["argmin"], label="values")
 doc.figure(both, "l", between=(50, 10**8), at=at, scale="log", label="laws")

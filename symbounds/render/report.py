@@ -14,7 +14,9 @@ import subprocess
 import sys
 import traceback
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +24,7 @@ from typing import Any, NamedTuple
 
 from symbounds.core.errors import BadInput, SymboundsError
 from symbounds.core.steps import Row, say
-from symbounds.derive.derivation import Derivation
+from symbounds.derive.derivation import BUILD, Derivation
 from symbounds.derive.document.blocks import Caution, Document, Failed, Figure
 from symbounds.notation.display import Shown
 from symbounds.notation.text import text
@@ -30,8 +32,9 @@ from symbounds.render.html import Html
 from symbounds.render.templating import Templates, bundled
 from symbounds.render.tex import Tex
 from symbounds.render.typesetter import walk
+from symbounds.render.workers import finished
 
-Progress = Callable[[int, int, str], object]  # how many are done, of how many, and the name of the next
+Progress = Callable[[float, int, str], object]  # how many are done, of how many, and the name of one in hand
 
 _STAMP = "Written by symbounds, which will overwrite this file while this line is in it."
 _TEX_SECONDS = 120
@@ -81,47 +84,103 @@ def report(
     name: str | None = None,
     pdf: bool = True,
     templates: str | Path | None = None,
+    full: bool = False,
+    workers: int = 1,
     progress: Progress | None = None,
 ) -> Report:
     """Write NAME.tex (to \\input), NAME-standalone.tex, NAME.html, the figures and, with pdflatex, NAME.pdf.
 
     `derivation` is a `Derivation`, a Python file that makes one, a folder of such files, or a list of
     these. None means the bundled ones. A file is run as Python, so give only files that you trust.
+    `full` asks for experiments at their full size. Files are shared among so many `workers`; a script that
+    asks for several needs the `__main__` guard of multiprocessing.
     """
     sources = _sources(derivation)
     if name is not None and len(sources) > 1:
         raise BadInput(f"one name cannot serve for {len(sources)} derivations. Leave `name` out.")
-    looks, result, target = bundled() if templates is None else Templates(templates), Report(), Path(folder)
+    _looks(templates)  # a folder that is not there is refused at once
+    result, target = Report(), Path(folder)
     pdflatex = shutil.which("pdflatex") if pdf else None
     if pdf and not pdflatex:
         result.notes.append("pdflatex is not installed, so no PDF was made.")
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"cannot write to the folder {target}: {error.strerror}. Choose another.") from None
-    names: set[str] = set()
-    for done, source in enumerate(sources):
-        stem = _file_name(name or (source.stem if isinstance(source, Path) else text(source.title).lower()))
+    stems = [_file_name(name or (x.stem if isinstance(x, Path) else text(x.title).lower())) for x in sources]
+    order, parts = list(range(len(sources))), dict[int, float]()
+    if (workers := min(workers, len(sources))) > 1 and all(isinstance(x, Path) for x in sources):
+        order.sort(key=lambda n: -os.path.getsize(str(sources[n])))  # the longest is likely the slowest
+    else:
+        workers = 1
+
+    def advance(job: int, done: int, total: int) -> None:
+        parts[job] = done / total
         if progress:
-            progress(done, len(sources), stem)
-        try:
-            if stem.lower() in names:
-                raise BadInput(f"another derivation is also named {stem}. Rename one.")
-            names.add(stem.lower())
-            document = (_loaded(source) if isinstance(source, Path) else source).document()
-            with TemporaryDirectory(dir=target, prefix=".symbounds-") as scratch:
-                made = _written(document, stem, Path(scratch), looks)
-                if pdflatex and (lacking := _compile(pdflatex, Path(scratch), stem)):
-                    result.notes.append(f"TeX lacks {lacking}, so no PDF of {stem} was made.")
-                elif pdflatex:
-                    made.append(Path(scratch, f"{stem}.pdf"))
-                result.written += _install(made, target, stem)
-            result.cautions += document.cautions
-        except (Exception, SystemExit) as error:
-            result.failed.append(_failure(stem, source, error))
+            progress(sum(parts.values()), len(sources), stems[order[job]])
+
+    built: dict[int, Report] = {}
+    with _scratch(target) as scratch:
+        jobs = [
+            partial(_build, sources[n], stems[n], stems[:n], Path(scratch, str(n)), templates, pdflatex, full)
+            for n in order
+        ]
+        with closing(finished(jobs, workers, advance)) as outcomes:
+            for job, made in outcomes:
+                n, parts[job] = order[job], 1
+                built[n] = _installed(made, sources[n], stems[n], target)
+    for _, one in sorted(built.items()):
+        for kind, entries in vars(one).items():
+            getattr(result, kind).extend(entries)
     if progress:
         progress(len(sources), len(sources), "")
     return result
+
+
+def _scratch(folder: Path) -> TemporaryDirectory[str]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return TemporaryDirectory(dir=folder, prefix=".symbounds-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise BadInput(f"cannot write to the folder {folder}: {error.strerror}. Choose another.") from None
+
+
+def _build(
+    source: Derivation | Path,
+    stem: str,
+    earlier: list[str],
+    scratch: Path,
+    templates: str | Path | None,
+    pdflatex: str | None,
+    full: bool,
+    advance: Callable[[int, int], object],
+) -> Report:
+    """One derivation, whose files are left in the scratch folder."""
+    told = BUILD.set((full, advance))
+    try:
+        if stem.lower() in map(str.lower, earlier):
+            raise BadInput(f"another derivation is also named {stem}. Rename one.")
+        document = (_loaded(source) if isinstance(source, Path) else source).document()
+        scratch.mkdir()
+        made = Report(_written(document, stem, scratch, _looks(templates)), [], [*document.cautions])
+        if pdflatex and (lacking := _compile(pdflatex, scratch, stem)):
+            made.notes.append(f"TeX lacks {lacking}, so no PDF of {stem} was made.")
+        elif pdflatex:
+            made.written.append(scratch / f"{stem}.pdf")
+    except (Exception, SystemExit) as error:
+        return Report(failed=[_failure(stem, source, error)])
+    finally:
+        BUILD.reset(told)
+    return made
+
+
+def _looks(templates: str | Path | None) -> Templates:
+    return bundled() if templates is None else Templates(templates)
+
+
+def _installed(made: Report | None, source: Derivation | Path, stem: str, folder: Path) -> Report:
+    try:
+        if made is None:
+            raise BadInput("the process that was building it ended. Build this file alone to see why.")
+        return replace(made, written=_install(made.written, folder, stem)) if made.ok else made
+    except (BadInput, OSError) as error:
+        return Report(failed=[_failure(stem, source, error)])
 
 
 def _sources(given: object) -> list[Derivation | Path]:

@@ -16,6 +16,7 @@ from symbounds.render.typesetter import Typesetter, number_latex, prose_columns
 
 _LINES_ON_A_PAGE = 32
 _LONG_WORD = re.compile(r"\S{22,}")  # such as an address, which TeX would not break
+_NUMBERED = re.compile(r"(?i)\b((?:theorem|lemma|definition|section|equation|figure)s?|corollary) (?=[0-9])")
 
 
 class Tex(Typesetter):
@@ -31,6 +32,7 @@ class Tex(Typesetter):
         return self.fill("standalone", setup=self.fill("setup"), **self.contents())
 
     def text(self, typed: str) -> str:
+        typed = _NUMBERED.sub("\\1\xa0", typed)
         opened = re.sub(r"""(?<![^\s(\[])(?<!^)["']|^"(?![\s.,;:)])""", lambda m: "“‘"[m[0] == "'"], typed)
         return r"\allowbreak{}".join(
             map(escape, _LONG_WORD.sub(_broken, opened.replace('"', "”")).split("\n"))

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import fields, is_dataclass, replace
 from itertools import pairwise
 from typing import Any, TypeVar
 
 from symbounds.algebra.abbreviate import fresh
+from symbounds.core.domain import Domain
 from symbounds.core.formula import Big, Formula, Name, Relation, equal
 from symbounds.core.steps import Chain, Link, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.document.blocks import Display, Mention, Part
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.phrases import told
+from symbounds.derive.document.phrases import conjunction, told
 from symbounds.derive.document.prose import series, uncapitalized, without_stop
 from symbounds.derive.document.results import Request
 from symbounds.derive.document.statement import Wording
@@ -22,12 +23,15 @@ from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
 
 T = TypeVar("T")
+_LONG_SETTING = 80  # characters
 
 
 def worded(bound: Bound, asked: Request) -> Wording:
     asked.refuse_forms("a bound")
     draft, statement = asked.draft, bound.statement
-    opening = asked.opening(asked.hypotheses(statement.variables(), bound.domain), *bound.setting)
+    hypotheses = asked.hypotheses(statement.variables(), bound.domain)
+    existence, hypotheses = _existence(bound, hypotheses)
+    opening = asked.opening(hypotheses, existence, *setting_of(draft, bound))
     body = [*opening, *_conclusion(bound, asked, bool(opening))]
     lemmas = {x.source: Mention(draft.stated[x]) for x in bound.origins if x in draft.stated and x.source}
     elsewhere = [source for source in bound.sources if source not in lemmas]
@@ -42,11 +46,31 @@ def worded(bound: Bound, asked: Request) -> Wording:
     wording = Wording(
         body, Setting(bound.domain & asked.given), claims, "proved" if proof else "cited", proof
     )
-    wording.name = (
-        say("{}", "; ".join(elsewhere) if proof else bound.source) if elsewhere or not proof else Words()
-    )
+    wording.name = say("{}", bound.source) if bound.source and not (proof and lemmas) else Words()
     wording.cites, wording.notes = bool(proof and (elsewhere or not lemmas)), list(bound.notes)
     return wording
+
+
+def _existence(bound: Bound, hypotheses: Domain) -> tuple[Words, Domain]:
+    """An unspecified constant is not the reader's to choose, so its range is no hypothesis."""
+    if not bound.constants:
+        return Words(), hypotheses
+    own = Domain(tuple(r for r in hypotheses.relations if r.names() <= {*bound.constants}))
+    named = [conjunction(own)] if own.relations else []
+    named += [say("{}", c) for c in bound.constants if c not in own.names()]
+    there = "There are constants" if bound.constants[1:] else "There is a constant"
+    rest = replace(hypotheses, relations=tuple(r for r in hypotheses.relations if r not in own.relations))
+    return say("{} {} for which the following holds.", there, series(named)), rest
+
+
+def setting_of(draft: Draft, bound: Bound | None) -> Sequence[Words]:
+    """A long setting is not repeated from a statement that the bound was made from."""
+    if bound is None:
+        return ()
+    same = (x for x in (*bound.origins, bound) if x in draft.stated and {*x.setting} == {*bound.setting})
+    if (source := next(same, None)) and sum(len(text(words)) for words in bound.setting) > _LONG_SETTING:
+        return [say("Keep the setting of {}.", Mention(draft.stated[source]))]
+    return bound.setting
 
 
 def _conclusion(bound: Bound, asked: Request, follows: bool) -> list[Part]:
@@ -56,11 +80,12 @@ def _conclusion(bound: Bound, asked: Request, follows: bool) -> list[Part]:
         bare = lead + say(" the bound is" if follows else " the bound")
         lead = say("Then {} is at most", described(bound)) if bound.caption else bare
     elif bound.kind == "sample size" and bound.caption and not asked.then:
+        draft.meanings |= {x: [words] for x, words in bound.meanings.items() if x == quantity}
         return [
             say("Then there is a size" if follows else "There is a size"),
             shown,
-            say(" for which the following holds. {}", bound.caption),
-            explained(draft, bound, quantity.names()),
+            say(" such that, {}", uncapitalized(bound.caption)),
+            explained(draft, bound),
         ]
     if bound.failure is not None:
         lead += say(", with probability at least {},", 1 - bound.failure)
@@ -84,7 +109,7 @@ def _argument(bound: Bound, draft: Draft) -> list[Part]:
     clauses = _clauses(
         (name, words)
         for name, words in bound.glossary
-        if name in passing and name.text not in {x.text for x in draft.meanings if isinstance(x, Name)}
+        if name in passing and not _is_known(draft, name, words)
     )
     return [say("Under these hypotheses,"), Display(chain), *([say("where {}.", clauses)] if clauses else [])]
 
@@ -111,7 +136,7 @@ def _rewritten(x: T, kind: type, change: Callable[[Any], Any]) -> T:
     if isinstance(x, kind):
         return change(x)
     if isinstance(x, list | tuple):
-        return type(x)(_rewritten(part, kind, change) for part in x)  # type: ignore[return-value]
+        return type(x)(_rewritten(part, kind, change) for part in x)
     if is_dataclass(x) and not isinstance(x, Formula | type):
         return replace(x, **{f.name: _rewritten(getattr(x, f.name), kind, change) for f in fields(x)})
     return x
@@ -140,20 +165,19 @@ def explained(draft: Draft, bound: Bound | None, hidden: Collection[Name] = ()) 
     }
     for name, words in new.items():
         draft.meanings.setdefault(name, []).append(words)
-    clauses = [_clauses(new.items())] if new else []
-    constants = [say("{}", c) for c in bound.constants if c not in bound.meanings and c not in hidden]
-    sentences = [say("Here {}.", words) for words in clauses]
-    if constants and not any(x in draft.stated for x in (bound, *bound.origins)):
-        left = "The constants {} are" if constants[1:] else "The constant {} is"
-        sentences.append(say(left + " not specified.", series(constants)))
-    return say(" ").join(sentences)
+    return say("Here {}.", _clauses(new.items())) if new else Words()
 
 
 def _is_known(draft: Draft, name: Name, words: Words) -> bool:
     """Whether that is its latest meaning; or it is a function, explained already at other arguments."""
-    if "(" in name.text and any(isinstance(x, Name) and x.text == name.text for x in draft.meanings):
+    if "(" in name.text and _function(name) in (_function(x) for x in draft.meanings if isinstance(x, Name)):
         return True
     return draft.meanings.get(name, [])[-1:] == [words]
+
+
+def _function(name: Name) -> tuple[object, ...]:
+    """What is left of it without the arguments that vary."""
+    return name.text, *(None if x.names() else x for x in name.args)
 
 
 def _clauses(meanings: Iterable[tuple[Name, Words]]) -> Words:

@@ -7,7 +7,7 @@ from functools import reduce
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import INFINITY, ZERO, Formula
+from symbounds.core.formula import INFINITY, ZERO, Formula, Order
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.document import chains
@@ -48,8 +48,11 @@ def refutation(draft: Draft, claim: object, given: Domain) -> list[Part]:
     draft.checked += 1
     hypotheses = scope.domain
     where = say(" when {}", conjunction(hypotheses)) if hypotheses != Domain() else Words()
-    shown = chains.displays(claims, "", Words())
-    return [say("The claim"), *shown, say(" can fail{}.", where), *false.details]
+    shown, fails = (
+        chains.displays(claims, "", Words()),
+        "is false" if isinstance(false.claim, Order) else "can fail",
+    )
+    return [say("The claim"), *shown, say(" {}{}.", fails, where), *false.details]
 
 
 def correction(draft: Draft, claim: object, given: Domain) -> list[Display]:
@@ -79,7 +82,9 @@ def wrong_rate(draft: Draft, printed: object, true: object, given: Domain) -> li
             f"{text(formula)} is no erratum: its ratio to {text(leading)} was not shown to tend to 0 or ∞."
         )
     return [
-        say("As {}, the ratio of the printed {} to the true", approaching(*limit), formula),
+        say("As {}, the leading term is in fact", approaching(*limit)),
         Display(leading),
-        say(" is of the order of {}, and so tends to {}.", size, end),
+        say(
+            "The ratio of the printed {} to this has the order of {}, and so tends to {}.", formula, size, end
+        ),
     ]

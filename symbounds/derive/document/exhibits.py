@@ -29,7 +29,8 @@ from symbounds.notation.text import text
 from symbounds.numeric import certified
 
 _SCALES = {"linear": (False, False), "log": (True, True), "logx": (True, False), "logy": (False, True)}
-_POINTS, _GRID = 48, 16  # of a curve, and along each side of a surface
+_SHORT_SUBJECT = 40  # characters of a caption; a longer one is followed by a comma
+_POINTS, _GRID = 48, 28  # of a curve, and along each side of a surface
 
 
 def tabulated(draft: Draft, thing: object, over: object, at: object, forms: object, digits: int) -> Table:
@@ -210,7 +211,9 @@ def _caption(columns: list[Quantity], against: Words, fixed: Point) -> Words:
     *first, last = subjects = [*dict.fromkeys(column.subject for column in columns)]
     subject = series(subjects)
     if first and len(first[0].pieces) > 1:
-        subject = say("{}, and {}{}", say(", ").join(first), last, "," * bool(against))
+        subject = say("{}, and {}", say(", ").join(first), last)
+    if against and len(text(subject)) > _SHORT_SUBJECT:
+        subject += say(",")
     return capitalized(subject + against + (say(", at {}.", _listed(fixed)) if fixed else say(".")))
 
 

@@ -111,7 +111,9 @@ def _of(draft: Draft, thing: object, forms: Sequence[object] | None, alike: bool
         case Bound():
             plain = _of_formula(draft, thing.expression, thing.domain)
             if thing.kind == "sample size" and not alike:  # a table rounds it up
-                plain = replace(plain, value=_of_formula(draft, call("ceiling", thing.expression), Domain()).value)
+                plain = replace(
+                    plain, value=_of_formula(draft, call("ceiling", thing.expression), Domain()).value
+                )
             short = width(thing.expression) < _LONGEST_HEAD
             known = label_of(draft, thing) or (thing.source and not short)
             name = cited_as(draft, thing) if known else plain.name if short else say("bound")
