@@ -56,6 +56,7 @@ from symbounds.core.errors import Undefined
 from symbounds.core.formula import Add, Big, Call, Choice, Constant, Formula, Mul, Name, Number, Power
 from symbounds.core.functions import FUNCTIONS
 
+_HIGHEST_EXPANDED = 64  # a higher power of a sum is not multiplied out
 EULER = atom("exp", ONE).term
 _INFINITE = {Constant("oo"): INFINITY, -Constant("oo"): -INFINITY}
 
@@ -183,6 +184,8 @@ class Normalizer:
         r = exponent.rational
         if r is None:
             return self._symbolic_power(base, exponent)
+        if r.q == 1 and r > _HIGHEST_EXPANDED and len(base) > 1:
+            return atom("power", base, exponent).term
         if r.q == 1 and r >= 0:
             return base if r == 1 else base**r
         self.need(base, (NONZERO if r < 0 else ANY) & (NONNEGATIVE if r.q > 1 else ANY))
@@ -269,6 +272,8 @@ class Normalizer:
 
     def _log(self, term: Term) -> Term:
         def of_factor(f: Term) -> Term:
+            if f.atom and f.atom.head == "power" and self.knows(f.atom.args[0], POSITIVE):
+                return f.atom.args[1] * self._log(f.atom.args[0])
             return f.atom.args[0] if f.atom and f.atom.head == "exp" else atom("log", f).term
 
         return total(of_factor(f) * e for f, e in self._positive_factors(term, strictly=True))

@@ -36,7 +36,7 @@ class Atom:
     constant  pi, or oo as the limit of a sum or integral
     base      its one argument: a prime or a sum, under a negative or fractional exponent
     exp       exp of a monomial, so that exp(2x + y) is exp(x)^2 exp(y)
-    power     x^y, where x is not known to be positive
+    power     x^y, where x is not known to be positive, or is a sum and y is a large whole number
     choice    args[1] if the sign of args[0] is in the set `label`, else args[2]
     sum, product, integral   of args[0] from args[1] to args[2], in the variable `label`
     any other head is a function of `core.functions`.

@@ -8,7 +8,7 @@ and each function's domain is checked on the way.
 from flint import arb
 
 from symbounds.core.deadline import tick
-from symbounds.core.errors import OutOfTime, SymboundsError, Undefined
+from symbounds.core.errors import OutOfTime, SymboundsError, Undefined, tentatively
 from symbounds.core.formula import (
     INFINITY,
     MINUS_ONE,
@@ -69,7 +69,13 @@ def derivative(x: Formula, name: Name) -> Formula | None:
 
 
 def _is_zero(x: Formula) -> bool:
-    return as_fraction(value_of(simplified(x))) == 0
+    """By the normal form alone, since the checker relies on the answer."""
+    from symbounds.algebra.literal import literal
+    from symbounds.algebra.normal import normalize
+
+    with tentatively():
+        x = literal(normalize(x))
+    return as_fraction(value_of(x)) == 0
 
 
 def _holds(relation: Relation) -> bool | None:

@@ -203,6 +203,8 @@ def _sentence(node: Node) -> tuple[Words, list[Node]]:
             return say(
                 "{} is {} by comparing with the {} of {}.", readable(big), verb, how, readable(growth)
             ), children[-2:]
+        case "additive", (big, point):
+            return say("Cut the range of {} at {}.", readable(big), readable(point)), [last]
         case "sandwich", _:
             return say("We show that each side of {} is at most the other.", node.claim), children
     return say("It is enough that each factor of {} has the right sign.", f), children

@@ -336,7 +336,7 @@ def test_the_table_of_functions(name):
     "text",
     [
         "abs(" * 40 + "x" + " - 1)" * 40,
-        "(1 + sqrt(2))^(10^12)",
+        "(1 + a + b + c + d)^60",
     ],
     ids=["nested kinks", "power of a sum"],
 )

@@ -81,7 +81,7 @@ def smooth(context: Context, term: Term, x: Atom) -> list[Goal]:
             for a, e in m.powers.items():
                 if x in a.variables and (e.q > 1 or e < 0):
                     n.need(a.args[0] if a.head == "base" else a.term, POSITIVE if e.q > 1 else NONZERO)
-                if x in a.variables and a.head not in ("name", "base"):
+                if x in a.variables and a.head not in ("name", "base", "power"):
                     n.call(a.head, *a.args)
     return duties_of(n)
 

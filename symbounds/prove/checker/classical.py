@@ -58,6 +58,14 @@ EXPONENTIAL_SERIES = _fact(
 )
 ZETA_SERIES = _fact("the zeta series", equal(_sum(i**-p, ONE, INFINITY), call("zeta", p)), p > 1)
 ZETA_PART = _fact("the zeta series", _sum(i**-p, ONE, n) < call("zeta", p), p > 1, whole=(n,))
+GAMMA_INTEGRAL = _fact(
+    "Euler's integral for Gamma",
+    equal(
+        Big("integral", y * i ** (p - 1) * exp(-x * i**k), i, ZERO, INFINITY),
+        y * call("gamma", p / k) / (k * x ** (p / k)),
+    ),
+    *(x > 0, k > 0, p > 0),
+)
 LAMBERT_UPPER = _fact("the definition of W", equal(_w0 * exp(_w0), x), x >= -exp(-1))
 LAMBERT_LOWER = _fact("the definition of W", equal(_w1 * exp(_w1), x), x >= -exp(-1), x < 0)
 ERFC_INVERSE = _fact(

@@ -43,8 +43,8 @@ class Goal(NamedTuple):
     @property
     def is_evident(self) -> bool:
         context, term, signs = self
-        if signs == ANY:
-            return False
+        if signs == ANY:  # what a hypothesis holds is defined
+            return any(term.atom in fact.term.atoms() for fact in context.facts)
         return within(context.sign(term), signs) or bool(signs & NULL and vanishes(term)) or context.is_empty
 
     def under(self, context: Context) -> Goal:

@@ -58,25 +58,25 @@ def _size(n: Normalizer, term: Term, u: Atom) -> Size:
 
 
 def _monomial(n: Normalizer, m: Monomial, u: Atom) -> Size:
-    moving = {a: e for a, e in m.powers.items() if u in a.variables}
-    exponent = total(a.args[0] * e for a, e in moving.items() if a.head == "exp")
-    a, b, c = _exponential(n, exponent, u) if exponent else Size(Q0, Q0, ONE)
-    c *= monomial((x, e) for x, e in m.powers.items() if x not in moving).term
+    moving = {x: e for x, e in m.powers.items() if u in x.variables}
+    a, b, c = Q0, Q0, monomial((x, e) for x, e in m.powers.items() if x not in moving).term
     for x, e in moving.items():
         if x.head != "exp":
             size = _atom(n, x, u)
             a, b, c = a + size.a * e, b + size.b * e, c * n.power(size.c, number(e))
-    return Size(a, b, c)
+    exponent = total(x.args[0] * e for x, e in moving.items() if x.head == "exp")
+    return _times_exponential(n, Size(a, b, c), exponent, u)
 
 
-def _exponential(n: Normalizer, exponent: Term, u: Atom) -> Size:
+def _times_exponential(n: Normalizer, other: Size, exponent: Term, u: Atom) -> Size:
+    """An exponent like k l makes a power u^-k, which joins u^a. One that falls faster beats every power."""
     size = _size(n, exponent, u)
     if size.growth <= _BOUNDED:
-        return Size(Q0, Q0, n.exp(limit(n, exponent, u)))
-    n.need(size.c, NEGATIVE)
-    if size.growth > (0, 1):
-        return _BELOW_POWERS
-    return _BELOW_LOGS
+        return other._replace(c=other.c * n.exp(limit(n, exponent, u)))
+    n.need(size.c - other.a if size.growth == (0, 1) else size.c, NEGATIVE)
+    if size.growth < (0, 1):
+        return other._replace(c=ZERO)
+    return _BELOW_LOGS if size.growth == (0, 1) else _BELOW_POWERS
 
 
 def _atom(n: Normalizer, x: Atom, u: Atom) -> Size:
@@ -95,7 +95,7 @@ def _atom(n: Normalizer, x: Atom, u: Atom) -> Size:
     if x.head in ("erfc", "atan"):
         n.need(size.c, POSITIVE if rises else NEGATIVE)
         if x.head == "erfc" and rises:  # erfc y <= exp(-y^2)
-            return _exponential(n, -(x.args[0] ** 2), u)
+            return _times_exponential(n, Size(Q0, Q0, ONE), -(x.args[0] ** 2), u)
         return Size(Q0, Q0, number(2) if x.head == "erfc" else PI * fmpq(1 if rises else -1, 2))
     if x.head in ("sin", "cos"):  # bounded
         return Size(Q0, fmpq(1, 99), ZERO)

@@ -37,6 +37,7 @@ _RULES: list[Callable[..., list[Goal]]] = [
     series.termwise,
     series.cauchy_schwarz,
     series.primitive,
+    series.additive,
     series.converges,
     series.numerically,
 ]

@@ -54,17 +54,38 @@ def primitive(goal: Goal, big: Term, index: Term, growth: Term, signs: int, head
 
     For a sum, G(t+1) - G(t) stands for G' and high + 1 for high; its first `head` terms are written out.
     """
-    a = big.atom
-    require(a in goal.term.all_atoms() and goal.signs != ANY, "no such sum or integral in the claim")
-    require(not any(b.head == "choice" for b in goal.term.all_atoms()), "the claim may be defined without it")
-    require(
-        signs in (NULL, NONNEGATIVE, NONPOSITIVE) and type(head) is int and 0 <= head <= 1000, "bad arguments"
-    )
-    assert a
+    a = _part_of(goal, big)
+    require(goal.signs != ANY and signs in (NULL, NONNEGATIVE, NONPOSITIVE), "not a claim about a sign")
+    require(type(head) is int and 0 <= head <= 1000, "too many terms to write out")
     inside, body, slope, change, goals = _compared(goal, a, index, growth, head)
     first = total(goal.builder({a.index: a.args[1] + k}).rebuild(a.args[0]) for k in range(head))
     context = goal.context.assume(first + change - big, signs)
     return [*goals, Goal.of(inside, slope - body, signs), goal.under(context)]
+
+
+def additive(goal: Goal, big: Term, point: Term) -> list[Goal]:
+    """An integral cut at a point between its limits is the sum of its parts, and converges if they do."""
+    a, (point, goals), n = _part_of(goal, big), goal.admit(point), goal.builder()
+    require(a.head == "integral" and (goal.signs != ANY or goal.term == big), "not an integral")
+    body, low, high = a.args
+    gaps = [point - low] * (not is_infinite(low)) + [high - point] * (not is_infinite(high))
+    goals += [Goal.of(goal.context, gap, NONNEGATIVE) for gap in gaps]
+    free = {*a.variables, *point.variables}
+    parts = total(
+        n.big(a.head, lambda inner: inner.rebuild(body), a.index, *ends, free)
+        for ends in ((low, point), (point, high))
+    )
+    if goal.signs == ANY:
+        return goals + duties_of(n)
+    return [*goals, Goal.of(goal.context, goal.builder({a: parts}).rebuild(goal.term), goal.signs)]
+
+
+def _part_of(goal: Goal, big: Term) -> Atom:
+    """An atom that is defined wherever the claim is."""
+    a, atoms = big.atom, goal.term.all_atoms()
+    require(a in atoms and not any(b.head == "choice" for b in atoms), "the claim may be defined without it")
+    assert a
+    return a
 
 
 def converges(goal: Goal, index: Term, growth: Term | None) -> list[Goal]:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from symbounds.algebra.normal import Normalizer, substitute
-from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL
-from symbounds.algebra.solve import solve
-from symbounds.algebra.term import BINDERS, Atom, Term, number
+from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
+from symbounds.algebra.solve import collect, solve
+from symbounds.algebra.term import BINDERS, INFINITY, ZERO, Atom, Term, number
+from symbounds.prove.checker import classical
 from symbounds.prove.checker.context import Context
+from symbounds.prove.checker.goal import Goal
 from symbounds.prove.search.antiderivative import antiderivative, antidifference
+from symbounds.prove.search.lemmas import apply_lemma
 from symbounds.prove.search.moves import Move, View
 from symbounds.prove.search.series import bigs, opened, slope_in
 
@@ -22,6 +25,7 @@ def primitives(view: View) -> Iterator[Move]:
         if any(a in f.term.atoms() for f in view.context.facts):
             continue
         inside, body = opened(view, a, t)
+        yield from _by_shape(view, a, body, t.atom, inside)
         if (exact := _exact(a, body, t.atom, inside)) is not None:
             yield Move("primitive", (a.term, t, exact, NULL))
             continue
@@ -47,6 +51,7 @@ def converges(view: View) -> Iterator[Move]:
         return
     inside, body = opened(view, a, t)
     yield Move("converges", (t, None))
+    yield from _by_shape(view, a, body, t.atom, inside)
     if (exact := _exact(a, body, t.atom, inside)) is not None:
         yield from (Move("converges", (t, exact * side)) for side in (1, -1))
     yield from (Move("converges", (t, growth)) for growth in _majorants(a, body, t, inside))
@@ -58,7 +63,31 @@ def numerically(view: View) -> Iterator[Move]:
         yield Move("numerically")
 
 
+def _by_shape(view: View, a: Atom, body: Term, t: Atom, inside: Context) -> Iterator[Move]:
+    """Cut an integral at a kink, or recognise Euler's integral."""
+    on_range, n = View(Goal(inside, body, NONNEGATIVE), view.blind), Normalizer(inside)
+    for b in (b for b in on_range.atoms if b.head == "max" and a.head == "integral"):
+        for root in solve(b.args[0] - b.args[1], t, inside):
+            if not on_range.side(t.term - root):
+                yield Move("additive", (a.term, root))
+    if a.head == "integral" and len(body) == 1 and a.args[1:] == (ZERO, INFINITY):
+        ((moving, scale),) = collect(body, t).items()
+        parts = collect(n.log(moving.term), t) if n.knows(moving.term, POSITIVE) else {}
+        order = parts.pop(next(iter(n.log(t.term)))[0], ZERO) + 1
+        if (
+            len(parts) == 1
+            and (power := next(iter(parts))).powers.keys() == {t}
+            and order.rational not in (1, 2)
+        ):
+            values = {"y": scale, "p": order, "x": -parts[power], "k": number(power.powers[t])}
+            yield from apply_lemma(view, classical.GAMMA_INTEGRAL, values)
+
+
 def _exact(a: Atom, body: Term, t: Atom, inside: Context) -> Term | None:
+    """A primitive of the body, where each maximum in it is the argument that seems largest on the range."""
+    on_range = View(Goal(inside, body, NONNEGATIVE))
+    kinks = [(b, on_range.side(b.args[0] - b.args[1])) for b in on_range.atoms if b.head == "max"]
+    body = substitute(body, {b: b.args[side < 0] for b, side in kinks if side}, inside)
     return (antidifference if a.head == "sum" else antiderivative)(body, t, inside)
 
 

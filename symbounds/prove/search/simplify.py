@@ -65,8 +65,9 @@ def use_equations(view: View) -> Iterator[Move]:
                 yield Move("replace", (a.term, view.n.divide(-rest, slope), slope))
     for x in view.variables:
         lower, upper = ends(view.context, x)
-        for value in (low.value for low in lower for high in upper if low.value == high.value):
-            yield Move("replace", (x.term, value, ONE))
+        for value in (end.value for end in lower if end in upper and not end.strict):
+            if Fact.of(x.term - value, NULL) != (view.term, view.signs):
+                yield Move("replace", (x.term, value, ONE))
 
 
 def name_quantities(view: View) -> Iterator[Move]:
@@ -172,7 +173,7 @@ def by_factors(view: View) -> Iterator[Move]:
 def take_logarithms(view: View) -> Iterator[Move]:
     """Two products of exponentials or factorials are compared by their logarithms."""
     heads = {a.head for a in view.term.atoms() if is_transcendental(a)}
-    if len(view.term) == 2 and heads and heads <= {"exp", "factorial"}:
+    if len(view.term) == 2 and heads and heads <= {"exp", "factorial", "power"}:
         first, second = sorted((m.term * c for m, c in view.term), key=lambda t: -view.side(t))
         if view.context.sign(first) == POSITIVE and view.context.sign(second) == NEGATIVE:
             yield Move("both_sides", (first, "log"))
