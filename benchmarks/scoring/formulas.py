@@ -252,6 +252,8 @@ def _same(case: Case, found: Any, expected: str) -> bool:
 
 def latex(case: Case) -> Iterator[Mark]:
     def parse(text: str) -> Any:
+        if case["family"] == "typed":
+            return symbounds.parse(text)
         return symbounds.parse_latex(text, macros=case["macros"])
 
     def grade(found: Any) -> bool:

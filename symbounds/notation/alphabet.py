@@ -63,6 +63,8 @@ SAME_SIGN = {
         \| \Vert \parallel
         \{ \lbrace
         \} \rbrace
+        ( \lparen
+        ) \rparen
         [ \lbrack
         ] \rbrack
         { \bgroup

@@ -101,11 +101,16 @@ class Grammar(Operators):
         return minus
 
     def term(self) -> Formula:
+        subtracted = self.position > 0 and (self.ahead(-1).kind or self.ahead(-1).text in CLOSERS)
         minus = self.negated()
         factors = [self.run()]
-        while self.next in ("*", r"\cdot", r"\times", "/"):
-            if self.advance().text == "/":
+        while self.next in ("*", r"\cdot", r"\times", "/", "//"):
+            if (sign := self.advance().text) == "/":
                 self.quotient(factors)
+            elif sign == "//":  # as in Python, where -a // b rounds -a/b
+                if minus and not subtracted:
+                    factors[0], minus = -factors[0], False
+                factors = [call("floor", mul(*factors) / self.factor())]
             else:
                 factors.append(-self.run() if self.negated() else self.run())
         product = mul(*factors) if len(factors) > 1 else factors[0]
@@ -119,10 +124,11 @@ class Grammar(Operators):
             loose = self.token.gap >= (1 if numeric or self.notation == "unicode" else APART)
             even = self.notation == "plain" or self.token.kind == "function" or loose
             even = even or (numeric and self.next in ("(", "["))
+            even = even and not (numeric and self.token.kind == "function")  # 1/2 log n
             question = "is this factor below the line? Write a/(b c) or (a/b) c."
             if not self.doubt(question, usual=self.token.kind != "function", even=even):
                 break
-            below.append(self.factor())
+            below.append(self.next_factor())
         factors[-1] = divide(factors[-1], mul(*below)) if numeric else factors[-1]
         if not numeric:
             factors.append(ONE / mul(*below))
@@ -132,20 +138,24 @@ class Grammar(Operators):
     def run(self) -> Formula:
         factors = [self.factor()]
         while self.at_factor():
-            if self.token.kind == "number" and self.bare_number():
-                self.refuse("a sign is missing before this number.")
             opener = self.token
-            factors.append(self.factor())
+            factors.append(self.next_factor())
             if opener.text == r"\frac" and all(isinstance(f, Number) for f in factors[-2:]):
                 self.refuse("this may be a mixed number. Put + or a product sign before it.", opener)
         return mul(*factors) if len(factors) > 1 else factors[0]
 
+    def next_factor(self) -> Formula:
+        if self.token.kind == "number" and self.bare_number():
+            self.refuse("a sign is missing before this number. If it is an exponent, put ^ before it.")
+        return self.factor()
+
     def bare_number(self) -> bool:
-        """Whether the number at hand follows another, or a letter that it may be the index of."""
+        """Whether the number at hand follows another, or may be a script that pasting has flattened."""
         before, script = self.ahead(-1), self.position > 1 and self.ahead(-2).text in ("^", "_")
         if script or self.ahead().text == "^":
             return before.kind == "number" and not script and not self.token.gap
-        return before.kind == "number" or (before.kind == "letter" and self.notation == "unicode")
+        closed = before.text == ")" and not self.token.gap and self.notation != "latex"
+        return before.kind == "number" or closed or (before.kind == "letter" and self.notation == "unicode")
 
     def at_factor(self) -> bool:
         token = self.tokens[self.position]
@@ -156,6 +166,12 @@ class Grammar(Operators):
         return token.text in _OPENS_FACTOR or (token.text == "|" and not self.in_bars)
 
     def factor(self) -> Formula:
+        if self.notation == "unicode" and self.next in ("e", "10") and self.ahead().text == "-":
+            flattened = not self.ahead().gap and not self.ahead(2).gap and self.ahead(2).text != "1"
+            if flattened or (self.next == "10" and not self.ahead().gap):
+                self.refuse(
+                    "pasting may have lowered an exponent. Write e^(-x), or e - x with spaces.", self.ahead()
+                )
         return self.postfix(self.primary())
 
     def postfix(self, base: Formula) -> Formula:
@@ -187,12 +203,25 @@ class Grammar(Operators):
         if self.plus_script():
             return call("max", base, 0)
         self.advance()
+        digits = self.token.text if self.token.kind == "number" and self.notation == "latex" else ""
+        if digits[1:] and (self.ahead().text == "^" or not (digits[0] in "01" or isinstance(base, Number))):
+            self.refuse("TeX raises only the first digit. Put the exponent in braces.")
         exponent = self.nested(self.exponent)
+        if self.ahead(-1).kind == "number" and self.notation != "latex" and self.runs_on(base, exponent):
+            self.refuse("this has two readings: is it part of the exponent? Put the exponent in brackets.")
         if self.next == "_" and isinstance(base, Name) and "_" not in base.text and not base.args:
             self.advance()
             head = letter_command(base.text) if WORD.fullmatch(base.text) else base.text
             base = quantity([head, "_{", *self.subscript(), "}"], base.spelling)
         return base if exponent == ONE else Power(base, exponent)
+
+    def runs_on(self, base: Formula, exponent: Formula) -> bool:
+        """Whether a typed exponent may be meant to go on, as in e^-2n and n^1/2."""
+        if self.token.gap:
+            return False
+        if self.next == "/":
+            return exponent in (ONE, -ONE) and self.ahead().kind == "number"
+        return self.token.kind == "letter" and (base == E or base == 2 * ONE)
 
     def exponent(self) -> Formula:
         if self.negated():
@@ -200,8 +229,6 @@ class Grammar(Operators):
         token = self.token
         if self.notation == "plain":
             return self.factor()
-        if token.kind == "number" and len(token.text) > 1 and self.notation == "latex":
-            self.refuse("TeX raises only the first digit. Put the exponent in braces.")
         exponent: Formula
         if token.kind == "letter":
             self.advance()

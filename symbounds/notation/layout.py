@@ -4,6 +4,7 @@ A formula is set from the inside out. Each piece comes back with how tightly it 
 parent brackets it only if that is too loose. The order of terms and factors is the author's.
 """
 
+import math
 from abc import ABC, abstractmethod
 from decimal import Decimal
 from enum import IntEnum
@@ -56,11 +57,13 @@ def digits(n: int) -> str:
 def as_decimal(x: Number) -> tuple[str, int] | None:
     """The digits and the power of ten of a positive number that is best shown as a decimal."""
     p, q = x.value.numerator, x.value.denominator
-    places = q.bit_length()
+    twos = (q & -q).bit_length() - 1
+    fives = round(math.log(q >> twos, 5))
     natural = x.decimal or (q > 1000 and q % 10 == 0) or (q == 1 and p % 10**12 == 0)
-    if not p or not natural or pow(10, places, q):
+    if not p or not natural or q >> twos != 5**fives:
         return None
-    whole = digits(p * 10**places // q)
+    places = max(twos, fives)
+    whole = digits(p * 5 ** (places - fives) << (places - twos))
     figures, exponent = whole.rstrip("0"), len(whole) - places - 1
     if -5 < exponent < max(9, len(figures)):
         return f"{Decimal(f'{figures}e{exponent + 1 - len(figures)}'):f}", 0

@@ -9,9 +9,12 @@ from symbounds.core.formula import (
     INFINITY,
     MINUS_ONE,
     ONE,
+    PI,
     ZERO,
+    Add,
     Big,
     Choice,
+    E,
     Formula,
     Mul,
     Name,
@@ -19,6 +22,7 @@ from symbounds.core.formula import (
     Operator,
     Power,
     Relation,
+    add,
     call,
     exp,
     log,
@@ -41,6 +45,8 @@ _INVERSES = {name[1:] for name in FUNCTIONS if name.startswith("a") and name[1:]
 # Functions that are written in terms of those in the table, by name and number of arguments.
 _DERIVED: dict[tuple[str, int], Callable[..., Formula]] = {
     ("log", 2): lambda x, base: call("log_base", x, base),
+    ("Log", 1): log,
+    ("Log", 2): lambda base, x: call("log_base", x, base),
     ("log2", 1): lambda x: call("log_base", x, 2),
     ("log10", 1): lambda x: call("log_base", x, 10),
     ("log1p", 1): lambda x: log(1 + x),
@@ -205,13 +211,22 @@ class Operators(Names):
                 break
             factors.append(self.factor())
         argument = mul(*factors)
-        if self.next == "/" and function.text.startswith("log") and simple:
-            confidence = self.ahead().text == "delta" and self.ahead(2).text != "^"
-            question = "is the quotient inside the logarithm? Write log(a/b) or log(a)/b."
-            if argument == ONE or self.doubt(question, usual=confidence, even=confidence):
-                self.advance()
-                return argument / self.nested(lambda: self.bare_argument(function._replace(text="")))
+        if self.next == "/" and function.text and self.holds_quotient(function.text, argument, simple):
+            self.advance()
+            return argument / self.nested(lambda: self.bare_argument(function._replace(text="")))
         return argument
+
+    def holds_quotient(self, function: str, top: Formula, simple: bool) -> bool:
+        """Whether f a/b is f(a/b), as in log 1/x, log 2/δ and sin π/2, or f(a)/b, as in log n/n."""
+        below, numeric = self.ahead(), isinstance(top, Number)
+        question = "is the quotient inside the function? Write f(a/b) or f(a)/b."
+        if not function.startswith("log"):
+            angle = PI in (top, *top.parts)
+            return below.kind == "number" and self.doubt(question, usual=angle, even=not angle)
+        bare = self.ahead(2).text != "^"
+        confidence = below.text == "delta" and bare
+        even = (below.text == "eps" and bare) if numeric else (confidence or E in top.parts)
+        return top == ONE or ((simple or even) and self.doubt(question, usual=confidence, even=even))
 
     # Sums, products, integrals and extrema
 
@@ -268,6 +283,10 @@ class Operators(Names):
             limits[script] = self.enclosed(self.formula) if self.next in ("{", "(") else self.first_token()
         if len(limits) < 2:
             self.refuse("an integral needs both its limits.", sign)
+        if self.next == "d" and (end := self.name_end(self.position + 1)) and self.tokens[end].gap >= APART:
+            self.advance()  # the differential first, as physicists write it
+            index = self.variable()
+            return Big("integral", self.term(), index, limits["_"], limits["^"])
         stop = self.position - 1
         while self.tokens[stop := self.find({"d", *RELATIONS}, stop + 1)].text == "d":
             after = self.tokens[self.name_end(stop + 1)]
@@ -279,18 +298,33 @@ class Operators(Names):
         return None
 
     def big_call(self, kind: str) -> Formula:
-        """SymPy's Sum(f, (t, 1, T), ...), whose first range is the innermost."""
-        body = self.formula()
-        for _ in range(limits.NESTING):
-            self.expect(",")
-            token = self.token
-            index, *ends = self.enclosed(self.listed) if self.next == "(" else self.listed()
-            if not isinstance(index, Name) or len(ends) != 2:
-                self.refuse("write the range as (t, 1, T).", token)
-            body = Big(cast(Kind, kind), body, index, *ends)
-            if self.next == END:
-                return body
-        raise too_deep()
+        """SymPy's Sum(f, (t, 1, T), ...) gives the innermost range first; Mathematica and Python, last."""
+        body, ranges = self.formula(), list[tuple[Name, Formula, Formula]]()
+        inward = self.next == "for" or self.ahead().text == r"\{"
+        while not ranges or self.next != END:
+            ranges.append(self.python_range() if self.accept("for") else self.listed_range())
+        if len(ranges) > limits.NESTING:
+            raise too_deep()
+        for index, low, high in reversed(ranges) if inward else ranges:
+            body = Big(cast(Kind, kind), body, index, low, high)
+        return body
+
+    def listed_range(self) -> tuple[Name, Formula, Formula]:
+        self.expect(",")
+        token = self.token
+        index, *ends = self.enclosed(self.listed) if self.next in ("(", r"\{") else self.listed()
+        if not isinstance(index, Name) or len(ends) != 2:
+            self.refuse("write the range as (t, 1, T).", token)
+        return index, ends[0], ends[1]
+
+    def python_range(self) -> tuple[Name, Formula, Formula]:
+        index, token = self.variable(), self.token
+        called = [self.advance().text for _ in range(2)] == ["in", "range"] and self.next == "("
+        if not called or len(ends := self.enclosed(self.listed)) > 2:
+            self.refuse("write the range as in: for t in range(1, T + 1).", token)
+        low, stop = ends if ends[1:] else (ZERO, *ends)
+        plus_one = isinstance(stop, Add) and stop.terms[-1] == ONE
+        return index, low, add(*stop.parts[:-1]) if plus_one else stop - 1
 
     def extremum(self) -> Name:
         word = self.advance().text

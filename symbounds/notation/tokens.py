@@ -139,12 +139,17 @@ class _Sorter:
         if not (match := _NUMBER.match(text)):
             dots = len(text) - len(text.lstrip("."))
             found = "." * min(dots, 3)
-        elif match[1] and not (self.pasted or text.startswith("1e") or "." in match[0]):
+        elif match[1] and not (text.startswith("1e") or "." in match[0] or self.stands_alone(len(match[0]))):
             found = text[: match.start(1)]
         else:
             found = match[0]
         del self.stack[len(self.stack) - len(found.replace(r"\,", ",")) + 1 :]
         self.emit(re.sub(r"\{,\}|\\,", "", SAME_SIGN.get(found, found)), first, "number" if match else "")
+
+    def stands_alone(self, length: int) -> bool:
+        """Whether no letter touches a pasted number: 2e-3 is one, but 2e-2nε² has lost its exponent."""
+        after = self.stack[-length] if length <= len(self.stack) else Token("+", 0)
+        return self.pasted and (after.gap > 0 or not after.text[-1].isalpha() or after.text in JOINING)
 
     def letters(self, first: Token) -> None:
         run = [first]

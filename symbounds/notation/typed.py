@@ -1,4 +1,7 @@
-"""The tokens of plain text, where a run of letters is one name."""
+"""The tokens of plain text, where a run of letters is one name.
+
+The habits of Python (np.exp, //), MATLAB (.^) and Mathematica (Sqrt[2 Pi]) are read as they are meant there.
+"""
 
 import re
 
@@ -11,30 +14,48 @@ from symbounds.notation.alphabet import (
     TEX_FUNCTIONS,
 )
 from symbounds.notation.rows import tidy
-from symbounds.notation.source import FAR, Token
+from symbounds.notation.source import FAR, Token, Unreadable
 
 _PLAIN = re.compile(
     r"""(\s*)(?:(?P<number>(?:[0-9]+(?:_[0-9]{3})*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-    |(?P<letter>[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)|(?P<quoted>`[^`]*`)
-    |(?P<sign>\*\*|[<>=!:]=|->|=>|[<>]~|\.\.\.?|\S))""",
+    |(?P<module>(?:np|numpy|math|mp|mpmath|sp|sympy|torch|jnp|(?:scipy\.)?special)\.(?=[A-Za-z]))?
+     (?P<letter>[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)|(?P<quoted>`[^`]*`)
+    |\.(?P<elementwise>[*/^])|(?P<sign>\*\*|//|[<>=!:]=|->|=>|[<>]~|\.\.\.?|\S))""",
     re.VERBOSE,
 )
 
 _DECORATIONS = {"hat": r"\hat", "bar": r"\bar", "tilde": r"\tilde"}
+_SIGNS = SAME_SIGN | {"{": r"\{", "}": r"\}", "choose": r"\choose"}
+_IN_MODULES = {
+    "minimum": "min",
+    "maximum": "max",
+    "power": "pow",
+    "fabs": "abs",
+    "gammaln": "lgamma",
+    "E": "e",
+}
+_IN_MATHEMATICA = {"[": "(", "]": ")", "Pi": "pi", "E": "e"}
+_CAPITALISED_CALL = re.compile(r"\b([A-Z][A-Za-z0-9]+)\[")
+_RUN_TOGETHER = re.compile(r"[A-Za-z]{0,2}(?:log(?:log)?2?|sqrt)[A-Za-z0-9]|ln[A-Za-z0-9]|[a-z]ln[a-z]")
 
 
 def plain_tokens(text: str) -> list[Token]:
     tokens: list[Token] = []
+    heads = {word: word.lower() for word in _CAPITALISED_CALL.findall(text) if word.lower() in FUNCTION_WORDS}
+    dialect = _IN_MATHEMATICA | heads | {"Log": "Log"} if heads else {}
     for match in _PLAIN.finditer(text.rstrip()):
         kind = match.lastgroup or ""
         word, at, gap = match[kind], match.start(kind), FAR if "\n" in match[1] else int(bool(match[1]))
-        if kind == "sign" or word in SAME_SIGN:
-            word = {"{": r"\{", "}": r"\}"}.get(word) or SAME_SIGN.get(word, word)
-            tokens.append(Token(word, at, gap))
+        following = text[match.end() : match.end() + 9].lstrip()[:1]
+        word = (_IN_MODULES if match["module"] else dialect).get(word, word)
+        if word == "Log" and dialect:  # whose base comes first
+            tokens.append(Token(word, at, gap, "function"))
+        elif word in ("%", "mod") and (following.isalnum() or following == "(") and tokens:
+            raise Unreadable("a remainder is not read. Write a - b*floor(a/b), or 5%*x for a percentage.", at)
+        elif kind in ("sign", "elementwise") or word in _SIGNS:
+            tokens.append(Token(_SIGNS.get(word, word), at, gap))
         elif kind == "letter":
-            tokens += _identifier(
-                word, at, gap, called=text[match.end() : match.end() + 9].lstrip()[:1] == "("
-            )
+            tokens += _identifier(word, at, gap, called=dialect.get(following, following) == "(")
         else:
             tokens.append(Token(word.replace("_", "") if kind == "number" else word, at, gap, kind))
     return tidy(tokens)
@@ -43,10 +64,15 @@ def plain_tokens(text: str) -> list[Token]:
 def _identifier(word: str, at: int, gap: int, called: bool) -> list[Token]:
     """A word of plain text. c1 and c_1 are both c with a subscript, and p_hat has an accent."""
     head, _, tail = word.partition("_")
-    if head in FUNCTION_WORDS and (called or head.rstrip("012") in TEX_FUNCTIONS):
+    if head in FUNCTION_WORDS and (called or head.rstrip("012") in (*TEX_FUNCTIONS, "sqrt")):
         first = Token(FUNCTION_WORDS[head], at, gap, "function")
     elif word in KEYWORDS:
         return [Token(word, at, gap)]
+    elif _RUN_TOGETHER.fullmatch(word):
+        raise Unreadable(
+            f"{word} runs a function into its argument. Write it as in n*log(n), or `{word}` for one name.",
+            at,
+        )
     else:
         stem = head.rstrip("0123456789")
         if not tail and (len(stem) == 1 or stem in GREEK or stem in SAME_LETTER):

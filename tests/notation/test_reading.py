@@ -62,6 +62,15 @@ READINGS = r"""
     ⌈log₂ n⌉ + ∛x + ¼x + 5 %                ==> ceil(log2(n)) + x^(1/3) + x/4 + 1/20
     ∑ᵢ₌₁ⁿ 1/i + ε^10                        ==> Sum(1/i, (i, 1, n)) + epsilon^10
     2m + n! + |x| + -2^2 + 2^3^2            ==> 2*m + factorial(n) + Abs(x) + 508
+    \ln 2/\delta + \sin\pi/2 + 1/2\log n    ==> log(2/delta) + 1 + log(n)/2
+    2^10 \epsilon^0.5                       ==> 1024*sqrt(epsilon)
+    m^{(1-\alpha)} + p^{(n-k)}              ==> m^(1-alpha) + p^(n-k)
+    sqrt n + (n choose k) + x.^2            ==> sqrt(n) + binomial(n, k) + x^2
+    np.minimum(x, math.pi) + np.e           ==> min(x, pi) + e
+    -a // 2 - b // 3                        ==> floor(-a/2) - floor(b/3)
+    sum(i*j for i in range(n) for j in range(1, i + 1))   ==> Sum(i*j, (j, 1, i), (i, 0, n - 1))
+    Sum[i j, {i, 1, n}, {j, 1, i}]          ==> Sum(i*j, (j, 1, i), (i, 1, n))
+    Log[2, n] + Gamma[n] Pi + E^x           ==> log2(n) + gamma(n)*pi + exp(x)
 """
 
 
@@ -90,9 +99,20 @@ REFUSALS = r"""
     sqr(x)              ==> not a known         ==> (
     1/2m                ==> two readings        ==> m
     d/n\log n           ==> two readings        ==> \
-    \log 2/\delta       ==> two readings        ==> /
+    \log n/\delta       ==> two readings        ==> /
     √2x                 ==> two readings        ==> x
-    $2^10$              ==> first digit         ==> 1
+    \log |H|/\delta     ==> two readings        ==> /
+    \log 2/\epsilon     ==> two readings        ==> /
+    \cos x/2            ==> two readings        ==> /
+    \sigma^22^n         ==> first digit         ==> 2
+    e^-2n               ==> part of the exponent    ==> n
+    n^1/2               ==> part of the exponent    ==> /
+    n logn              ==> n*log(n)            ==> l
+    5 % 2               ==> remainder           ==> %
+    2e−2nε²             ==> lowered an exponent ==> −
+    4 × 10−3            ==> lowered an exponent ==> −
+    ln(1/δ)/ε2          ==> exponent            ==> 2
+    (b − a)2            ==> exponent            ==> 2
     2 3                 ==> sign is missing     ==> 3
     1½                  ==> mixed number        ==> ½
     \foo + 1            ==> macros              ==> \
@@ -213,7 +233,7 @@ g = read_name("g_t")
 @pytest.mark.parametrize(
     ("source", "domain"),
     [
-        ("0 < eps, delta < 1", Domain((ZERO < eps, ZERO < delta, eps < 1, delta < 1))),  # noqa: SIM300
+        ("0 < eps, delta < 1", Domain((ZERO < eps, ZERO < delta, eps < 1, delta < 1))),
         ("x, y > 0", Domain((x > 0, y > 0))),
         ("2*m >= x, y > 0", Domain((2 * m >= x, y > 0))),
         ("x > 0 and y < 1; m, T in Z", Domain((x > 0, y < 1), frozenset([m, T]))),
