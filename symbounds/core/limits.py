@@ -5,6 +5,7 @@ NESTING = 50  # brackets, functions and exponents inside one another
 MACRO_TOKENS = 200_000  # what the macros of one formula may expand to
 EXACT_BITS = 100_000  # a rational number held exactly; larger ones stay as powers
 DIGITS = 100_000
+ARRAY_POINTS = 100_000_000  # of one call of `evaluate`, after broadcasting
 FILE_BYTES = 20_000_000
 TABLE_VALUES = 1_000_000  # functions times points, in a finite class
 TABLE_BITS = 2_000_000_000  # those values over their common denominator

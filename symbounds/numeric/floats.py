@@ -76,6 +76,8 @@ def _logarithm(x: Formula) -> Formula:
 def _in_logarithms(x: Formula) -> Formula:
     if isinstance(x, Big):
         return x
+    if isinstance(x, Call) and x.function == "log_base":
+        return _in_logarithms(log(x.args[0])) / _in_logarithms(log(x.args[1]))
     if isinstance(x, Call) and x.function == "log" and _is_steep(x.args[0]):
         x = _logarithm(x.args[0])
     elif isinstance(x, Mul | Power) and _is_steep(x):

@@ -174,11 +174,42 @@ def test_threads_agree_and_leave_the_precision_alone():
         ("ceiling(log(m)/log(2))", [8, 9, 2**29]),
         ("ceiling(100*m)", [0.07, 0.071]),
         ("Sum(1/t, (t, 1, m))", [1, 10, 10**9]),
+        ("Sum(binomial(m, i)*ceiling(2/0.1)^i, (i, 0, 5))", [0, 3, 4.5, 1e6]),
+        ("Sum(binomial(m, i), (i, 0, 5))", [10, 1e6]),
+        ("(m if m > 0 else Sum(k, (k, 1, 1/2)))", [1, 2]),
+        ("harmonic(m)", [1e-12, 1]),
+        ("10^300*erfc(m) + 10^-12", [26.8, 27]),
+        ("log(exp(log(m))) + 1", [1.0, 1.0]),
+        ("log(m, 2) + exp(-m)", [800, 900]),
+        ("m - 2^53", np.array([2**53 + 1, 2**62])),
+        ("m^3", np.array([100, 120], dtype=np.int8)),
     ],
 )
 def test_arrays_suffer_no_overflow_or_cancellation(formula, m):
     truth = [float(evaluate(formula, {"m": point})) for point in np.asarray(m).tolist()]
     assert evaluate(formula, {"m": np.asarray(m)}) == pytest.approx(truth, rel=1e-10, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("m", "words"),
+    [
+        ([1, np.nan], "finite"),
+        ([2**53 + 1, 0.5], "either finite floats or 64-bit integers"),
+        (np.ma.array([1.0, 2.0], mask=[0, 1]), "no mask"),
+        ([5, -2], "no value at m = -2"),
+        (range(10**12), "in parts"),
+        (np.broadcast_to(1.0, (10**6, 10**6)), "in parts"),
+    ],
+)
+def test_arrays_that_cannot_be_evaluated_are_refused(m, words):
+    with pytest.raises(BadInput, match=words):
+        evaluate("binomial(m, 3)", {"m": m})
+
+
+def test_a_tail_that_underflows_is_zero_only_where_it_does():
+    m = np.linspace(0, 5000, 600_001)
+    m[-7] = 1
+    np.testing.assert_allclose(evaluate("exp(-m)", {"m": m}), np.exp(-m), rtol=1e-12, atol=0)
 
 
 def test_long_arrays_broadcast():
