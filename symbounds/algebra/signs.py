@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Protocol, TypeAlias
 
 from symbounds.algebra.term import Atom, Rational, Term
+from symbounds.core.deadline import tick
 from symbounds.core.formula import Operator
 
 Signs: TypeAlias = int  # a subset of {negative, zero, positive}, one bit each
@@ -85,6 +86,7 @@ class _Nothing:
     variables: frozenset[Atom] = frozenset()
 
     def sign(self, term: Term) -> Signs:
+        tick()
         found = {c > 0 for _, c in term}
         strict = [all(map(self._positive, m.powers)) for m, _ in term]
         weak = all(self._positive(a) or e.q > 1 or e.p % 2 == 0 for m, _ in term for a, e in m.powers.items())

@@ -8,7 +8,7 @@ from symbounds.cli import status
 from symbounds.core.domain import Domain
 from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown, rows_text
-from symbounds.notation.text import plain
+from symbounds.notation.text import plain, text
 
 DIGITS = 6  # of a number that is one part of an answer
 
@@ -35,7 +35,7 @@ class Answer(NamedTuple):
         if format == "latex":
             return self.table.latex().rstrip() if self.table else f"\\[\n{self.shown.latex()}\n\\]"
         rows = str(self.shown) if unicode else rows_text(list(map(_in_ascii, self.shown.rows())))
-        return f"{rows}\n\n{self.table}" if self.table else rows
+        return f"{rows}\n\n{self.table.aligned(text if unicode else plain)}" if self.table else rows
 
 
 def where(domain: Domain) -> Words:

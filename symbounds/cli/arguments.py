@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import partial
+from math import inf
 from typing import Any, NamedTuple, NoReturn
 
+from symbounds.core.deadline import DEFAULT_TIMEOUT
 from symbounds.core.errors import BadInput
 
 
@@ -19,7 +21,7 @@ class Verb(NamedTuple):
 
 
 _ASKED = "--assume --macros --timeout"
-_SHOWN = f"formulas --at --invert --at-most --optimize --maximize --forms {_ASKED}"
+_SHOWN = f"formulas --at --invert --at-most --tune --optimize --maximize --forms {_ASKED}"
 
 VERBS = {
     "eval": Verb(
@@ -43,7 +45,7 @@ VERBS = {
     "invert": Verb(
         "questions.invert",
         "solve an inequality for one variable, such as a sample size",
-        f"inequality unknown --at-most --at --digits {_ASKED}",
+        f"inequality unknown --at-most --tune --at --digits {_ASKED}",
         "invert '2*exp(-2*m*eps^2) <= delta' m --assume 'm in Z, 0 < delta < 1' --at eps=0.1,delta=0.05",
     ),
     "optimize": Verb(
@@ -93,14 +95,14 @@ VERBS = {
     "report": Verb(
         "documents.report",
         "build derivations as LaTeX, PDF and HTML",
-        "derivations --folder --no-pdf --templates --proved",
+        "derivations --folder --no-pdf --full --templates --proved",
         "report my_derivation.py -o build",
         ("text", "json"),
     ),
     "audit": Verb(
         "documents.audit",
         "check the algebra of a LaTeX or Markdown paper",
-        "paper --assume --only --show --strict --timeout",
+        "paper --assume --only --show --strict --each",
         "audit paper.tex --show unknown,skipped",
         ("text", "json"),
     ),
@@ -128,6 +130,13 @@ def _seconds(text: str) -> float:
     if not re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)(e-?[0-9]+)?|inf", text) or not float(text):
         raise argparse.ArgumentTypeError(f"a positive number of seconds is needed, not {text.strip()!r}")
     return float(text)
+
+
+class _WholeLimit(argparse.Action):
+    def __call__(
+        self, parser: object, options: argparse.Namespace, seconds: Any, flag: object = None
+    ) -> None:
+        options.timeout = options.in_all = seconds
 
 
 _flag = partial(_argument, action="store_true")
@@ -165,6 +174,7 @@ _ARGUMENTS = {
     "--at-most": _argument(
         metavar="FORMULA", help="the right side, where only a formula or a catalog name is given"
     ),
+    "--tune": _argument(metavar="NAME", help="a parameter to make best, or to choose: alpha, or alpha=eps/4"),
     "--positive": _argument(
         nargs="?",
         const=True,
@@ -176,7 +186,18 @@ _ARGUMENTS = {
         type=_count, metavar="N", help="significant digits (default: 15 for eval, otherwise 6)"
     ),
     "--timeout": _argument(
-        type=_seconds, default=10.0, metavar="SECONDS", help="for each part of the answer (default: 10)"
+        type=_seconds,
+        action=_WholeLimit,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="for the whole command (default: 10 for each part of the answer)",
+    ),
+    "--each": _argument(
+        "--timeout",
+        type=_seconds,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="for each step (default: 10)",
     ),
     "--macros": _argument(metavar="FILE", help="a LaTeX file whose macros the formulas use"),
     "--maximize": _flag(help="seek the maximum"),
@@ -209,6 +230,7 @@ _ARGUMENTS = {
         "-o", "--output", default="build", metavar="FOLDER", help="where to write (default: build)"
     ),
     "--no-pdf": _flag(help="do not run pdflatex"),
+    "--full": _flag(help="run experiments at their full size"),
     "--templates": _argument(metavar="FOLDER", help="templates to use in place of the bundled ones"),
     "--proved": _flag("--strict", help="exit with 3 if there is a warning, such as an unproved step"),
     "--only": _repeated(
@@ -292,7 +314,7 @@ def _parser(name: str) -> _Parser:
     parser.add_argument(
         "--format", choices=verb.formats, default="text", help="of the answer (default: text)"
     )
-    parser.set_defaults(run=verb.run, example=f"symbounds {verb.example}")
+    parser.set_defaults(run=verb.run, in_all=inf, example=f"symbounds {verb.example}")
     return parser
 
 

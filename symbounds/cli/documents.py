@@ -1,5 +1,6 @@
 """The verbs whose subject is stored: the catalog, a class, a derivation, a paper or a proof."""
 
+import os
 from argparse import Namespace
 
 import symbounds as sb
@@ -68,6 +69,8 @@ def report(options: Namespace) -> Answer:
             options.output,
             pdf=not options.no_pdf,
             templates=options.templates,
+            full=options.full,
+            workers=min(os.cpu_count() or 1, 4),
             progress=progress,
         )
     if built.failed:

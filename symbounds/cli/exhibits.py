@@ -43,8 +43,10 @@ def table(options: Namespace) -> Answer:
 def _exhibited(options: Namespace, given: Inputs) -> list[Any]:
     if options.invert and options.optimize:
         raise BadInput("choose one of --invert and --optimize.")
-    if (options.at_most and not options.invert) or (options.maximize and not options.optimize):
-        raise BadInput("--at-most goes with --invert, and --maximize with --optimize.")
+    if ((options.at_most or options.tune) and not options.invert) or (
+        options.maximize and not options.optimize
+    ):
+        raise BadInput("--at-most and --tune go with --invert, and --maximize with --optimize.")
     if options.forms and not (options.invert or options.optimize):
         raise BadInput("a formula has no --forms to choose from. They go with --invert or --optimize.")
     if options.invert:

@@ -84,7 +84,10 @@ class Inputs:
     def inversion(self, argument: str, unknown: str) -> Any:
         asked, at_most = self.demand(argument)
         inequality = read.read_relation(asked, self.macros) if at_most is None else asked
-        return sb.invert(inequality, self.name(unknown), self.domain, self._options.timeout, at_most=at_most)
+        x, timeout, tune = self.name(unknown), self._options.timeout, self._options.tune
+        if tune is not None:
+            tune = read.read_values(tune, self.macros) if "=" in tune else self.name(tune)
+        return sb.invert(inequality, x, self.domain, timeout, at_most=at_most, tune=tune)
 
     @property
     def domain(self) -> Domain:

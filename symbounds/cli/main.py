@@ -5,6 +5,7 @@
     questions, exhibits, documents
                 one function for each verb
     answer      what it gives, in each format
+    clock       the time limit of the whole
     terminal    colour, progress, and streams that fail
 
 An answer is computed whole before any of it is printed, so a refusal or Ctrl-C leaves no partial
@@ -16,6 +17,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from symbounds.cli import arguments, status, terminal
+from symbounds.cli.clock import whole_limit
 from symbounds.core.errors import SymboundsError, Undecided
 
 
@@ -24,6 +26,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
         return status.INTERRUPTED
+    except MemoryError:
+        terminal.complain("unknown: memory ran out. Ask for fewer digits or values, or simplify the formula.")
+        return status.UNKNOWN
     except Exception as error:  # left to Python, its status would be that of a refutation
         sys.excepthook(type(error), error, error.__traceback__)
         print("symbounds: this is a bug in symbounds, and says nothing of your question.", file=sys.stderr)
@@ -34,9 +39,10 @@ def _run(argv: Sequence[str]) -> int:
     try:
         options = arguments.parse(argv)
         module, _, function = options.run.partition(".")
-        answer = getattr(import_module(f"symbounds.cli.{module}"), function)(options)
-        styled = options.format == "text" and not answer.table
-        terminal.show(answer.written(options.format, terminal.is_unicode()), styled)
+        with whole_limit(options.in_all):
+            answer = getattr(import_module(f"symbounds.cli.{module}"), function)(options)
+            written = answer.written(options.format, terminal.is_unicode())
+        terminal.show(written, styled=options.format == "text" and not answer.table)
         return answer.status
     except arguments.Help as asked:
         terminal.show(str(asked), styled=False)

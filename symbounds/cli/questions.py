@@ -61,13 +61,18 @@ def constant(options: Namespace) -> Answer:
 def invert(options: Namespace) -> Answer:
     given, digits = Inputs(options), options.digits or DIGITS
     size, values = given.inversion(options.inequality, options.unknown), given.values
-    numeric = values or size.relation.names() == {size.unknown}
+    numeric = values or not size.parameters
+    wanted = numeric and options.format == "json"  # found first, while there is time
+    threshold = _decimal(size.at(values, _guarded(digits)), digits) if wanted else None
     shown = size.summary(values, digits) if numeric else size
     forms = {name: size.form(name) for name in ("exact", "explicit", "simple", "order")}
 
     def fields() -> dict[str, Any]:
-        threshold = _decimal(size.at(values, _guarded(digits)), digits) if numeric else None
-        return {"direction": size.direction, "threshold": threshold, **_formulas(forms)}
+        found = {"direction": size.direction, "threshold": threshold, **_formulas(forms)}
+        if options.tune is not None:
+            found["choice"] = size.chosen and plain(size.chosen.equation.right)
+            found["best"] = _decimal(size.parameter_at(values, _guarded(digits)), digits) if numeric else None
+        return found
 
     return Answer(shown, done_if(numeric, *forms.values()), fields)
 
@@ -85,9 +90,23 @@ def optimize(options: Namespace) -> Answer:
         maximize=options.maximize,
         timeout=options.timeout,
     )
-    if values or best.objective.names() <= {*names}:
-        return Answer(best.summary(values, digits))
-    return Answer(best, done_if(best.form("minimum"), best.minimum_rate))
+    numeric, at = values or best.objective.names() <= {*names}, None
+    if numeric and options.format == "json":
+        argmin, minimum = best.at(values, _guarded(digits))
+        places = zip(names, argmin if names[1:] else [argmin], strict=True)
+        at = {
+            "argmin": {plain(x): _decimal(y, digits) for x, y in places},
+            "minimum": _decimal(minimum, digits),
+        }
+
+    def fields() -> dict[str, Any]:
+        argmins = {plain(x): best.form("argmin", x) for x in names}
+        forms = _formulas({"minimum": best.form("minimum"), "balanced": best.form("balanced")})
+        return {"at": at, "argmin": {x: form and plain(form.formula) for x, form in argmins.items()}, **forms}
+
+    if numeric:
+        return Answer(best.summary(values, digits), fields=fields)
+    return Answer(best, done_if(best.form("minimum"), best.minimum_rate), fields)
 
 
 def rate(options: Namespace) -> Answer:
@@ -113,9 +132,18 @@ def compare(options: Namespace) -> Answer:
         given.name(options.variable),
     )
     found = sb.compare(first, second, x, given.domain, options.timeout)
-    if given.values or (found.first - found.second).names() <= {x}:
-        return Answer(found.summary(given.values, options.digits or DIGITS))
-    return Answer(found, done_if(found.eventually))
+    values, digits, at = given.values, options.digits or DIGITS, None
+    numeric = values or (found.first - found.second).names() <= {x}
+    if numeric and options.format == "json":
+        at = [_decimal(y, digits) for y in found.crossovers_at(values, _guarded(digits))]
+
+    def fields() -> dict[str, Any]:
+        crossovers = [plain(read_formula(y)) for y in found.crossovers]
+        return {"at": at, "crossovers": crossovers, "smaller": found.smaller, "eventually": found.eventually}
+
+    if numeric:
+        return Answer(found.summary(values, digits), fields=fields)
+    return Answer(found, done_if(found.eventually), fields)
 
 
 def _guarded(digits: int) -> int:

@@ -15,6 +15,7 @@ from symbounds.core.errors import BadInput, OutOfTime
 DEFAULT_TIMEOUT = 10.0
 
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
+_latest: ContextVar[tuple[float, float]] = ContextVar("latest", default=(inf, inf))
 
 
 @contextmanager
@@ -24,15 +25,29 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         seconds = inf
     if not isinstance(seconds, int | float) or not seconds > 0:
         raise BadInput(f"timeout must be a positive number of seconds, not {seconds!r}.")
-    token = _deadline.set(min(_deadline.get(), (monotonic() + seconds, seconds)))
+    token = _deadline.set(min(_deadline.get(), _latest.get(), (monotonic() + seconds, seconds)))
     try:
         yield
     finally:
         _deadline.reset(token)
 
 
+@contextmanager
+def in_all(seconds: float) -> Iterator[None]:
+    """Let the time limits within the block share this long. What lies between them, such as printing, goes on."""
+    token = _latest.set((monotonic() + seconds, seconds))
+    try:
+        yield
+    finally:
+        _latest.reset(token)
+
+
+def out_of_time(seconds: float) -> OutOfTime:
+    return OutOfTime(f"no answer within the time limit of {seconds:g} s. Raise `timeout` to try longer.")
+
+
 def tick() -> None:
     """Raise `OutOfTime` if the deadline has passed."""
     end, seconds = _deadline.get()
     if monotonic() > end:
-        raise OutOfTime(f"no answer within the time limit of {seconds:g} s. Raise `timeout` to try longer.")
+        raise out_of_time(seconds)

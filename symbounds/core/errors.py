@@ -4,6 +4,11 @@
 class SymboundsError(Exception):
     """The base of every refusal."""
 
+    def __str__(self) -> str:
+        """A very long formula loses its middle, so that the way out stays in sight."""
+        lines = super().__str__().split("\n")
+        return "\n".join(x if len(x) < 1200 else f"{x[:400]} ... {x[-400:]}" for x in lines)
+
 
 class BadInput(SymboundsError):
     """The question is at fault: it cannot be read, lacks a value, or contradicts itself."""

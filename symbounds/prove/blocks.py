@@ -109,14 +109,14 @@ class Blocks:
                     w = constant * as_formula(product - single(block))
                     yield [call("min", *args[:i], w * piece, *args[i + 1 :]) for piece in pieces]
 
+    @np.errstate(all="ignore")
     def supremum(self, a: Product, b: Product) -> float | None:
         """The largest log(a/b) seen, unless it seems unbounded."""
         terms = [float(e) * self._logs(block) for block, e in ordered(combined((a, 1), (b, -1)))]
         if not terms:
             return 0.0
-        with np.errstate(invalid="ignore"):
-            total: Any = sum(terms)
-            noise = 1e-12 * sum(map(abs, terms))
-            logs = np.where(np.isfinite(total) & (noise > 1e-6) & (abs(total) < 1e3 * noise), np.nan, total)
+        total: Any = sum(terms)
+        noise = 1e-12 * sum(map(abs, terms))
+        logs = np.where(np.isfinite(total) & (noise > 1e-6) & (abs(total) < 1e3 * noise), np.nan, total)
         largest = float(np.max(logs, initial=-np.inf, where=~np.isnan(logs)))
         return None if largest > 200 or rises(logs).any() else largest

@@ -13,6 +13,7 @@ from typing import TypeAlias
 
 from flint import arb
 
+from symbounds.core.deadline import tick
 from symbounds.core.errors import Undefined, tentatively
 from symbounds.core.formula import Big, Formula, Name, Number, Relation, call, equal, formula
 from symbounds.numeric import certified
@@ -33,6 +34,7 @@ _MOST_DOUBTS = 12  # suspect points that may fail to be confirmed before ties ar
 
 def truth(relation: Relation, point: Point) -> bool | None:
     """Whether the relation certainly holds at the point; None if it is undefined or in doubt."""
+    tick()
     with tentatively():
         return certified.holds(relation, point)
     return None

@@ -99,7 +99,10 @@ class Tabulation:
     table: Table
 
     def __repr__(self) -> str:
-        lines = [[_written(x, text) or "-" for x in row] for row in (self.table.heads, *self.table.rows)]
+        return self.aligned(text)
+
+    def aligned(self, write: Any) -> str:
+        lines = [[_written(x, write) or "-" for x in row] for row in (self.table.heads, *self.table.rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
 
