@@ -26,10 +26,13 @@ class Answer(NamedTuple):
     status: int = status.DONE
     fields: Callable[[], Mapping[str, Any]] = dict  # what JSON holds besides, for programs to read
     table: Any = None  # a `Tabulation`, which text shows under the rows and other formats show alone
+    page: str = ""  # in HTML, unless it went to a file
 
     def written(self, format: str, unicode: bool) -> str:
         if format == "json":
             return _json({**self.fields(), **self.shown.json(), **(self.table.json() if self.table else {})})
+        if format == "html" and self.page:
+            return self.page.rstrip().encode("ascii", "xmlcharrefreplace").decode()
         if format == "csv":
             return self.table.csv().rstrip()
         if format == "latex":

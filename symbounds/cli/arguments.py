@@ -102,9 +102,9 @@ VERBS = {
     "audit": Verb(
         "documents.audit",
         "check the algebra of a LaTeX or Markdown paper",
-        "paper --assume --only --show --strict --each",
+        "paper --assume --only --show --strict --each --page",
         "audit paper.tex --show unknown,skipped",
-        ("text", "json"),
+        ("text", "json", "html"),
     ),
     "verify": Verb(
         "documents.verify",
@@ -239,6 +239,7 @@ _ARGUMENTS = {
     "--show": _argument(
         default="", metavar="STATUSES", help="also list these: unknown,skipped,proved or all"
     ),
+    "--page": _argument("-o", "--output", metavar="FILE", help="save the HTML page in this .html file"),
     "--strict": _flag(help="exit with 1 for a conditional step too"),
 }
 

@@ -82,6 +82,8 @@ def audit(options: Namespace) -> Answer:
     from symbounds.paper.findings import Audit
 
     Audit((), ()).showing(options.show)  # a mistyped status is refused before the work, not after it
+    if options.output and not options.output.lower().endswith((".html", ".htm")):
+        raise BadInput(f"-o saves an HTML page, and {options.output} does not end in .html. Rename it.")
     with terminal.progress("checking") as progress:
         found = sb.audit(
             options.paper,
@@ -89,8 +91,15 @@ def audit(options: Namespace) -> Answer:
             only=options.only,
             timeout=options.timeout,
             progress=progress,
-        )
-    return Answer(found.showing(options.show), found.exit_status(options.strict))
+        ).showing(options.show)
+    answer = Answer(found, found.exit_status(options.strict))
+    if options.output or options.format == "html":
+        from symbounds.render.findings import page, save
+
+        if not options.output:
+            return answer._replace(page=page(found))
+        save(found, options.output)
+    return answer
 
 
 def verify(options: Namespace) -> Answer:

@@ -1,8 +1,10 @@
 """An audit as one HTML page that needs nothing else: suspect lines first, and the rest folded away."""
 
+import os
 from html import escape
 from pathlib import Path
 
+from symbounds.core.errors import BadInput
 from symbounds.core.steps import Words
 from symbounds.notation.latex import latex
 from symbounds.paper.findings import ALARMS, STATUSES, Audit, Finding
@@ -27,6 +29,13 @@ def page(audit: Audit) -> str:
         notes=[escape(f"{note.place}: {note.text}") for note in audit.notes],
         groups=groups,
     )
+
+
+def save(audit: Audit, path: str | os.PathLike[str]) -> None:
+    try:
+        Path(path).write_text(page(audit), encoding="utf-8")
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}. Choose another path.") from None
 
 
 def _entry(finding: Finding) -> Strings:

@@ -197,3 +197,20 @@ def test_audit_exits_as_an_authors_ci_wants(right, status, symbounds):
     run = symbounds("audit", "paper.tex", "--strict")
     assert run.status == status
     assert run.out.startswith("paper.tex:3: ") == bool(status)
+
+
+def test_audit_prints_or_saves_its_page(symbounds):
+    Path("paper.tex").write_text(PAPER.format("x - 2"))
+    printed = symbounds("audit", "paper.tex", "--strict", "--format", "html")
+    saved = symbounds("audit", "paper.tex", "--strict", "--format", "html", "-o", "findings.html")
+    assert printed.status == saved.status == 1
+    assert saved.out.startswith("paper.tex:3: ")
+    for page in (printed.out, Path("findings.html").read_text(encoding="utf-8")):
+        assert page.startswith("<!DOCTYPE html>") and "<code>paper.tex:3</code>" in page and "<math" in page
+
+
+@pytest.mark.parametrize("file", ["paper.tex", "absent/findings.html"])
+def test_audit_saves_its_page_only_where_a_page_can_be(file, symbounds):
+    Path("paper.tex").write_text(PAPER.format("x - 1"))
+    assert symbounds("audit", "paper.tex", "-o", file).status == 2
+    assert Path("paper.tex").read_text() == PAPER.format("x - 1")
