@@ -109,7 +109,7 @@ doc.erratum(
 doc.erratum(
     says="""An order above $k/2$ does not make the target bounded. At $k = 1$ and order $3/4$, the Bessel
     kernel is a target, and grows like $|x|^{-1/4}$ near 0. If the density of the inputs grows like
-    $|x|^{-1/2}$, then every network is at an infinite distance from it. For near 0 the squared error times
+    $|x|^{-1/2}$, then every network is at an infinite distance from it. Near 0, the squared error times
     the density is of order $1/|x|$, and for $0 < t < 1$""",
     holds="Integral(1/x, (x, t, 1)) = log(1/t)",
     assume="0 < t < 1",

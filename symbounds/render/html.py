@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
+from symbounds.core.steps import Words
 from symbounds.derive.document.blocks import Display, Figure
 from symbounds.notation.alphabet import TEX_FUNCTIONS
 from symbounds.notation.text import text
@@ -16,6 +17,7 @@ from symbounds.render.typesetter import Typesetter, figures_of, number_latex
 
 _ORDINARY = (*"/|‖⌊⌋⌈⌉⟨⟩!∇∂∞⊤.",)  # TeX puts no space round these
 _CLOSING = (*")]}|‖⌋⌉⟩!",)
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:)]+")
 _SCRIPTED = ("msub", "msup", "msubsup")
 
 
@@ -64,6 +66,10 @@ class Html(Typesetter):
     def page(self) -> str:
         return self.fill("page", plain_title=escape(text(self.document.title)), **self.contents())
 
+    def words(self, words: Words) -> str:
+        """A browser would break the line between a formula and its punctuation."""
+        return _PUNCTUATED.sub(r'<span class="tied">\g<0></span>', super().words(words))
+
     def text(self, typed: str) -> str:
         return escape(typed, quote=False)
 
@@ -95,7 +101,9 @@ class Html(Typesetter):
         return self.fill("display", lines=rows)
 
     def image(self, x: Figure) -> str:
-        svg = self.drawn(x, "svg").decode()
+        from symbounds.render.figures import drawn
+
+        svg = drawn(x, self.document.symbols, "svg", salt=x.label).decode()
         return re.sub(
             r"<metadata>.*?</metadata>| xmlns(:xlink)?=\"[^\"]*\"", "", svg[svg.index("<svg") :], flags=re.S
         )

@@ -230,7 +230,9 @@ def _written(document: Document, name: str, scratch: Path, looks: Templates) -> 
         f"{name}.html": f"{Html(document, looks, name).page()}\n<!-- {_STAMP} -->\n".encode(),
     }
     for figure in (x for x in walk(document.blocks) if isinstance(x, Figure)):
-        contents[tex.image(figure)] = tex.drawn(figure, "pdf")
+        from symbounds.render.figures import drawn
+
+        contents[tex.image(figure)] = drawn(figure, document.symbols, "pdf")
     for file, content in contents.items():
         (scratch / file).write_bytes(content)
     return [scratch / file for file in contents]

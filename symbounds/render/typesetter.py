@@ -10,7 +10,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from itertools import groupby
 
 from symbounds.core.domain import Domain
@@ -104,19 +104,6 @@ class Typesetter(ABC):
             "heads": [self.words(head) for head in x.heads],
             "rows": [[self.cell(cell) for cell in row] for row in x.rows],
         }
-
-    def drawn(self, x: Figure, format: str) -> bytes:
-        """A picture has no links, so its cross-references are written out."""
-        from symbounds.render.figures import drawn
-
-        def written(piece: Piece) -> Piece:
-            if not isinstance(piece, Mention):
-                return piece
-            kind, number = self.numbers[piece]
-            return f"{kind} {number}" if kind else f"({number})"
-
-        curves = tuple(replace(c, name=Words(tuple(map(written, c.name.pieces)))) for c in x.curves)
-        return drawn(replace(x, curves=curves), self.document.symbols, format, salt=x.label)
 
     def anchor(self, label: str) -> str:
         return f"sb:{self.name}:{label}"

@@ -15,7 +15,7 @@ NAMES = sorted(path.stem for path in FOLDER.glob("[!_]*.py"))
 PACKAGES = r"\usepackage{amsmath, amssymb, graphicx}"
 HOSTS = {
     "article": r"\documentclass{article}" + PACKAGES,
-    "two-columns": r"\documentclass[twocolumn]{article}\usepackage{amsthm, booktabs}" + PACKAGES,
+    "two-columns": r"\documentclass[twocolumn]{article}" + PACKAGES + r"\usepackage{amsthm, booktabs}",
 }
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 

@@ -65,3 +65,12 @@ def test_level_lines_are_those_of_the_formula():
     doc.figure("x", "x", (1, 2), levels=("x + 10*y", "y", (3, 4)))
     surface = doc.document().blocks[0].surface
     assert (surface.z[0][0], surface.z[0][-1], surface.z[-1][0]) == (31, 32, 41)
+
+
+def test_a_legend_holds_no_number_that_the_paper_may_change():
+    doc, bound = Derivation("t"), Bound("R <= 1/T", "T > 0", source="our Lemma")
+    doc.lemma(bound, label="own")
+    doc.figure([bound, "2/T"], "T", (1, 2))
+    assert [text(curve.name) for curve in doc.document().blocks[1].curves] == ["our Lemma", "2/T"]
+    with pytest.raises(sb.SymboundsError, match="caption"):
+        doc.figure({"[@own]": bound}, "T", (1, 2))

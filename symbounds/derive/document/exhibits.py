@@ -20,7 +20,7 @@ from symbounds.core.deadline import time_limit
 from symbounds.core.errors import BadInput, SymboundsError, TooLarge, Undecided
 from symbounds.core.formula import Formula, Number, equal
 from symbounds.core.steps import Words, say
-from symbounds.derive.document.blocks import Curve, Figure, Surface, Table
+from symbounds.derive.document.blocks import Curve, Figure, Mention, Surface, Table
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.prose import capitalized, series
 from symbounds.derive.document.quantities import Point, Quantity, quantities
@@ -248,6 +248,11 @@ def _measured(draft: Draft, data: Any) -> list[Curve]:
 
 
 def _drawable(curve: Curve, log_x: bool, log_y: bool) -> Curve:
+    if Mention in map(type, curve.name.pieces):
+        raise BadInput(
+            "a legend cannot hold a [@label], since its number depends on the paper. Put it in the caption."
+        )
+
     def fits(value: float, logarithmic: bool) -> bool:
         return (1e-150 if logarithmic else -1e150) < value < 1e150
 

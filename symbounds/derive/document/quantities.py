@@ -101,7 +101,7 @@ def _told_apart(name: Words, so_far: list[Words]) -> Words:
 def _of(draft: Draft, thing: object, forms: Sequence[object] | None, alike: bool) -> Iterator[Quantity]:
     match thing:
         case Inversion():
-            yield from _of_inversion(draft, thing, forms)
+            yield from _of_inversion(draft, thing, forms, alike)
         case Optimum():
             yield from _of_optimum(draft, thing, forms or ["argmin", "minimum"][: 1 if alike else 2])
         case Rate():
@@ -118,6 +118,8 @@ def _of(draft: Draft, thing: object, forms: Sequence[object] | None, alike: bool
             known = label_of(draft, thing) or (thing.source and not short)
             name = cited_as(draft, thing) if known else plain.name if short else say("bound")
             subject = say("the bound of {}", name) if known else plain.subject
+            if alike and label_of(draft, thing):  # a legend cannot refer to the page
+                name = say("{}", thing.source) if thing.source else plain.name if short else say("bound")
             yield replace(plain, name=name, subject=subject, measures=say("bound"))
         case _:
             yield _of_formula(draft, read_formula(thing, draft.macros), Domain())
@@ -129,7 +131,9 @@ def _of_formula(draft: Draft, written: Formula, domain: Domain) -> Quantity:
     return Quantity(words, words, measures, formula.names(), domain, lambda *_: formula)
 
 
-def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None) -> Iterator[Quantity]:
+def _of_inversion(
+    draft: Draft, size: Inversion, forms: Sequence[object] | None, drawn: bool
+) -> Iterator[Quantity]:
     """ "at" is the threshold itself. A whole unknown rounds each form to the safe side."""
     x, rising, bound = size.unknown, size.direction == ">=", bound_of(size)
     extreme = say("least {}" if rising else "greatest {}", x)
@@ -161,7 +165,10 @@ def _of_inversion(draft: Draft, size: Inversion, forms: Sequence[object] | None)
         formula = call("ceiling" if rising else "floor", form.formula) if rounded else form.formula
         head = say("{}", str(name) if named else form.formula)
         told = say("its {}", head) if name in ASYMPTOTICS else say("the sufficient values") if named else head
-        if name in shown:
+        if name in shown and drawn:  # a legend cannot refer to the page
+            head = head if named else say("stated")
+            told = say("the {} value {}", head, Mention(shown[name]))
+        elif name in shown:
             head, told = say("from {}", Mention(shown[name])), say("the sufficient values")
         plain = _of_formula(draft, formula, threshold.domain.where(*form.conditions))
         yield replace(plain, name=head, subject=told, measures=threshold.measures)
