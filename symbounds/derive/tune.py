@@ -6,6 +6,7 @@ those of a choice of the parameter: the author's, or one that `inversion.choices
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -108,9 +109,13 @@ class TunedInversion(Inversion):
 
     @property
     def conditions(self) -> list[Any]:
-        """With what the author's choice needs in order to lie in the range."""
-        kept = self._problem.domain.relations if self._own else ()
-        return [sympy_of(r) for r in kept if r not in self._asked.domain.relations] + super().conditions
+        """With what the choice needs in order to lie in the range."""
+        return list(dict.fromkeys([*map(sympy_of, self._needs), *super().conditions]))
+
+    @property
+    def _needs(self) -> tuple[Relation, ...]:
+        held = self._problem.domain.relations if self._taken else ()
+        return tuple(r for r in held if r not in self._asked.domain.relations)
 
     def choose(self, formula: object) -> TunedInversion:
         """The inversion at the author's own value of the parameter, which may hold the unknown."""
@@ -198,6 +203,11 @@ class TunedInversion(Inversion):
             return None
         return super()._result(name)
 
+    def _find(self, name: str) -> forms.Found | None:
+        found = super()._find(name)
+        needs = tuple(r for r in self._needs if self._asked.unknown not in r.variables())
+        return found and found._replace(form=replace(found.form, conditions=needs + found.form.conditions))
+
     @property
     def _is_threshold(self) -> bool:
         return self.is_own or self.is_best
@@ -228,8 +238,7 @@ class TunedInversion(Inversion):
             rows, losses = [*rows, row, summary.BLANK], losses + compared
         if taken is None:
             return [*rows, Row("choice", say("unknown: {}", self._no_choice))]
-        needs = Domain(tuple(r for r in self._problem.domain.relations if r not in asked.domain.relations))
-        provided = say(",  provided {}", needs) if self._own and needs.relations else Words()
+        provided = say(",  provided {}", Domain(self._needs)) if self._needs else Words()
         rows.append(Row("choice", say("{}{}", equal(a, taken.value), provided), tuple(losses)))
         return rows + summary.form_rows(self._problem, self._answers, self.rate, at)
 

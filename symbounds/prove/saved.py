@@ -25,6 +25,7 @@ from symbounds.core.errors import BadInput, OutOfTime, SymboundsError, TooLarge,
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.functions import FUNCTIONS
 from symbounds.notation.read import read_formula
+from symbounds.notation.spelling import SEAL
 from symbounds.notation.text import text as shown
 from symbounds.prove.checker.goal import Rejected, goals_of, require
 from symbounds.prove.checker.replay import Inference, replay
@@ -152,8 +153,8 @@ def _read(document: dict[str, Any]) -> Proof:
         sizes.append(1 if tag == "inference" else size)
     claimed = [(_typed(field(s), Statement), _each(field(by), Inference)) for s, by in document["parts"]]
     for statement, _ in claimed:
-        for name in _names(statement):
-            require(_shows_its_arguments(name), f"{shown(name)} is not stored as it reads")
+        for name in (names := _names(statement)):
+            require(_shows_its_arguments(name, names), f"{shown(name)} is not stored as it reads")
     return Proof(tuple(claimed))
 
 
@@ -163,13 +164,16 @@ def _names(statement: Statement) -> set[Name]:
         *statement.domain.relations,
         *(u.relation for u in statement.domain.universals),
     )
-    return {part for relation in relations for part in relation.excess.walk() if isinstance(part, Name)}
+    parts = [part for relation in relations for part in relation.excess.walk()]
+    indices = {x.index for x in (*parts, *statement.domain.universals) if isinstance(x, formula.Big | ForAll)}
+    return indices | {part for part in parts if isinstance(part, Name)}
 
 
-def _shows_its_arguments(name: Name) -> bool:
-    """False for a name that reads as g_t but is stored as a constant: its reader would be misled."""
+def _shows_its_arguments(name: Name, others: set[Name]) -> bool:
+    """False for a name that reads as g_t but is stored as a constant, beside t: that would mislead."""
     with tentatively():
-        return {x for x in read_formula(shown(name)).variables() if not x.args} <= name.variables()
+        hidden = {x for x in read_formula(shown(name)).variables() if not x.args} - name.variables()
+        return not hidden or (name.text.endswith(SEAL) and hidden.isdisjoint(others))
     return True
 
 

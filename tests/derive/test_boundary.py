@@ -83,6 +83,13 @@ def test_answers_come_back_in_the_users_spelling():
     assert str(sb.compare("c_1/n_1", "c_2/sqrt(n_1)", "n_1").crossover) == "c_1**2/c_2**2"
 
 
+def test_a_saved_proof_may_hold_a_quantity_as_a_number_but_not_under_its_index():
+    assert sb.verify(json.dumps(sb.invert("L_f/m <= eps", "m").proof("simple").json()))
+    saved = json.dumps(sb.check("Sum(gg, (t, 1, T)) = T*gg", "T >= 1").json())
+    assert sb.verify(saved)
+    assert not sb.verify(saved.replace('"gg"', '"g_t?"'))
+
+
 def test_an_answer_holds_the_names_that_a_document_knows():
     doc = sb.Derivation("Names", assume=["c_1 > 0", "eps_0 > 0"], strict=True)
     doc.theorem(sb.invert("c_1/n_1 <= eps_0", "n_1"), form="2*c_1/eps_0")

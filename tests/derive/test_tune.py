@@ -62,6 +62,20 @@ def test_what_a_choice_needs_is_a_condition(best):
         fixed.at({**VALUES, "eps": "0.01"})
 
 
+def test_what_our_own_choice_needs_is_shown_too():
+    size = sb.invert("c + alpha + 1/(alpha*m) <= eps", "m", tune="alpha", timeout=None)
+    assert sb.evaluate(size.simple, "c=0.1, eps=0.3") == size.at("c=0.1, eps=0.3") == 100
+    (condition,) = size.conditions
+    assert sb.check("c < eps", condition).status == "proved"
+    assert "provided" in str(size)
+
+
+def test_the_parameter_of_a_chernoff_bound():
+    tail = "exp(m*(exp(s) - 1)*p - s*m*(p + eps)) <= delta"
+    size = sb.invert(tail, "m", ["m in Z", "delta < 1"], tune="s", timeout=None)
+    assert size.at("p=0.1, eps=0.05, delta=0.01") == math.ceil(math.log(100) / (0.15 * math.log(1.5) - 0.05))
+
+
 def test_a_best_value_in_closed_form_gives_the_exact_threshold():
     rounds = sb.invert("D^2/(2*eta*T) + eta*G^2/2 <= eps", "T", tune="eta", timeout=None)
     assert rounds.is_best

@@ -23,6 +23,7 @@ from symbounds.prove.check import decide
 from symbounds.prove.domains import added, settle
 from symbounds.prove.prover import QUICK, USUAL, prove
 from symbounds.prove.sequences import entangled
+from symbounds.prove.vectors import refuted_on_a_line
 from symbounds.prove.verdict import Verdict, listed
 
 Claim = Relation | Order
@@ -109,6 +110,8 @@ class Scope:
             if fewer != known and (verdict := decide(claim, fewer & needed, effort)).status == "proved":
                 break
         else:
+            if isinstance(claim, Relation) and (refuted := refuted_on_a_line(claim, known & needed)):
+                return refuted
             verdict = decide(claim, known & needed)
         if verdict.status == "refuted" and entangled(claim, verdict.domain):
             doubt = say("As algebra it fails, at {}. If a law of norms or expectations gives it, cite it.",
@@ -139,7 +142,11 @@ class Scope:
                 yield say("{} was not used, since it needs {}.", fact.holds, lacking)
 
     def _usable(self) -> list[Domain]:
-        return [self._written_out(fact.holds) for fact in self.facts if self.lacking(fact.given) == Domain()]
+        def applies(fact: Fact) -> bool:
+            new = added(fact.given, self.domain)
+            return not (new.integers or new.universals) and all(map(self.proves, new.relations))
+
+        return [self._written_out(fact.holds) for fact in self.facts if applies(fact)]
 
     def _written_out(self, domain: Domain) -> Domain:
         def universal(u: ForAll) -> ForAll:

@@ -17,11 +17,24 @@ import numpy as np
 
 from symbounds.algebra.calculus import derivative
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import regrouped, size
+from symbounds.algebra.readable import readable, regrouped, size
 from symbounds.algebra.solve import solve
 from symbounds.algebra.term import variable
 from symbounds.core.errors import BadInput, tentatively
-from symbounds.core.formula import INFINITY, ONE, Call, Choice, Formula, Name, Relation, add, call, equal
+from symbounds.core.formula import (
+    INFINITY,
+    ONE,
+    Call,
+    Choice,
+    Formula,
+    Name,
+    Number,
+    Relation,
+    add,
+    call,
+    equal,
+    sqrt,
+)
 from symbounds.derive.inversion import forms
 from symbounds.derive.inversion.exact import exact
 from symbounds.derive.inversion.problem import Problem
@@ -38,7 +51,7 @@ _ATTEMPTS = 4
 _LONGEST = 25  # symbols in a best value
 _PRICE = 0.01  # the fraction of the size that one symbol of the choice is worth
 _SHARES = (Fraction(1, 2), Fraction(1, 4), Fraction(1, 10), Fraction(3, 4))
-_MULTIPLES = (2, 3, 4, 10, Fraction(3, 2))
+_MULTIPLES = tuple(map(Fraction, (2, 3, 4, 10, 1.5)))
 
 
 class Taken(NamedTuple):
@@ -93,9 +106,9 @@ def _put(formula: Formula, a: Name, value: Formula, problem: Problem) -> Formula
 
 def good_choice(problem: Problem, a: Name) -> Taken | None:
     """The first that lies in the range, and for which a size is proved."""
-    best = ((value, True) for value in _best_values(problem, a) if _fits(problem, a, value))
-    plain = ((value, False) for value in _plain_values(problem, a))
-    for value, is_best in islice(chain(best, plain), _ATTEMPTS):
+    workable = _workable(problem, a)
+    plain = ((value, False) for value in _plain_values(workable, a))
+    for value, is_best in islice(chain(_best_values(problem, workable, a), plain), _ATTEMPTS):
         with tentatively():
             if (sizes := forms.Sufficient(taking(problem, a, value))).best("simple"):
                 return Taken(value, sizes, is_best)
@@ -107,29 +120,30 @@ def _fits(problem: Problem, a: Name, value: Formula) -> bool:
     return all(proves(r, others) for r in _needs(problem, a, value))
 
 
-def _best_values(problem: Problem, a: Name) -> Iterator[Formula]:
-    """The best for each value of the unknown; then the best for the exact threshold."""
+def _best_values(problem: Problem, workable: Problem, a: Name) -> Iterator[tuple[Formula, bool]]:
+    """The best for each value of the unknown; then the best for the exact threshold, where that is known."""
     x, relation = problem.unknown, problem.relation
     smaller, larger = (relation.left, relation.right)[:: 1 if relation.op in ("<", "<=") else -1]
     cost = smaller - larger if a in larger.variables() else smaller
-    yield from _closed(Optimum(cost, a, problem.domain, timeout=None))
-    if _workable(problem, a) is problem and not any(
-        {a, x} <= r.variables() for r in problem.domain.relations
-    ):
-        root = exact(problem)
-        if root and not root.form.conditions and _is_elementary(root.form.formula):
-            cost = root.form.formula * problem.sense
-            yield from _closed(Optimum(cost, a, problem.domain.without(x), timeout=None))
+    yield from ((value, True) for value in _closed(cost, a, problem))
+    root = None if any({a, x} <= r.variables() for r in problem.domain.relations) else exact(workable)
+    if root and not root.form.conditions and _is_elementary(root.form.formula):
+        cost, alone = root.form.formula * problem.sense, replace(workable, domain=workable.domain.without(x))
+        yield from ((value, workable is problem) for value in _closed(cost, a, alone))
 
 
-def _closed(optimum: Optimum) -> list[Formula]:
-    """The optimum is sought only if the derivative has a root in closed form."""
+def _closed(cost: Formula, a: Name, problem: Problem) -> list[Formula]:
+    """The argmin, if it is short. It is sought only if the derivative has a short root within the range."""
+
+    def is_usable(value: Formula) -> bool:
+        return _is_elementary(value) and size(value) <= _LONGEST and _fits(problem, a, value)
+
     with tentatively():
-        known, (a,) = knowledge(optimum.domain), optimum.variables
-        slope = derivative(normalize(optimum.objective, known), variable(a.text))
-        form = optimum.form("argmin") if any(solve(slope, variable(a.text), known)) else None
-        if form and not form.conditions and _is_elementary(form.formula) and size(form.formula) <= _LONGEST:
-            return [form.formula]
+        known, atom = knowledge(problem.domain), variable(a.text)
+        roots = solve(derivative(normalize(cost, known), atom), atom, known)
+        if any(is_usable(readable(root)) for root in roots):
+            form = Optimum(cost, a, problem.domain, timeout=None).form("argmin")
+            return [form.formula] if form and not form.conditions and is_usable(form.formula) else []
     return []
 
 
@@ -152,7 +166,6 @@ def _workable(problem: Problem, a: Name) -> Problem:
 
 def _plain_values(problem: Problem, a: Name) -> Iterator[Formula]:
     """The most promising first. A whole parameter is rounded up, unless that leaves the range."""
-    problem = _workable(problem, a)
     sizes = forms.Sufficient(problem)
     known = knowledge(problem.domain.without(a))
     values = list(dict.fromkeys(shortest(value, known) for value in _shares(a, problem)))
@@ -170,13 +183,13 @@ def _plain_values(problem: Problem, a: Name) -> Iterator[Formula]:
 
 
 def _shares(a: Name, problem: Problem) -> Iterator[Formula]:
-    """A share may also be 1/(d + 1), which is best where the size grows like the d-th power of 1/a."""
+    """A share may also fall with a count, as the best scale of a cover does with d or with √m."""
     line = Line(a, problem.domain.without(problem.unknown))
     lows, highs = ([limit.right for limit in side] for side in line.limits)
     lows += [add(*lows)] if lows[1:] else []  # past them all, without a maximum
-    highs += [1 / add(*(1 / high for high in highs))] if highs[1:] else []
+    highs += [1 / add(*(shortest(1 / high, knowledge(line.domain)) for high in highs))] if highs[1:] else []
     counts = [name for name in problem.parameters if name != a and proves(name >= 1, line.parameters)]
-    shares = [*_SHARES, *(ONE / (d + 1) for d in counts)]
+    shares = [*map(Number, _SHARES), *(ONE / part for d in counts for part in (d + 1, sqrt(d)))]
     yield from (low + (high - low) * share for low, high, share in product(lows, highs, shares))
     if not highs:
         yield from (low * multiple for low, multiple in product(lows, _MULTIPLES))

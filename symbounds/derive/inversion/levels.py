@@ -14,8 +14,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from symbounds.algebra.normal import Normalizer
+from symbounds.algebra.readable import readable
+from symbounds.algebra.signs import POSITIVE
 from symbounds.core.errors import Undecided, tentatively
-from symbounds.core.formula import INFINITY, Formula, Name, Relation
+from symbounds.core.formula import INFINITY, Call, Formula, Name, Relation
 from symbounds.derive.boundary import range_at
 from symbounds.derive.inversion.problem import Point, Problem
 from symbounds.derive.optimization.line import Line, number
@@ -24,6 +27,7 @@ from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.numeric.span import Range
 from symbounds.numeric.threshold import NoThreshold, Threshold, solutions
+from symbounds.prove.prover import knowledge
 
 _ROUNDS = 150
 _SPARE = 5  # digits
@@ -91,9 +95,20 @@ class Levels:
     def _line(self) -> Line:
         return Line(self.parameter, self.problem.domain)
 
+    @cached_property
+    def _tamed(self) -> Relation:
+        """The inequality; in logarithms, if its sides are positive and hold an exponential."""
+        relation, n = self.problem.relation, Normalizer(knowledge(self.problem.domain))
+        if any(isinstance(part, Call) and part.function == "exp" for part in relation.excess.walk()):
+            with tentatively():
+                sides = n.term(relation.left), n.term(relation.right)
+                if all(len(side) == 1 and n.knows(side, POSITIVE) for side in sides) and not n.duties:
+                    return relation.map(lambda side: readable(n.log(n.term(side))))
+        return relation
+
     def _workable(self, level: Formula) -> list[Formula]:
         """Some values of the parameter with which the inequality holds at this value of the unknown."""
-        return self._solutions(self.problem.relation, self._line, {**self.point, self.problem.unknown: level})
+        return self._solutions(self._tamed, self._line, {**self.point, self.problem.unknown: level})
 
     def _solutions(self, relation: Relation, line: Line, point: Point) -> list[Formula]:
         if False in self._hypotheses(point) or _is_empty(span := range_at(line.limits, point), line.whole):
