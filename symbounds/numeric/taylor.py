@@ -5,17 +5,17 @@ point of that ball. Taylor's theorem with Lagrange's remainder then encloses f w
 order width^n, where plain intervals lose the order of the width. That decides near a double root.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any, NoReturn, TypeAlias
 
 from flint import arb, arb_series, ctx
 
-from symbounds.core.formula import Formula, Name, Operator
+from symbounds.core.formula import Operator
 from symbounds.numeric import balls
-from symbounds.numeric.interval import EVERYWHERE, Interval, around, image
-from symbounds.numeric.precision import Real, is_whole, precision, short_range
-from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled, completed, term_by_term
+from symbounds.numeric.interval import Interval, around
+from symbounds.numeric.precision import Real, is_whole, short_range
+from symbounds.numeric.program import FIELD, Arithmetic, Program, completed, term_by_term
 
 Series: TypeAlias = Any
 _TERMS = 2000  # the longest sum that is differentiated term by term
@@ -153,14 +153,3 @@ def derivatives(program: Program, x: Interval, others: Sequence[Real], order: in
         enclosures.append(around(reduce(lambda total, c: total * offset + c, reversed(polynomial))))
         polynomial = [k * c for k, c in enumerate(polynomial)][1:]
     return enclosures
-
-
-def enclose_tightly(
-    formula: Formula, x: Name, interval: Interval, bits: int = 128, order: int = 8
-) -> Interval | None:
-    """As `interval.enclose`, for a formula in x alone, and far tighter on a short interval."""
-    with precision(bits):
-        box: Mapping[Name, Interval] = {x: interval}
-        plain = image(formula, box, bits)
-        smooth = derivatives(compiled(formula, (x,)), interval, (), order)
-        return smooth[0] & plain if smooth else plain if plain.defined == EVERYWHERE else None

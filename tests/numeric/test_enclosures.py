@@ -20,11 +20,17 @@ from symbounds.numeric.precision import INF, precision
 from symbounds.numeric.program import compiled
 from symbounds.numeric.span import Range
 from symbounds.numeric.sums import BALLS
-from symbounds.numeric.taylor import enclose_tightly
+from symbounds.numeric.taylor import derivatives
 from symbounds.numeric.threshold import NoThreshold, threshold
 
 x, t = Name("x"), Name("t")
 RARE = "abs ceiling floor erfc erf factorial harmonic digamma tanh atan asinh W0 cosh loggamma sin sign"
+
+
+def by_taylor(subject, interval):
+    with precision(128):
+        found = derivatives(compiled(subject, (x,)), interval, (), 8)
+    return found[0] if found else None
 
 
 def random_formula(rng, depth, rare=RARE):
@@ -93,7 +99,7 @@ def test_taylor_enclosures_hold_at_points():
     rng, found = random.Random(3), 0
     for _ in range(400):
         subject, a = random_formula(rng, 3), Fraction(rng.randint(-10, 90), 10)
-        if values := enclose_tightly(subject, x, Interval.of(a, a + Fraction(1, 10))):
+        if values := by_taylor(subject, Interval.of(a, a + Fraction(1, 10))):
             assert values.defined == EVERYWHERE
             for k in range(4):
                 assert_within(at(subject, fmpq(int(a * 30) + k, 30)), values, subject)
@@ -102,7 +108,7 @@ def test_taylor_enclosures_hold_at_points():
 
 
 def test_taylor_enclosures_decide_beside_a_double_root():
-    values = enclose_tightly(exp(x) - 1 - x, x, Interval.of(Fraction(1, 1000), Fraction(11, 10000)))
+    values = by_taylor(exp(x) - 1 - x, Interval.of(Fraction(1, 1000), Fraction(11, 10000)))
     assert values.low > 0
 
 

@@ -32,7 +32,6 @@ _w0, _w1, _sin, _cos = (call(name, x) for name in ("W0", "W-1", "sin", "cos"))
 
 CEILING_ABOVE = _fact("the definition of the ceiling", call("ceiling", x) >= x)
 CEILING_BELOW = _fact("the definition of the ceiling", call("ceiling", x) < x + 1)
-SIGN = _fact("the definition of the sign", equal(call("sign", x) * x, call("abs", x)))
 STIRLING_BELOW = _fact("Stirling's formula", _stirling > 1 / (12 * x) - 1 / (360 * x**3), x > 0)
 STIRLING_POSITIVE = _fact("Stirling's formula", _stirling > 0, x > 0)
 STIRLING_ABOVE = _fact("Stirling's formula", _stirling < 1 / (12 * x), x > 0)
