@@ -45,7 +45,6 @@ def on_solution(equation: Relation, y: Name, terms: list[Formula], h: Name | Non
         )
         scaled = "its last term" if terms[1:] else "that value"
         yield Step(say(words, asymptotic(y, add(*terms)), h > 0, scaled, 1 - h, 1 + h))
-    yield Step(say("No larger balance gives a solution."))
 
 
 def on_formula(formula: Formula, name: Name, expand: Expander) -> Iterator[Step]:

@@ -33,6 +33,7 @@ class Root(NamedTuple):
     terms: Terms
     above: Signs  # the sign of F just above it
     exact: bool = False
+    is_last: bool = False  # whether it is proved that no solution lies above it
 
 
 class Equation:
@@ -95,15 +96,25 @@ class Equation:
 
     def keeps_sign_above(self, root: Root) -> bool:
         """Whether F has the same sign at the far end of the domain as just above the root."""
+        far_ends = self.ends(root)[1:]
+        return all(
+            root.above in STRICT and self.sign(far, self.f, top) == root.above for far, top in far_ends
+        )
+
+    def ends(self, root: Root) -> list[tuple[Germs, Term]]:
+        """A y just above the root and one at the far end of the domain, unless the root is that end."""
         germs, far, value, top = self.germs, self._for_each_x(), self.value(root.terms), _FINE.term
         for term, signs in self.constraints:
             if not within(self.sign(far, term, top), signs):
                 for end in solve(term, self.y, germs):
                     if (room := germs.sign(end - value)) == NULL and root.exact:
-                        return True
+                        return []
                     if room != NEGATIVE and far.sign(top - end) == POSITIVE:
                         top = end - _FINE.term**-1
-        return root.above in STRICT and self.sign(far, self.f, top) == root.above
+        if root.exact:
+            return [(far, value + _FINE.term**-1), (far, top)]
+        near, (_, above) = self._bracket(root.terms, 1 if self.is_elementary else 2)
+        return [(near, above), (far, top)]
 
     def _for_each_x(self) -> Germs:
         """The quantifiers the other way round: for each large x, for all small h."""

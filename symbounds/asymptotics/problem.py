@@ -62,10 +62,10 @@ class Problem:
                     return value
         return None
 
-    def solve(self, relation: Relation) -> tuple[Solver, Root]:
+    def solve(self, relation: Relation, is_unique: bool) -> tuple[Solver, Root]:
         """The last solution, to as many terms as its change of sign needs."""
         solver = Solver(self._equation(relation))
-        return solver, solver.last_root()
+        return solver, solver.last_root(is_unique)
 
     def _equation(self, relation: Relation) -> Equation:
         """Left less right, where it is defined. Two steep products are compared in logarithms."""

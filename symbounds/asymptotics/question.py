@@ -38,6 +38,7 @@ class Answer:
     conditions: tuple[Relation, ...] = ()  # what the limit demands of the parameters
     reason: Words = field(default_factory=Words)  # why there is no leading term
     cases: tuple[Relation, ...] = ()  # assumptions that might each settle it
+    is_last: bool = True  # False if a pair of later solutions was not ruled out
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Question:
     equation: Relation | None = None
     unknown: Name | None = None
     terms: int = 1
+    is_unique: bool = False  # whether the equation is known to have one solution at most
 
     @property
     def asked(self) -> Formula | Relation:
@@ -95,9 +97,12 @@ class Question:
         opening = Step(say("Let {}, with the other parameters fixed.", self.approaching))
         if self.equation is None or self.unknown is None:
             return [opening, *on_formula(self.subject, self.limit[0], expand)]
-        _, root = problem.solve(self.equation)
+        _, root = problem.solve(self.equation, self.is_unique)
         terms, h = [self._piece(problem, lead).term for lead in root.terms], self._fresh("h", "eta", "xi")
-        return [opening, *on_solution(self.equation, self.unknown, terms, None if root.exact else h)]
+        last = "Counting zeros by Rolle's theorem leaves no later solution."
+        closing = [] if self.is_unique else [last if root.is_last else "No larger balance gives a solution."]
+        steps = on_solution(self.equation, self.unknown, terms, None if root.exact else h)
+        return [opening, *steps, *(Step(say(words)) for words in closing)]
 
     @cached_property
     def _problems(self) -> list[Problem]:
@@ -137,12 +142,13 @@ class Question:
     def _answer(self, problem: Problem) -> Answer:
         conditions = tuple(readable_relation(*demand).map(self._spelled) for demand in problem.demands or ())
         try:
-            if self.equation is None:
+            solved = None if self.equation is None else problem.solve(self.equation, self.is_unique)
+            if solved is None:
                 found = problem.expansion(self.subject, self.terms)
             elif self.subject == self.unknown:
-                found = problem.solution(*problem.solve(self.equation), self.terms)
+                found = problem.solution(*solved, self.terms)
             else:
-                found = problem.along(*problem.solve(self.equation), self.subject)
+                found = problem.along(*solved, self.subject)
         except OutOfTime:
             raise
         except Undefined as error:
@@ -154,7 +160,9 @@ class Question:
             return replace(self._failure(problem, error), conditions=conditions)
         terms = tuple(self._spelled(problem.approach.formula(lead, problem.oracle)) for lead in found.terms)
         order = self._size(problem, found.terms[0].scale) if terms else ZERO
-        return Answer(terms or (ZERO,), order, found.exact, conditions)
+        return Answer(
+            terms or (ZERO,), order, found.exact, conditions, is_last=not solved or solved[1].is_last
+        )
 
     def _failure(self, problem: Problem, error: SymboundsError) -> Answer:
         if isinstance(error, NoConstant) and _is_public(error.equation, CONSTANT):

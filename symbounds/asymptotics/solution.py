@@ -3,8 +3,9 @@
 Dominant balance proposes the sizes s that y may have, and they are tried from the largest down.
 The leading coefficient of F(x, c s) proposes the constants c, and a sign change establishes one.
 At a double root or an end of the domain, the search starts again for y - c s, as in Newton's
-polygon; further terms are found in the same way. Last, F must have the same sign just above the
-solution as at the far end of the domain. Otherwise a later solution was missed.
+polygon; further terms are found in the same way. Last, `rolle` shows that no later solution was
+missed. Under a special function that may be out of reach: then F must at least have the same sign just
+above the solution as at the far end of the domain, and the answer says that this is all.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ from symbounds.asymptotics.balance import Balancer
 from symbounds.asymptotics.constants import CONSTANT, roots
 from symbounds.asymptotics.equation import Equation, Root, Terms
 from symbounds.asymptotics.germs import Germs
+from symbounds.asymptotics.rolle import is_last
 from symbounds.asymptotics.scale import STRICT, Depends, Leading, NoRate, Scale
 from symbounds.core.errors import Undefined
 
@@ -34,9 +36,15 @@ class Solver:
         self.equation, self.germs = equation, equation.germs
         self._doubts: list[NoRate] = []  # met along the way; the first explains a failure
 
-    def last_root(self) -> Root:
+    def last_root(self, is_unique: bool) -> Root:
+        """`is_unique` says that the equation is known to have one solution at most."""
+        equation = self.equation
+        atoms = (a for a in equation.f.all_atoms() if equation.y in a.variables)
+        is_special = any(a.head not in ("name", "exp", "log", "base", "max") for a in atoms)
         for root in self._roots():
-            if self.equation.keeps_sign_above(root):
+            if is_unique or is_last(equation, root):
+                return root._replace(is_last=True)
+            if is_special and equation.keeps_sign_above(root):
                 return root
             self._doubts.append(NoRate("a solution was found, but a later one could not be ruled out"))
         raise next(iter(self._doubts), NoRate("no dominant balance gives a solution in the domain"))

@@ -109,9 +109,8 @@ def _power(germs: Germs, a: Atom, base: Term, exponent: Term) -> Term:
     """A whole power of a negative number is plus or minus that power of its size."""
     if (sign := _strict_sign(germs, base)) == NULL:
         raise Depends(exponent)
-    if sign == POSITIVE:
-        return germs.normal.power(base, exponent)
-    return germs.bounded(-1, 1) * germs.normal.power(-base, exponent)
+    size = germs.normal.exp(exponent * germs.normal.log(base if sign == POSITIVE else -base))
+    return size if sign == POSITIVE else germs.bounded(-1, 1) * size
 
 
 def _strict_sign(germs: Germs, f: Term) -> int:

@@ -210,6 +210,8 @@ def _answer(curve: Curve, found: list[tuple[_Candidate, Interval]], digits: int)
                 return None
             a = x if sign < 0 else a
         return Minimum(number(curve, a, digits), rounded_mpf(certified.ball(at(a), {}, curve.bits), digits))
+    if curve.is_open(a) or curve.is_open(b):  # the infimum may lie at that very end
+        return None
     highs = [values.high for _, values in found if values.defined == EVERYWHERE]
     value = Interval(
         min(arb(values.low).lower() for _, values in found), min(map(arb, highs), default=INF)
@@ -224,7 +226,9 @@ def _exactly(search: _Search, candidate: _Candidate) -> _Candidate:
     a, b = candidate
     smooth = None if a is b else search.curve.derivatives(a, b)
     x = simple_rational_in(Interval(a, b).ball()) if smooth and smooth[2].low > 0 else None
-    return _Candidate(x, x) if x is not None and a <= x <= b and search.slope(x, 0).sign == 0 else candidate
+    if x is None or not a <= x <= b or any(x == end and search.curve.is_open(end) for end in (a, b)):
+        return candidate
+    return _Candidate(x, x) if search.slope(x, 0).sign == 0 else candidate
 
 
 def minimum(
@@ -246,5 +250,6 @@ def minimum(
     )
     raise Undecided(
         f"the minimum of {text(objective)} is near {text(over)} = {places}, but it could not be certified:"
-        " two minima may tie, or it is at a jump, or exactly 0. Narrow the range, or add 1 to the objective."
+        " two minima may tie, or it is at a jump or an open end, or it is exactly 0."
+        " Narrow or close the range, or add 1 to the objective."
     )

@@ -105,6 +105,53 @@ def test_any_unknown_in_either_direction(inequality, unknown, assume, values, di
         assert 1 - 1e-14 <= (value(form, values) / root) ** (1 if direction == ">=" else -1) <= 3
 
 
+@pytest.mark.parametrize(
+    ("inequality", "assume", "values"),
+    [
+        ("1/(x - 1) <= a", ["x > 0"], {"a": "1/7"}),  # a denominator of either sign
+        ("max(3 - x, 1/2)^2 <= a", ["a >= 1/4"], {"a": 4}),  # the square is not monotone at the loser
+        ("max(3 - x, 1/2)^2 <= a", ["a >= 1/4"], {"a": 100}),
+        ("a/x <= 1", ["x >= 1", "a > 1 - 10^(-20)"], {"a": "1 - 10^(-21)"}),  # too narrow for sampling
+        ("x >= 1 + (a - 777)^2 - 10^(-9)", ["x >= 1"], {"a": 777}),
+        ("x*exp(-x) <= a", ["x >= 3"], {"a": "1/3"}),
+    ],
+)
+def test_an_exact_form_is_the_threshold(inequality, assume, values):
+    size = sb.invert(inequality, "x", assume=assume, timeout=None)
+    assert abs(value(size.exact, values) - size.at(values, digits=30)) < 1e-25
+
+
+def test_a_denominator_is_not_cleared_without_its_sign():
+    assert sb.invert("1/(x - 3) >= a", "x", assume=["x >= b", "x in Z", "a >= 1"], timeout=None).exact is None
+
+
+@pytest.mark.parametrize(
+    ("inequality", "assume", "values", "most"),
+    [
+        ("(m*B^2)^(d*log(e*m*B/d))*exp(-eps*m) <= delta", ["m >= d", "d >= 1", "B >= 1", *UNIT], {"B": 3}, 2),
+        ("Sum(binomial(m, i), (i, 1, d))*exp(-eps*m) <= delta", ["m in Z", "d in Z", "m >= d", *UNIT], {}, 2),
+        ("sqrt((log(log(2*m)) + 0.72*log(5.2*d/delta))/m) <= eps", ["m >= 2", "d >= 1", *UNIT], {}, 2),
+        ("sqrt(log(m)/m) + log(m)^2/m <= eps", ["m >= 2", "eps < 1"], {"eps": "0.001"}, 3),
+    ],
+)
+def test_a_simple_form_is_near_the_threshold(inequality, assume, values, most):
+    size = sb.invert(inequality, "m", assume=assume, timeout=None)
+    point = {k: v for k, v in (TEXTBOOK | values).items() if k in map(plain, size.parameters)}
+    assert 1 <= value(size.simple, point) / size.at(point) <= most
+
+
+@pytest.mark.parametrize(
+    ("inequality", "assume", "order"),
+    [
+        ("exp(m*(log(1 + eps) - eps)/2) <= 1/n^2", ["eps < 1", "n >= 2"], "log(n)/eps^2"),
+        ("((sqrt(k) - 1)/(sqrt(k) + 1))^m <= eps/2", ["eps < 1", "k > 1"], "sqrt(k)*log(2/eps)"),
+        ("R*exp(-m/k) <= s^2/m", ["k >= 1", "R*k > 3*s^2"], "k*log(R*k/s^2)"),
+    ],
+)
+def test_orders_as_abstracts_quote_them(inequality, assume, order):
+    assert sb.invert(inequality, "m", assume=assume, timeout=None).order.equals(sb.parse(order))
+
+
 def test_where_it_holds_everywhere_the_forms_say_so():
     size = sb.invert("a*log(m)/m <= eps", "m", assume=["m in Z", "m >= 1", "eps < 1"], timeout=None)
     values = {"a": "1/4", "eps": "1/10"}

@@ -20,7 +20,7 @@ def test_each_named_lemma(name):
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_the_bounds_on_roots(strict):
-    roots = [lemmas.by_tangent(Fraction(5), strict), lemmas.large_root(2, strict)]
+    roots = [lemmas.by_tangent(Fraction(5), log(5) - 1, strict), lemmas.large_root(2, strict)]
     roots += [make(k, strict) for make in (lemmas.small_root, lemmas.product_above) for k in range(3)]
     roots += [lemmas.product_below(closely, strict) for closely in (False, True)]
     for root in roots:

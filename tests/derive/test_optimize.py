@@ -278,3 +278,9 @@ def test_text_keeps_the_users_names_and_needs_no_sympy():
     )
     shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "The minimum is 3." in shown and "(epsilon/2)^(1/3)" in shown
+
+
+def test_a_stationary_point_at_an_open_end_is_no_minimum():
+    best = sb.optimize("2/sqrt(x) + sqrt(x) - x*exp(-x/2)", "x", assume=["x > 2"], timeout=None)
+    with pytest.raises(sb.SymboundsError, match=r"open end|no minimum"):
+        best.at({})

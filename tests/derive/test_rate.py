@@ -7,6 +7,8 @@ import pytest
 import sympy
 
 import symbounds as sb
+from symbounds.asymptotics.balance import Balancer
+from symbounds.asymptotics.scale import Scale
 from symbounds.core.formula import INFINITY
 from symbounds.derive.rate import limit_of, rate_along, rate_of
 from symbounds.notation.read import read_domain, read_formula, read_limit, read_name, read_relation
@@ -230,8 +232,34 @@ def test_the_argument_shows_what_cancels_and_where_the_sign_changes() -> None:
     stirling = argument(sb.rate("log(factorial(n)) - n*log(n) + n", "n -> oo"))
     assert "Stirling" in stirling
     assert "cancel" in stirling
-    assert "y = (1 + h) √n" in argument(sb.rate("y^2 + y == n", "n -> oo", "y"))
-    assert "y = 1 + (1 + h)/√n" in argument(sb.rate("n*(y - 1)^2 == y", "n -> oo", "y"))
+    assert "cross as that value is multiplied" in argument(sb.rate("y^2 + y == n", "n -> oo", "y"))
+    double_root = argument(sb.rate("n*(y - 1)^2 == y", "n -> oo", "y"))
+    assert "1 + 1/√n" in double_root
+    assert "Rolle" in double_root
+
+
+@pytest.mark.parametrize(
+    ("equation", "leading"),
+    [
+        ("1/y + 2*exp(-(y - n)^2) == 1/sqrt(n)", "n"),  # it crosses at √n, and twice more near n
+        ("y - 1 == 2*y*exp(-n*(y - sqrt(n))^2)", "sqrt(n)"),
+    ],
+)
+def test_an_early_solution_is_not_taken_for_the_last(equation: str, leading: str) -> None:
+    assert same(sb.rate(equation, "n -> oo", "y", timeout=None).leading, leading)
+
+
+def test_a_pair_of_solutions_that_balance_misses_is_not_overlooked(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(Balancer, "sizes", lambda self, f: [Scale()])  # so only y near 1 is proposed
+    assert same(sb.rate("(y - 1)*(y^2 + n) == 1/n", "n -> oo", "y").leading, "1")
+    found = sb.rate("(y - 1)*(y - n)*(y - 2*n) == 1", "n -> oo", "y")
+    assert found.leading is None
+    assert "a later one could not be ruled out" in str(found)
+
+
+def test_where_later_solutions_are_not_ruled_out_the_text_says_so() -> None:
+    assert "not ruled out" in str(sb.rate("factorial(k)*2^(-k) == n", "n -> oo", "k"))
+    assert "not ruled out" not in str(sb.rate("k^k == n", "n -> oo", "k"))
 
 
 @pytest.mark.parametrize(

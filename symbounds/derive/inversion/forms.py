@@ -29,6 +29,7 @@ from symbounds.prove.prover import knowledge
 NAMES = ("exact", "explicit", "simple", "order")
 _LONG = 60  # symbols, past which a formula is neither rewritten nor compared with another by proof
 _ATTEMPTS = 8  # candidates whose proof is tried
+_LOOSE = 2  # a ratio that a candidate pays extra for passing on the very hardest cases
 
 
 class Found(NamedTuple):
@@ -209,11 +210,15 @@ class Sufficient:
             slack = np.fmin(np.nan_to_num(np.log1p((sizes - best) / np.minimum(abs(best), abs(sizes)))), 10)
         weights = np.where(best >= np.quantile(best, 0.4), 1, 0.25)
         scores = 0.8 * np.average(slack, axis=1, weights=weights) + 0.2 * np.quantile(slack, 0.95, axis=1)
+        in_the_limit = np.median(slack[:, best >= np.quantile(best, 0.85)], axis=1)
+        scores += 2 * np.fmax(in_the_limit - np.log(_LOOSE), 0)
         return dict(zip(usable, scores, strict=True))
 
     def best(self, name: str) -> Found | None:
-        attempts = (self.proved(c) for c in self.ranked(name)[:_ATTEMPTS])
-        return next(filter(None, attempts), None)
+        return self.first_proved(self.ranked(name))
+
+    def first_proved(self, candidates: list[Candidate]) -> Found | None:
+        return next(filter(None, map(self.proved, candidates[:_ATTEMPTS])), None)
 
     def _idle(self, bound: Formula) -> Iterator[Relation]:
         """What must be proved for the pruned bound to equal the whole."""

@@ -37,6 +37,7 @@ from symbounds.derive.inversion import budget, lemmas
 from symbounds.derive.inversion.argument import Argument, Cases, Stone, defined, lemma
 from symbounds.derive.inversion.task import Option, Plan, Task, proves
 from symbounds.prove.domains import range_of
+from symbounds.prove.prover import plausible
 
 _TYPICAL_LOGARITHMS = formula(10), formula(3)
 _LONGEST = 220  # symbols in an iterate, written out
@@ -94,12 +95,14 @@ class Frozen:
         for c in _TYPICAL_LOGARITHMS:
             growth = _grows(self.map, self.letter, c, s, self.parameters.where(s >= 1, self.letter <= c * s))
             value = regrouped(self.at(c))
+            if not (plausible(value > 0, self.parameters) and _seems_true(growth)):
+                continue
             for stretch in (call("max", 1, self.slow / c), 1 + self.slow / c)[: 1 + (q <= 1)]:
                 goal = task.beyond(scale * stretch**q)
                 stones = [*self.known, growth.at({self.letter: self.slow, s: stretch}), *self.closing]
                 reason = words + say(" it is enough that {}, where {}.", goal, equal(scale, value))
                 option: Option = (value, [task.fact(value > 0)], reason)
-                parts = task.plans(goal, "start", scale > 0)
+                parts = task.plans(goal, "start", scale > 0, self.slow >= 0)
                 yield from task.choosing(scale, parts, [option], stones, self.opening)
 
     @cached_property
@@ -147,6 +150,10 @@ class Frozen:
         """A value of x at which the map is defined."""
         closed = (r.right for r in range_of(self.task.x, self.task.domain)[0] if r.op == ">=")
         return next(closed, formula(3))
+
+
+def _seems_true(argument: Argument) -> bool:
+    return plausible(argument.statement.claim, argument.statement.domain)
 
 
 def _is_defined(bound: Formula, task: Task) -> bool:
@@ -236,8 +243,10 @@ def _degree(part: Formula, letter: Name) -> Fraction | None:
     match part:
         case _ if len(degrees) < len(inner):
             return None
-        case Add() | Call("max" | "log"):
+        case Add() | Call("max"):
             return max(degrees)
+        case Call("log"):
+            return min(degrees[0], Fraction(1))
         case Mul():
             return sum(degrees, Fraction(0))
         case Power(_, Number(r)) if r > 0:
@@ -276,7 +285,6 @@ def _grows(part: Formula, letter: Name, value: Formula, s: Formula, domain: Doma
             stones.append(lemmas.powers(r, False).at(u=bound(base), v=base))
         case Call("log", (inside,)):
             stones.append(lemmas.LOG_INCREASES.at(u=bound(inside), v=inside))
-            stones += [lemmas.LOG_STRETCHED.at(a=inside.substitute({letter: value}), s=stretch(inside))] * (
-                s != ONE
-            )
+            if s != ONE and (q := _degree(inside, letter)):
+                stones.append(lemmas.log_stretched(q).at(a=inside.substitute({letter: value}), s=s))
     return Argument(Statement(part <= bound(part), domain), tuple(stones))

@@ -20,7 +20,10 @@ from symbounds.derive.inversion import lemmas
 from symbounds.derive.inversion.argument import Stone
 from symbounds.derive.inversion.task import Option, Plan, Task, shortest
 
-_TANGENT_POINTS = tuple(map(Fraction, ("2", "5", "3", "3/2")))
+_LINES = [  # above the logarithm: the point whose slope each has, and its height at 0
+    (Fraction(2), formula(0)),
+    *((point, log(point) - 1) for point in map(Fraction, ("5", "2", "3", "3/2"))),
+]
 _SECOND_ORDER = 1 + lemmas.s + lemmas.s**2 / 2 <= exp(lemmas.s)
 
 
@@ -152,9 +155,9 @@ class _Difference(_Shape):
 
     def _large(self, level: Formula, signless: bool) -> Iterator[Option]:
         strict, (y, name) = self.task.strict, self.names
-        for point in _TANGENT_POINTS[: 2 if self.task.rough else None]:
-            reason = say("Since {},", log(y) <= y / point + log(point) - 1)
-            root = lemmas.by_tangent(point, strict)
+        for point, height in _LINES[: 2 if self.task.rough else None]:
+            reason = say("Since {},", log(y) <= y / point + height)
+            root = lemmas.by_tangent(point, height, strict)
             if signless:
                 stones: list[Stone] = [root.suffices.at(y=self.y, L=self.level)]
                 yield self.option(root.value, stones, reason + say(" it is enough that"), 1, L=self.level)
@@ -198,7 +201,7 @@ class _Sum(_Shape):
             reason = say("By convexity, Newton's method for {} stays above the root, so", exp(y))
             yield from (self.by(lemmas.product_above(rounds, strict), reason, 1, z=z) for rounds in range(3))
         else:
-            reason = say("Since {},", y * exp(y) <= exp(3 * y / 2) - 1)
+            reason = say("Since {},", y * exp(y) <= exp(7 * y / 5) - 1)
             yield self.by(lemmas.product_below(False, strict), reason, -1, z=z)
             reason = say("By the tangent to the logarithm at {},", log(1 + z))
             yield self.by(lemmas.product_below(True, strict), reason, -1, z=z)

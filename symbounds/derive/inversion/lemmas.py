@@ -11,7 +11,6 @@ from symbounds.core.domain import Domain, Statement
 from symbounds.core.formula import (
     ONE,
     PI,
-    ZERO,
     Big,
     E,
     Formula,
@@ -20,6 +19,7 @@ from symbounds.core.formula import (
     Relation,
     add,
     call,
+    equal,
     exp,
     formula,
     log,
@@ -78,6 +78,7 @@ def even_root(order: int, strict: bool) -> Argument:
     return _lemma("", at_least(u, v, strict), u >= 0, at_least(u**order, v**order, strict))
 
 
+STRETCHED = _lemma("", a * u <= a * v, a >= 0, u <= v)
 LOG_INCREASES = _lemma("", log(u) >= log(v), v > 0, u >= v)
 
 # Quadratics
@@ -158,9 +159,9 @@ def _root(
 
 
 @cache
-def by_tangent(point: Fraction, strict: bool) -> Root:
-    """Where the tangent to y - log y at a point above 1 reaches L. It suffices for any L."""
-    value = point / (point - 1) * (L + log(point) - 1)
+def by_tangent(point: Fraction, height: Formula, strict: bool) -> Root:
+    """From log y <= y/point + height, a line no lower than the tangent at a point above 1. Any L will do."""
+    value = point / (point - 1) * (L + height)
     hypotheses = y > 0, at_least(y, value, strict)
     suffices = _lemma("", at_least(y - log(y), L, strict), *hypotheses, via=(_tangent(y, Number(point)),))
     return Root(value, L >= 1, (_lemma("", value > 0, L >= 1).at(L=L),), suffices)
@@ -211,13 +212,13 @@ def product_below(closely: bool, strict: bool) -> Root:
         return _root(
             point * (1 + log(z / point)) / (1 + point), -1, claim, z > 0, tangent.at(s=point), before=before
         )
-    grown = exp(3 * y / 2) - 1
+    grown = exp(7 * y / 5) - 1
     via = (
         _lemma("", y * exp(y) <= grown, y > 0).at(),
         at_least(z, grown, strict),
         at_least(z, y * exp(y), strict),
     )
-    return _root(2 * point / 3, -1, claim, z > 0, *via)
+    return _root(5 * point / 7, -1, claim, z > 0, *via)
 
 
 @cache
@@ -295,15 +296,15 @@ EXP_NEAR_ZERO = _lemma("", exp(u) <= 1 + 7 * u / 4, u >= 0, u <= 1)
 
 
 def binomial_sum(p: Formula, q: Formula) -> Formula:
-    return Big("sum", call("binomial", n, i) * p**i * q ** (n - i), i, ZERO, k)
+    return Big("sum", call("binomial", n, i) * p**i * q ** (n - i), i, r, k)
 
 
 CHERNOFF = _lemma(
     "the Chernoff bound",
     binomial_sum(p, q) <= t**k * (p / t + q) ** n,
-    *(p > 0, q > 0, t >= 1, n >= 0, k >= 0),
+    *(p > 0, q > 0, t >= 1, n >= 0, k >= 0, r >= 0),
     via=(
-        Argument(BINOMIAL_PART).at(x=p / t, y=q, k=ZERO, p=k),
+        Argument(BINOMIAL_PART).at(x=p / t, y=q, k=r, p=k),
         scaling(False).at(c=t**k, u=(p / t + q) ** n - binomial_sum(p / t, q)),
         _lemma(
             "",
@@ -312,28 +313,28 @@ CHERNOFF = _lemma(
             q > 0,
             t >= 1,
             n >= 0,
-            whole=(n, k),
+            whole=(n, k, r),
         ).at(),
     ),
-    whole=(n, k),
+    whole=(n, k, r),
 )
-_subsets = Big("sum", call("binomial", n, i), i, ZERO, k)
+_subsets = Big("sum", call("binomial", n, i), i, r, k)
 SAUER = _lemma(
     "Sauer's bound",
     _subsets <= (E * n / k) ** k,
-    *(k >= 1, n >= k),
+    *(k >= 1, n >= k, r >= 0),
     via=(
         CHERNOFF.at(p=ONE, q=ONE, t=n / k),
         COMPLEMENT.at(p=-k / n),
         scaling(False).at(c=(n / k) ** k, u=exp(k) - (1 + k / n) ** n),
     ),
-    whole=(n, k),
+    whole=(n, k, r),
 )
 _HALF_GAP = 1 - 2 * k / n
 HOEFFDING = _lemma(
     "Hoeffding's inequality",
     _subsets <= 2**n * exp(-((n - 2 * k) ** 2) / (2 * n)),
-    *(k >= 0, n >= 1, n >= 2 * k),
+    *(k >= 0, n >= 1, n >= 2 * k, r >= 0),
     via=(
         CHERNOFF.at(p=ONE, q=ONE, t=exp(2 * _HALF_GAP)),
         _lemma(
@@ -343,18 +344,18 @@ HOEFFDING = _lemma(
             via=(_lemma("", log(1 + exp(-2 * s)) <= log(2) - s + s**2 / 2, s >= 0).at(),),
         ).at(s=_HALF_GAP),
     ),
-    whole=(n, k),
+    whole=(n, k, r),
 )
 BINOMIAL_TAIL = _lemma(
     "the Chernoff bound",
     binomial_sum(p, 1 - p) <= t**k * exp(-n * p * (1 - 1 / t)),
-    *(p > 0, p < 1, t >= 1, n >= 0, k >= 0),
+    *(p > 0, p < 1, t >= 1, n >= 0, k >= 0, r >= 0),
     via=(
         CHERNOFF.at(q=1 - p),
         COMPLEMENT.at(p=p * (1 - 1 / t)),
         scaling(False).at(c=t**k, u=exp(-n * p * (1 - 1 / t)) - (p / t + 1 - p) ** n),
     ),
-    whole=(n, k),
+    whole=(n, k, r),
 )
 BINOMIAL = _lemma(
     "Sauer's bound",
@@ -383,6 +384,12 @@ ROUNDING = {
 SHIFTS = _lemma("", u <= u + c, c >= 0), _lemma("", u >= u + c, c <= 0)
 EXP_ABOVE = _lemma("", exp(u) >= 1 + u)
 LOG_NEAR_ONE = _lemma("", log(1 + u) <= u, u > -1), _lemma("", log(1 + u) >= u / (1 + u), u > -1)
+LOGS_BELOW_MEAN = _lemma(
+    "the inequality of the means",
+    c * log(u) * log(v) <= c * log(z) ** 2 / 4,
+    *(c >= 0, u > 0, v > 0, equal(z, u * v)),
+    via=(STRETCHED.at(a=c, u=log(u) * log(v), v=log(u * v) ** 2 / 4),),
+)
 LOG_OF_SUM = (
     _lemma("", log(u + v) <= log(u), v <= 0, u + v > 0),
     _lemma("", log(u + v) <= log(2 * u), v > 0, u >= v),
@@ -391,8 +398,14 @@ LOG_OF_SUM = (
 
 # How sums, products and logarithms grow with their parts
 
-STRETCHED = _lemma("", a * u <= a * v, a >= 0, u <= v)
 PRODUCTS = _lemma(
     "", a * u <= b * v, a >= 0, a <= b, u <= v, v >= 0, via=(STRETCHED.at(), STRETCHED.at(a=v, u=a, v=b))
 )
-LOG_STRETCHED = _lemma("", log(a * s) <= s * log(a), a >= E, s >= 1)
+
+
+@cache
+def log_stretched(degree: Fraction) -> Argument:
+    """A logarithm has degree at most 1, whatever the degree of what is inside it."""
+    stretch = s ** min(degree, Fraction(1))
+    least, via = max(degree, Fraction(1)), (_tangent(stretch, ONE),)
+    return _lemma("", log(a * s**degree) <= stretch * log(a), log(a) >= least, a > 0, s >= 1, via=via)

@@ -7,7 +7,7 @@ from 0. That is only a guess, and it is given only if the prover confirms it.
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice, product
-from typing import Any
+from math import ceil
 
 import numpy as np
 
@@ -36,31 +36,38 @@ from symbounds.core.formula import (
 )
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.inversion.forms import Found, Sufficient
+from symbounds.derive.inversion.task import proves
 from symbounds.derive.rate import limit_of, rate_of
 from symbounds.prove.domains import range_of
 from symbounds.prove.order import decide_order
 from symbounds.prove.prover import QUICK, knowledge
+from symbounds.prove.refute import refute
 
-_ATTEMPTS = 6  # most are refuted at once. The first that is left open ends the search
-_SPREAD = 1000  # a guess is dropped if its ratio to the size is often this many times the usual one
+_ATTEMPTS = 8  # most are refuted at once. The first that is left open ends the search
+_CHOICE = 8  # of the shortest sizes
+_LONGEST = 60  # symbols in a size whose order is sought
+_SPREAD = 1000  # a guess is dropped if its ratio to the size is ever this many times the usual one
 
 
 def order(ours: Sufficient) -> Found | None:
     """g with size <= C g for a sufficient size; or, if the unknown is bounded above, with g <= C size."""
-    problem, shortest = ours.problem, ours.best("order")
-    if shortest is None or shortest.proof is None:
+    problem, ranked = ours.problem, ours.ranked("order")
+    shortest = ours.first_proved(sorted(ranked[:_CHOICE], key=lambda c: _raises_a_difference(c.formula)))
+    if shortest is None or shortest.proof is None or size(shortest.form.formula) > _LONGEST:
         return None
     bound, domain = shortest.form.formula, problem.domain.without(problem.unknown)
     rounded = bound + 1 if problem.whole and problem.sense > 0 else bound
-
-    def is_even(ratios: Any) -> Any:
-        return ratios[int(0.95 * ratios.size)] / _SPREAD <= ratios[ratios.size // 2]
 
     def is_promising(guess: Formula) -> bool:
         with np.errstate(all="ignore"):
             ratios = (ours.cloud(rounded) / ours.cloud(guess)) ** problem.sense
         ratios = ratios[~np.isnan(ratios) & (ours.cloud(bound) > 0) & np.isfinite(ours.cloud(bound))]
-        return bool(ratios.size and ratios.min() >= 0 and is_even(np.sort(ratios)))
+        if not ratios.size or not 0 < (usual := np.median(ratios)) < np.inf:
+            return False
+        smaller, larger = (rounded, guess)[:: problem.sense]
+        if refute(smaller <= ceil(_SPREAD * usual) * larger, domain) is not None:
+            return False
+        return all(proves(part >= 0, domain) for part in _logarithms(guess))
 
     with tentatively():
         for guess in islice(filter(is_promising, dict.fromkeys(_guesses(bound, domain))), _ATTEMPTS):
@@ -72,6 +79,13 @@ def order(ours: Sufficient) -> Found | None:
             if verdict.status != "refuted":
                 break
     return None
+
+
+def _raises_a_difference(x: Formula) -> bool:
+    """As (log u - 2)^4 does. Multiplied out, that has terms of both signs, which slows the prover down."""
+    powers = ((p.base, p.exponent) for p in x.walk() if isinstance(p, Power))
+    sums = (base for base, r in powers if isinstance(base, Add) and isinstance(r, Number) and r.value > 2)
+    return any(is_negative(term) for base in sums for term in base.terms)
 
 
 def _guesses(bound: Formula, domain: Domain) -> Iterator[Formula]:
@@ -142,7 +156,7 @@ def _padded(x: Formula, logs: set[Call], join: Callable[[int, Formula], Formula]
 
 
 def _bare(x: Formula, is_full: bool) -> Formula:
-    """Without its constants and, unless `is_full`, the powers and logarithms inside its logarithms."""
+    """Without its constants and, unless `is_full`, the powers and logarithms inside its outer logarithms."""
     bare = partial(_bare, is_full=is_full)
     if not x.names():
         return ONE
@@ -155,10 +169,10 @@ def _bare(x: Formula, is_full: bool) -> Formula:
         case Power(Mul(factors), Number(r)):
             return mul(*(bare(Power(factor, Number(r))) for factor in factors))
         case Power(base, Number(r)):
-            is_delicate = r < 0 and any(is_negative(p) or isinstance(p, Call) for p in (base, *base.parts))
+            is_delicate = r < 0 and any(is_negative(p) or isinstance(p, Call) for p in base.walk())
             return x if is_delicate else bare(base) ** r
         case Call("log", (inside,)) if is_full:
-            return log(regrouped(bare(inside)))
+            return log(regrouped(_bare(inside, False)))
         case Call("log", (inside,)):
             signs = _bases(bare(inside), 1)
             plain = {base: sign for base, sign in signs.items() if not isinstance(base, Call)} or signs

@@ -27,6 +27,7 @@ from symbounds.core.formula import (
     Relation,
     equal,
     formula,
+    mul,
 )
 from symbounds.core.steps import say
 from symbounds.derive.inversion import lemmas
@@ -93,6 +94,18 @@ def asymptote(task: Task) -> Iterator[Plan]:
                 return
 
 
+def two_logarithms(task: Task) -> Iterator[Plan]:
+    """A product of two logarithms is at most the square of their mean, which is one logarithm."""
+    for part in _moving_parts(task):
+        factors = part.factors if isinstance(part, Mul) else ()
+        logs = [f for f in factors if isinstance(f, Call) and f.function == "log" and task.x in f.variables()]
+        if len(logs) == 2 == len(set(logs)):
+            (u,), (v,) = (f.args for f in logs)
+            c, z = mul(*(f for f in factors if f not in logs)), readable(task.n.term(u * v))
+            yield from _relaxed(task, Estimate(part, lemmas.LOGS_BELOW_MEAN.at(c=c, u=u, v=v, z=z)), "mean")
+            return
+
+
 def shifted(task: Task) -> Iterator[Plan]:
     """Where the goal holds both x and x + c, each x that would be worse as x + c becomes that."""
     x, sides = task.x, (task.goal.left, task.goal.right)
@@ -135,20 +148,21 @@ def _estimates(task: Task, part: Formula) -> Iterator[Estimate]:
             yield Estimate(part, lemmas.ERF_BELOW_CLOSELY.at(z=z))
         case Call("ceiling" | "floor" as rounding, (x,)):
             yield from (Estimate(part, lemma.at(x=x)) for lemma in lemmas.ROUNDING[rounding])
-        case Big("sum", body, index, low, high) if low == ZERO:
-            yield from _binomial_sums(task, part, body, index, high)
+        case Big("sum"):
+            yield from _binomial_sums(task, part)
 
 
-def _binomial_sums(task: Task, part: Formula, body: Formula, index: Name, k: Formula) -> Iterator[Estimate]:
-    factors = body.factors if isinstance(body, Mul) else (body,)
+def _binomial_sums(task: Task, part: Big) -> Iterator[Estimate]:
+    index, r, k = part.index, part.low, part.high
+    factors = part.body.factors if isinstance(part.body, Mul) else (part.body,)
     n = next((f.args[0] for f in factors if isinstance(f, Call) and f.function == "binomial"), None)
     p = next((f.base for f in factors if isinstance(f, Power) and f.exponent == index), None)
     if n and len(factors) == 1:
-        yield Estimate(part, lemmas.SAUER.at(n=n, k=k))
-        yield Estimate(part, lemmas.HOEFFDING.at(n=n, k=k))
+        yield Estimate(part, lemmas.SAUER.at(n=n, k=k, r=r))
+        yield Estimate(part, lemmas.HOEFFDING.at(n=n, k=k, r=r))
     elif n and p and task.x not in k.variables():
         t = task.name("t s")
-        yield Estimate(part, lemmas.BINOMIAL_TAIL.at(n=n, k=k, p=p, t=t), t)
+        yield Estimate(part, lemmas.BINOMIAL_TAIL.at(n=n, k=k, r=r, p=p, t=t), t)
 
 
 def _asymptotes(task: Task, part: Formula) -> Iterator[Estimate]:

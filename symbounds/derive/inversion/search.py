@@ -60,7 +60,7 @@ def _sufficient(task: Task) -> list[Plan]:
     if not {"shares", "roots"} & set(task.tried):
         found += _tried(budget.one_rate, task) + _tried(budget.fixed_shares, task)
     if not {"shares", "roots", "frozen", "start"} & set(task.tried):
-        found += _tried(iterate.fixed_point, task)
+        found += _tried(iterate.fixed_point, task) + _tried(relax.two_logarithms, task)
     return found or _tried(relax.asymptote, task)
 
 
