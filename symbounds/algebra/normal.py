@@ -259,6 +259,7 @@ class Normalizer:
     def exp(self, term: Term) -> Term:
         exponentials, roots = [], []
         for m, c in cancel(term):
+            tick()
             only = m.term.atom
             if only and only.head == "log":
                 roots.append(self._rational_power(only.args[0], c))
@@ -272,6 +273,7 @@ class Normalizer:
 
     def _log(self, term: Term) -> Term:
         def of_factor(f: Term) -> Term:
+            tick()
             if f.atom and f.atom.head == "power" and self.knows(f.atom.args[0], POSITIVE):
                 return f.atom.args[1] * self._log(f.atom.args[0])
             return f.atom.args[0] if f.atom and f.atom.head == "exp" else atom("log", f).term

@@ -17,6 +17,7 @@ _OPTIONS = {
     **{f"{name}=True": f"--{name}" for name in ("header", "labels")},
     **{f"{name}=False": f"--no-{name}" for name in ("header", "labels")},
     "`solve_for`": "--solve-for",
+    "covering_number(eps)": "--cover RADIUS",
     "`between`": "--against",
     'decimal=","': "--decimal ,",
     ", or use `.formula` for the formula alone": ", or type the formula in place of its name",

@@ -34,7 +34,7 @@ def time_limit(seconds: float | None) -> Iterator[None]:
 
 @contextmanager
 def in_all(seconds: float) -> Iterator[None]:
-    """Let the time limits within the block share this long. What lies between them, such as printing, goes on."""
+    """Let the time limits in the block share this long. What lies between them, as printing does, goes on."""
     token = _latest.set((monotonic() + seconds, seconds))
     try:
         yield

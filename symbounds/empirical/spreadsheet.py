@@ -34,9 +34,11 @@ def read_csv(
     if decimal not in (None, ".", ","):
         raise BadInput(f'decimal must be "." or ",", not {decimal!r}.')
     try:
-        if Path(path).stat().st_size > FILE_BYTES:
+        with Path(path).open(encoding="utf-8-sig") as file:
+            contents = file.read(FILE_BYTES + 1)
+        if len(contents) > FILE_BYTES:
             raise TooLarge(f"it has more than {FILE_BYTES:,} bytes. Keep fewer functions or points.")
-        lines = _lines(Path(path).read_text(encoding="utf-8-sig"))
+        lines = _lines(contents)
         return _numbers(_without_labels(_without_header(lines, header), labels), decimal)
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}. Give the path of a CSV file.") from None

@@ -10,6 +10,8 @@ from symbounds.core.steps import Row, Words
 from symbounds.notation.latex import latex
 from symbounds.notation.text import plain, text
 
+_DEEP = re.compile(r"\\(frac|sum|prod|int|binom)")  # an array leaves no room under these
+
 
 class Shown(ABC):
     """The base of every result."""
@@ -53,7 +55,8 @@ def rows_latex(rows: Sequence[Row]) -> str:
         for row in rows
         for n, words in enumerate((row.words, *row.details))
     ]
-    return "\\begin{array}{ll}\n" + " \\\\\n".join(lines) + "\n\\end{array}"
+    ended = [line + (r" \\[2.2ex]" if _DEEP.search(line) else r" \\") for line in lines[:-1]]
+    return "\n".join([r"\begin{array}{ll}", *ended, *lines[-1:], r"\end{array}"])
 
 
 def rows_json(rows: Sequence[Row]) -> dict[str, Any]:

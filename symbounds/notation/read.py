@@ -176,6 +176,8 @@ def _read(text: str, rule: Callable[[Parser], T], macros: str | Macros, latex: b
         raise TooLarge(
             f"the formula has over {limits.FORMULA_CHARACTERS} characters. Give names to its parts."
         )
+    if not text.strip():
+        raise BadInput("the formula is empty. Type one, such as 'log(1 + x)'.")
     notation: Notation = notation_of(text)
     notation = "latex" if latex and notation == "plain" else notation
     try:
@@ -228,7 +230,12 @@ def _refuse_truth_value(x: object) -> None:
 
 
 def _is_sympy(x: object) -> bool:
-    return "sympy" in sys.modules and isinstance(x, sys.modules["sympy"].Basic)
+    return isinstance(x, loaded("sympy.core.basic", "Basic"))
+
+
+def loaded(module: str, kind: str) -> Any:
+    """A class for `isinstance`, without importing it. Another thread may be halfway through doing so."""
+    return getattr(sys.modules.get(module), kind, ())
 
 
 def _sympy_objects(x: object) -> list[object]:

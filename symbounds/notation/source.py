@@ -38,7 +38,7 @@ def too_deep() -> TooLarge:
     return TooLarge(f"the formula is nested more than {limits.NESTING} deep. Give names to its parts.")
 
 
-_TEX = re.compile(r"(\s+)|%(?:(?<![0-9]%)|(?![$.]*\Z))[^\n]*|(\\[A-Za-z]+|\\.|`[^`\n]*`|.)", re.DOTALL)
+_TEX = re.compile(r"(\s+)|%(?:(?<![0-9]%)|(?![$.]*\Z))[^\n\r]*|(\\[A-Za-z]+|\\.|`[^`\n]*`|.)", re.DOTALL)
 _PASTED = re.compile(r"([^\S\n]+)|(`[^`\n]*`|.)", re.DOTALL)
 
 

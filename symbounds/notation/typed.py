@@ -36,7 +36,9 @@ _IN_MODULES = {
 }
 _IN_MATHEMATICA = {"[": "(", "]": ")", "Pi": "pi", "E": "e"}
 _CAPITALISED_CALL = re.compile(r"\b([A-Z][A-Za-z0-9]+)\[")
-_RUN_TOGETHER = re.compile(r"[A-Za-z]{0,2}(?:log(?:log)?2?|sqrt)[A-Za-z0-9]|ln[A-Za-z0-9]|[a-z]ln[a-z]")
+_RUN_TOGETHER = re.compile(
+    r"(?P<factor>[a-z]?)(?:(?:log){1,2}|ln|sqrt)(?P<argument>[a-z]|2[a-z]|(?<=t)[0-9])"
+)
 
 
 def plain_tokens(text: str) -> list[Token]:
@@ -52,6 +54,11 @@ def plain_tokens(text: str) -> list[Token]:
             tokens.append(Token(word, at, gap, "function"))
         elif word in ("%", "mod") and (following.isalnum() or following == "(") and tokens:
             raise Unreadable("a remainder is not read. Write a - b*floor(a/b), or 5%*x for a percentage.", at)
+        elif kind == "letter" and _runs_together(word, text):
+            raise Unreadable(
+                f"{word} runs a function into its argument. Write it as in n*log(n), or `{word}` for one name.",
+                at,
+            )
         elif kind in ("sign", "elementwise") or word in _SIGNS:
             tokens.append(Token(_SIGNS.get(word, word), at, gap))
         elif kind == "letter":
@@ -61,6 +68,14 @@ def plain_tokens(text: str) -> list[Token]:
     return tidy(tokens)
 
 
+def _runs_together(word: str, text: str) -> bool:
+    """Whether a word is no name but nlogn, sqrt2, or logn in a formula that has an n."""
+    if not (found := _RUN_TOGETHER.fullmatch(word)) or word in FUNCTION_WORDS:
+        return False
+    argument = found["argument"]
+    return argument == found["factor"] or argument[0].isdigit() or bool(re.search(rf"\b{argument}\b", text))
+
+
 def _identifier(word: str, at: int, gap: int, called: bool) -> list[Token]:
     """A word of plain text. c1 and c_1 are both c with a subscript, and p_hat has an accent."""
     head, _, tail = word.partition("_")
@@ -68,11 +83,6 @@ def _identifier(word: str, at: int, gap: int, called: bool) -> list[Token]:
         first = Token(FUNCTION_WORDS[head], at, gap, "function")
     elif word in KEYWORDS:
         return [Token(word, at, gap)]
-    elif _RUN_TOGETHER.fullmatch(word):
-        raise Unreadable(
-            f"{word} runs a function into its argument. Write it as in n*log(n), or `{word}` for one name.",
-            at,
-        )
     else:
         stem = head.rstrip("0123456789")
         if not tail and (len(stem) == 1 or stem in GREEK or stem in SAME_LETTER):

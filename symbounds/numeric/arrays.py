@@ -201,8 +201,8 @@ def _as_numbers(name: Name, values: Any) -> tuple[Array, Interval]:
         if -inf < low <= high < inf and not rounded:
             return array, Interval.of(low, high)
     raise BadInput(
-        f"the array for {text(name)} must hold either finite floats or 64-bit integers, with no nan and no mask."
-        " Leave the other points out, or evaluate them one at a time."
+        f"the array for {text(name)} must hold either finite floats or 64-bit integers,"
+        " with no nan and no mask. Leave the other points out, or evaluate them one at a time."
     )
 
 

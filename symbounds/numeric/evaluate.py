@@ -5,7 +5,6 @@ a point where that does not settle the digits goes on to `certified`.
 """
 
 import re
-import sys
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -15,9 +14,9 @@ import mpmath
 from flint import arb, fmpq
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
-from symbounds.core.errors import BadInput
+from symbounds.core.errors import BadInput, Undefined
 from symbounds.core.formula import Formula, Name
-from symbounds.notation.read import Hypothetical, is_bound, read_formula, read_name, read_values
+from symbounds.notation.read import Hypothetical, is_bound, loaded, read_formula, read_name, read_values
 from symbounds.notation.text import text
 from symbounds.numeric.certified import ball
 from symbounds.numeric.precision import NAN, Real, bits_for, precision
@@ -96,19 +95,24 @@ def evaluate(
                 value = program.run(BALLS, inputs)
                 if value.rel_accuracy_bits() >= bits and value.is_finite():
                     return rounded_mpf(value, digits)
-    with time_limit(timeout):
-        named = dict(zip(program.inputs, values.values(), strict=True))
-        if arrays := {name: x for name, x in named.items() if is_array(x)}:
-            from symbounds.numeric.arrays import evaluate_arrays
+    try:
+        with time_limit(timeout):
+            return _in_full(program.formula, dict(zip(program.inputs, values.values(), strict=True)), digits)
+    except Undefined as error:
+        raise Undefined(f"{error} Change the {'values' if values else 'formula'}.") from None
 
-            scalars = read_values({name: x for name, x in named.items() if name not in arrays})
-            return evaluate_arrays(program.formula, scalars, arrays)
-        return rounded_mpf(ball(program.formula, read_values(named), bits), digits)
+
+def _in_full(formula: Formula, values: dict[Name, Any], digits: int) -> Any:
+    scalars = read_values({name: x for name, x in values.items() if not is_array(x)})
+    if arrays := {name: x for name, x in values.items() if name not in scalars}:
+        from symbounds.numeric.arrays import evaluate_arrays
+
+        return evaluate_arrays(formula, scalars, arrays)
+    return rounded_mpf(ball(formula, scalars, bits_for(digits)), digits)
 
 
 def is_array(x: object) -> bool:
-    numpy = sys.modules.get("numpy")
-    return isinstance(x, list | tuple | range) or (numpy is not None and isinstance(x, numpy.ndarray))
+    return isinstance(x, (list, tuple, range, loaded("numpy", "ndarray")))
 
 
 def function(formula: Formula | Hypothetical, names: tuple[Name, ...]) -> Callable[..., Any]:

@@ -54,7 +54,7 @@ def bits_for(digits: int) -> int:
     if type(digits) is not int or digits < 1:
         raise BadInput(f"digits must be a positive whole number, not {digits!r}.")
     if digits > limits.DIGITS:
-        raise TooLarge(f"{digits} digits were asked for, and the limit is {limits.DIGITS}. Ask for fewer.")
+        raise TooLarge(f"this needs {digits} digits, and the limit is {limits.DIGITS}. Ask for fewer.")
     return digits * 3322 // 1000 + 16
 
 

@@ -307,6 +307,7 @@ def _continued(u: ForAll, first: int, last: int) -> tuple[list[Relation], list[S
 def _agreements(names: set[Name]) -> Iterator[Relation]:
     """That quantities of one family are equal where their arguments are."""
     for a, b in combinations(sorted((name for name in names if name.args), key=repr), 2):
+        tick()
         if a.text == b.text and len(a.args) == len(b.args):
             pairs = [(x, y) for x, y in zip(a.args, b.args, strict=True) if x != y]
             if not any(all(map(_is_literal, pair)) for pair in pairs):

@@ -21,6 +21,8 @@ from symbounds.core import limits
         (r"eval '\half + 1'", "--macros"),
         ("eval 1 --macros absent.tex", "cannot read absent.tex"),
         ("eval 'x + y' --at x=1", "value for y"),
+        ("eval ''", "empty"),
+        ("eval 1/x --at x=0", "divides by zero. Change the values."),
         ("eval x --at x=1 --at x=2", "two values"),
         ("eval pi --digits 0", "1 or more"),
         ("eval pi --digits 100001", "limit is 100000"),

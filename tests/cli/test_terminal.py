@@ -29,6 +29,14 @@ def test_a_stream_without_unicode_gets_plain_text():
     assert b"as eps -> 0" in run.stdout and b"leading   sqrt(eps)\n" in run.stdout
 
 
+def test_a_table_without_unicode_stays_aligned():
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    run = subprocess.run(
+        [*COMMAND, "table", "sqrt(eps)", "--over", "eps=4"], env=environment, capture_output=True
+    )
+    assert run.stdout.splitlines()[-2:] == [b"eps  sqrt(eps)", b"  4          2"]
+
+
 def on_a_terminal(*arguments, **settings):
     screen, device = pty.openpty()
     environment = {name: x for name, x in os.environ.items() if "COLOR" not in name}

@@ -128,6 +128,19 @@ def test_optimize_over_one_variable_or_several(symbounds):
     assert "x = 2, y = 3\n" in symbounds("optimize", "4/x + x + 9/y + y", "x,y").out
 
 
+def test_an_optimum_and_a_comparison_as_json(fields):
+    best = fields("optimize", "a/x + x", "x", "--at", "a=9")
+    assert best["at"] == {"argmin": {"x": "3"}, "minimum": "6"}
+    assert (best["argmin"], best["minimum"]) == ({"x": "sqrt(a)"}, "2*sqrt(a)")
+    found = fields("compare", "a", "m", "m", "--at", "a=3")
+    assert [found[key] for key in ("at", "crossovers", "smaller", "eventually")] == [
+        ["3"],
+        ["a"],
+        None,
+        "first",
+    ]
+
+
 def test_rate_of_a_formula_and_of_a_solution(fields):
     assert fields("rate", "sqrt(m + 1) - sqrt(m)", "m -> oo")["leading"] == "1/(2*sqrt(m))"
     assert fields("rate", "x^2 + x = m", "m -> oo", "--solve-for", "x")["leading"] == "sqrt(m)"

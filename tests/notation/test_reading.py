@@ -67,6 +67,7 @@ READINGS = r"""
     m^{(1-\alpha)} + p^{(n-k)}              ==> m^(1-alpha) + p^(n-k)
     sqrt n + (n choose k) + x.^2            ==> sqrt(n) + binomial(n, k) + x^2
     np.minimum(x, math.pi) + np.e           ==> min(x, pi) + e
+    logH + logp                             ==> `logH` + `logp`
     -a // 2 - b // 3                        ==> floor(-a/2) - floor(b/3)
     sum(i*j for i in range(n) for j in range(1, i + 1))   ==> Sum(i*j, (j, 1, i), (i, 0, n - 1))
     Sum[i j, {i, 1, n}, {j, 1, i}]          ==> Sum(i*j, (j, 1, i), (i, 1, n))
@@ -217,6 +218,11 @@ def test_a_display_gives_its_links() -> None:
         t &\ge 2 \qquad T \ge 3.
     \end{align*}"""
     assert read_claim(display) == (x <= y, y < m + 1, t >= 2, T >= 3)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_comment_ends_with_its_line(newline: str) -> None:
+    assert len(read_claim(rf"x &\le y % first{newline}\\ &\le m")) == 2
 
 
 def test_orders() -> None:
