@@ -201,10 +201,11 @@ class _Sum(_Shape):
             reason = say("By convexity, Newton's method for {} stays above the root, so", exp(y))
             yield from (self.by(lemmas.product_above(rounds, strict), reason, 1, z=z) for rounds in range(3))
         else:
-            reason = say("Since {},", y * exp(y) <= exp(7 * y / 5) - 1)
-            yield self.by(lemmas.product_below(False, strict), reason, -1, z=z)
+            for slope in (Fraction(3, 2), Fraction(7, 5)):
+                reason = say("Since {},", y * exp(y) <= exp(slope * y) - 1)
+                yield self.by(lemmas.product_below(slope, strict), reason, -1, z=z)
             reason = say("By the tangent to the logarithm at {},", log(1 + z))
-            yield self.by(lemmas.product_below(True, strict), reason, -1, z=z)
+            yield self.by(lemmas.product_closely_below(strict), reason, -1, z=z)
 
 
 class _Entropy(_Shape):

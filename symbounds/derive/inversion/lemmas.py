@@ -202,23 +202,26 @@ def small_root(rounds: int, strict: bool) -> Root:
 
 
 @cache
-def product_below(closely: bool, strict: bool) -> Root:
-    """y + log y <= log z says y exp(y) <= z. The close bound is from the tangent at log(1 + z)."""
-    claim, point = at_least(log(z), y + log(y), strict), log(1 + z)
-    if closely:
-        hypotheses = y > 0, s > 0, z > 0, at_least(s * (1 + log(z / s)) / (1 + s), y, strict)
-        tangent = _lemma("", claim, *hypotheses, via=(_tangent(y, s),))
-        before = _lemma("", point > 0, z > 0).at(z=z), _tangent(1 + z, ONE), LOG_INCREASES.at(u=z, v=point)
-        return _root(
-            point * (1 + log(z / point)) / (1 + point), -1, claim, z > 0, tangent.at(s=point), before=before
-        )
-    grown = exp(7 * y / 5) - 1
+def product_below(slope: Fraction, strict: bool) -> Root:
+    """y + log y <= log z says y exp(y) <= z, and y exp(y) <= exp(slope y) - 1 for a slope from 7/5 on."""
+    grown = exp(slope * y) - 1
     via = (
         _lemma("", y * exp(y) <= grown, y > 0).at(),
         at_least(z, grown, strict),
         at_least(z, y * exp(y), strict),
     )
-    return _root(5 * point / 7, -1, claim, z > 0, *via)
+    return _root(1 / slope * log(1 + z), -1, at_least(log(z), y + log(y), strict), z > 0, *via)
+
+
+@cache
+def product_closely_below(strict: bool) -> Root:
+    """The same, from the tangent at log(1 + z)."""
+    claim, point = at_least(log(z), y + log(y), strict), log(1 + z)
+    hypotheses = y > 0, s > 0, z > 0, at_least(s * (1 + log(z / s)) / (1 + s), y, strict)
+    tangent = _lemma("", claim, *hypotheses, via=(_tangent(y, s),))
+    before = _lemma("", point > 0, z > 0).at(z=z), _tangent(1 + z, ONE), LOG_INCREASES.at(u=z, v=point)
+    value = point * (1 + log(z / point)) / (1 + point)
+    return _root(value, -1, claim, z > 0, tangent.at(s=point), before=before)
 
 
 @cache

@@ -5,7 +5,7 @@ from 0. That is only a guess, and it is given only if the prover confirms it.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import islice, product
 from math import ceil
 
@@ -18,6 +18,7 @@ from symbounds.algebra.term import total
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import (
+    HALF,
     INFINITY,
     ONE,
     ZERO,
@@ -30,6 +31,7 @@ from symbounds.core.formula import (
     Number,
     Order,
     Power,
+    Relation,
     add,
     log,
     mul,
@@ -40,7 +42,8 @@ from symbounds.derive.inversion.task import proves
 from symbounds.derive.rate import limit_of, rate_of
 from symbounds.prove.domains import range_of
 from symbounds.prove.order import decide_order
-from symbounds.prove.prover import QUICK, knowledge
+from symbounds.prove.proof import Proof
+from symbounds.prove.prover import QUICK, knowledge, prove
 from symbounds.prove.refute import refute
 
 _ATTEMPTS = 8  # most are refuted at once. The first that is left open ends the search
@@ -72,20 +75,31 @@ def order(ours: Sufficient) -> Found | None:
     with tentatively():
         for guess in islice(filter(is_promising, dict.fromkeys(_guesses(bound, domain))), _ATTEMPTS):
             smaller, larger = (rounded, guess)[:: problem.sense]
-            verdict = decide_order(Order(smaller, "O", larger), domain, QUICK)
+            floors = _floors(guess, domain)
+            verdict = decide_order(Order(smaller, "O", larger), domain.where(*floors), QUICK)
             if verdict.proof and verdict.factor:
                 step = Step(say("At all values of the parameters,"), smaller <= verdict.factor * larger)
-                return Found(Form(guess, (*shortest.form.steps, step)), shortest.proof + verdict.proof)
+                proof = reduce(Proof.__add__, (*floors.values(), verdict.proof), shortest.proof)
+                return Found(Form(guess, (*shortest.form.steps, step)), proof)
             if verdict.status != "refuted":
                 break
     return None
 
 
+def _floors(guess: Formula, domain: Domain) -> dict[Relation, Proof]:
+    """That a logarithm with a difference inside stays away from 0, which the prover would not think of."""
+    claims = (part >= HALF for part in _logarithms(guess) if any(map(_is_difference, part.walk())))
+    return {claim: proof for claim in claims if (proof := prove(claim, domain, effort=QUICK))}
+
+
 def _raises_a_difference(x: Formula) -> bool:
     """As (log u - 2)^4 does. Multiplied out, that has terms of both signs, which slows the prover down."""
     powers = ((p.base, p.exponent) for p in x.walk() if isinstance(p, Power))
-    sums = (base for base, r in powers if isinstance(base, Add) and isinstance(r, Number) and r.value > 2)
-    return any(is_negative(term) for base in sums for term in base.terms)
+    return any(_is_difference(base) and isinstance(r, Number) and r.value > 2 for base, r in powers)
+
+
+def _is_difference(x: Formula) -> bool:
+    return isinstance(x, Add) and any(map(is_negative, x.terms))
 
 
 def _guesses(bound: Formula, domain: Domain) -> Iterator[Formula]:
