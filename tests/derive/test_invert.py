@@ -121,8 +121,25 @@ def test_an_exact_form_is_the_threshold(inequality, assume, values):
     assert abs(value(size.exact, values) - size.at(values, digits=30)) < 1e-25
 
 
+@pytest.mark.parametrize(
+    ("inequality", "assume", "values", "direction"),
+    [
+        ("x/log(x) <= a", ["x >= 3", "a >= 3"], {"a": 1000}, "<="),
+        ("x*log(e*p/x) >= n", ["x <= p", "n >= 1", "p > n"], {"n": 10, "p": 1000}, ">="),
+        ("x*exp(1 - x) > a", ["x <= 1", "a < 1"], {"a": "0.01"}, ">="),
+    ],
+)
+def test_an_inequality_that_holds_between_two_roots(inequality, assume, values, direction):
+    size = sb.invert(inequality, "x", assume=assume, timeout=None)
+    root = size.at(values, digits=30)
+    assert size.direction == direction
+    assert abs(value(size.exact, values) / root - 1) < 1e-14
+    assert 1 <= (value(size.explicit, values) / root) ** (1 if direction == ">=" else -1) < 1.05
+
+
 def test_a_denominator_is_not_cleared_without_its_sign():
-    assert sb.invert("1/(x - 3) >= a", "x", assume=["x >= b", "x in Z", "a >= 1"], timeout=None).exact is None
+    with pytest.raises(sb.SymboundsError, match="fails at both ends"):  # it holds just above 3, and no more
+        sb.invert("1/(x - 3) >= a", "x", assume=["x >= 1", "a >= 1"], timeout=None)
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ def test_the_bounds_on_roots(strict):
     roots = [lemmas.by_tangent(Fraction(5), log(5) - 1, strict), lemmas.large_root(2, strict)]
     roots += [make(k, strict) for make in (lemmas.small_root, lemmas.product_above) for k in range(3)]
     roots += [lemmas.product_below(Fraction(7, 5), strict), lemmas.product_closely_below(strict)]
+    roots += [lemmas.inner_root(k, side, strict) for k in range(3) for side in (1, -1)]
     for root in roots:
         assert root.suffices.proof()
         assert all(use.argument.proof() for use in root.positive)

@@ -1,4 +1,4 @@
-"""Inequalities that come to y - log y >= L or to y + log y against L, for a part y of the formula.
+"""Inequalities that come to y - log y or y + log y against L, for a part y of the formula.
 
 The roots are values of Lambert's W. Elementary bounds on them come from tangents to the logarithm,
 which give the shape of the textbooks, and from the iteration y -> L + log y, which gives tight ones.
@@ -53,7 +53,9 @@ def lambert(task: Task) -> Iterator[Plan]:
             closing = task.scaled(y * signs[0] + n.log(y) * signs[1] + constant, divisor * b * signs[1])
             if signs == (1, -1):
                 yield from _Difference(task, y, -constant, closing).plans()
-            elif signs[0] == signs[1]:
+            elif signs == (-1, 1):
+                yield from _Between(task, y, constant, closing).plans()
+            else:
                 yield from _Sum(task, y, -constant * signs[0], closing).plans(signs[0])
             return
 
@@ -141,17 +143,17 @@ class _Difference(_Shape):
             parts, signless = self.parts(side)
             if parts:
                 bounds = self._large(least, signless) if side > 0 else self._small(least)
-                options = self._root(side) if task.exact else bounds
+                options = self._root(side, side) if task.exact else bounds
                 for plan in task.choosing(self.limit, parts, options, self.closing, opening):
                     yield replace(plan, doubts=plan.doubts + doubts, gapless=False)
                 return
 
-    def _root(self, side: int) -> Iterator[Option]:
+    def _root(self, which: int, side: int) -> Iterator[Option]:
         argument = min(-exp(-self.level), readable(-self.task.n.exp(-self.level_term)), key=size)
         reason = say(
-            f"The {'larger' if side > 0 else 'smaller'} root is a value of Lambert's function, so we need"
+            f"The {'larger' if which > 0 else 'smaller'} root is a value of Lambert's function, so we need"
         )
-        yield self.option(-call("W-1" if side > 0 else "W0", argument), [], reason, side)
+        yield self.option(-call("W-1" if which > 0 else "W0", argument), [], reason, side)
 
     def _large(self, level: Formula, signless: bool) -> Iterator[Option]:
         strict, (y, name) = self.task.strict, self.names
@@ -179,6 +181,25 @@ class _Difference(_Shape):
         reason = say("The left side decreases up to 1, so")
         for rounds in range(3):
             yield self.by(lemmas.small_root(rounds, self.task.strict), reason, -1, L=level)
+
+
+class _Between(_Difference):
+    """y - log y <= L, which holds between the roots. One of them must be out of the range's reach."""
+
+    def plans(self) -> Iterator[Plan]:
+        task, y = self.task, lemmas.y
+        opening = self.opening(lemmas.at_least(lemmas.L, y - log(y), task.strict))
+        for side in (-1, 1) if task.proves(self.level >= 1) else ():
+            guard = lemmas.other_side(side)
+            if task.proves(guard.substitute({y: self.y, lemmas.L: self.level})):
+                reason = say("Since {}, and the left side is least at 1,", self.shown(guard))
+                bounds = (lemmas.inner_root(rounds, side, task.strict) for rounds in range(3))
+                options = (
+                    self._root(-side, side)
+                    if task.exact
+                    else (self.by(b, reason, side, L=self.level) for b in bounds)
+                )
+                yield from task.choosing(self.limit, self.parts(side)[0], options, self.closing, opening)
 
 
 class _Sum(_Shape):

@@ -25,7 +25,7 @@ from symbounds.core.formula import (
     log,
     sqrt,
 )
-from symbounds.derive.inversion.argument import Argument, Stone, Use
+from symbounds.derive.inversion.argument import Argument, Cases, Stone, Use
 from symbounds.prove.checker.classical import BINOMIAL_PART, STIRLING_POSITIVE
 
 a, b, c, i, k, n, p, q, r, s, t, u, v, x, y, z, L, Y = map(Name, "abciknpqrstuvxyzLY")
@@ -199,6 +199,39 @@ def small_root(rounds: int, strict: bool) -> Root:
     logs = _lemma("", at_least(-log(y), t, strict), y > 0, at_least(exp(-t), y, strict)).at(t=exponent)
     via = *(start, again)[:rounds], logs, rises.at(u=-log(y), t=exponent)
     return _root(exp(-exponent), -1, at_least(y - log(y), L, strict), L >= 1, *via)
+
+
+def other_side(side: int) -> Relation:
+    """What keeps y inside the root of y - log y = L that a bound on this side does not guard."""
+    return y <= L if side > 0 else log(y) >= 1 - L
+
+
+@cache
+def inner_root(rounds: int, side: int, strict: bool) -> Root:
+    """y - log y <= L holds between two roots. From 1, the maps exp(y - L) and L + log y tend to them."""
+    claim, keeps = (
+        at_least(L, y - log(y), strict),
+        (L >= 1, Y > 0, beyond(ONE, Y, side, False), Y - log(Y) <= L),
+    )
+    step = exp(Y - L) if side > 0 else L + log(Y)
+    stays = _lemma("", step - log(step) <= L, *keeps, via=(beyond(Y, step, side, False),))
+    value, via = formula(1), list[Use]()
+    for _ in range(rounds + 1):
+        past_one = _lemma("", beyond(ONE, step, side, False), *keeps)
+        value, via = step.substitute({Y: value}), [*via, past_one.at(Y=value), stays.at(Y=value)]
+    slope = _lemma(
+        "",
+        at_least(Y - log(Y), y - log(y), strict),
+        y > 0,
+        Y > 0,
+        beyond(ONE, y, side, False),
+        beyond(y, Y, side, strict),
+    )
+    across = _lemma("", L > y - log(y), y > 0, beyond(y, ONE, side, True), other_side(side))
+    statement = Statement(claim, Domain((y > 0, L >= 1, other_side(side), beyond(y, value, side, strict))))
+    cases = Cases(beyond(ONE, y, side, False), (*via, slope.at(Y=value)), (across.at(),))
+    positive = _lemma("", value > 0, L >= 1, via=tuple(via)).at(L=L)
+    return Root(value, L >= 1, (positive,), Argument(statement, (cases,)))
 
 
 @cache
