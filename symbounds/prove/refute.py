@@ -4,6 +4,7 @@ A hunt looks at the two sides in the coordinates of a `Chart`, with these tactic
 
     glance     a few moderate points and corners; nearly free, and enough for most false claims
     grid       simple numbers, and tiny steps away from any of them at which the sides are equal
+    vertices   0, 1 and -1 by backtracking, where many hypotheses hold with equality at once
     wholes     small whole numbers, where rounding and divisibility break claims
     scatter    random points at every scale
     descents   from the closest calls, downhill in the ratio of the sides and in their difference
@@ -35,6 +36,7 @@ from symbounds.prove.chart import Chart, Spot, Spots, creases, descend, in_order
 from symbounds.prove.probe import SIMPLE, Point, Probe, truth
 from symbounds.prove.prover import knowledge
 from symbounds.prove.sequences import Model, models
+from symbounds.prove.vertices import vertices
 
 __all__ = ["FALSE", "Hunt", "Point", "hunts", "refute", "seen", "truth", "witness"]
 
@@ -95,7 +97,15 @@ class Hunt(Probe):
         if not self.names:
             self.points += self.sides(()) is not None
             return self.confirmed(())
-        for tactic in (self._grid, self._wholes, self.scatter, self._far, self._descents, self._creases):
+        for tactic in (
+            self._grid,
+            self._vertices,
+            self._wholes,
+            self.scatter,
+            self._far,
+            self._descents,
+            self._creases,
+        ):
             if (point := self._first(tactic())) is not None:
                 return point
         return None
@@ -124,6 +134,11 @@ class Hunt(Probe):
                 for i, digits, side in product(range(n), (1, 3, 8, 16, 36), (1, -1)):
                     nudged = spots[i]._replace(value=values[i] + Fraction(side, 10**digits))
                     yield (*spots[:i], nudged, *spots[i + 1 :])
+
+    def _vertices(self) -> Iterator[Spots]:
+        relations = [self.claim.negated(), *self.model.domain.relations]
+        for point in islice(vertices(relations), 4 if len(self.names) > 6 and not self.counters else 0):
+            yield tuple(Spot(0.99, 0, point.get(name, Fraction(1))) for name in self.names)
 
     def _wholes(self) -> Iterator[Spots]:
         random, whole = Random(4), self.model.domain.integers
