@@ -12,6 +12,8 @@ An answer is computed whole before any of it is printed, so a refusal or Ctrl-C 
 output. No mathematics is loaded until the arguments are understood, which keeps --help quick.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -22,6 +24,9 @@ from symbounds.core.errors import SymboundsError, Undecided
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # in a process of its own, collecting garbage would take a fifth of a short run
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     try:
         return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:

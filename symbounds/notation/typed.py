@@ -56,7 +56,7 @@ def plain_tokens(text: str) -> list[Token]:
             raise Unreadable("a remainder is not read. Write a - b*floor(a/b), or 5%*x for a percentage.", at)
         elif kind == "letter" and _runs_together(word, text):
             raise Unreadable(
-                f"{word} runs a function into its argument. Write it as in n*log(n), or `{word}` for one name.",
+                f"{word} runs a function into its argument. Write as in n*log(n), or `{word}` for a name.",
                 at,
             )
         elif kind in ("sign", "elementwise") or word in _SIGNS:
