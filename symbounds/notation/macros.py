@@ -68,7 +68,7 @@ class Macros:
         _learn_one(self.table, command, stack, fixed)
 
     def body(self, call: Token, stack: list[Token]) -> list[Token] | None:
-        """What a call comes to in one step, with its arguments taken off the stack. None if it is no macro."""
+        """What a call comes to in one step, with its arguments off the stack. None if it is no macro."""
         if call.text not in self.table or call.kind == _FINAL:
             return None
         return _substitute(self.table[call.text], call, stack, limits.MACRO_TOKENS)
