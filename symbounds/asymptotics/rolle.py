@@ -17,7 +17,7 @@ from symbounds.algebra.factor import factor
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import ANY, NONZERO, Signs, product_signs
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import ONE, Q1, Term, product
+from symbounds.algebra.term import ONE, Q1, Term, product, total
 from symbounds.asymptotics.equation import Equation, Root
 from symbounds.asymptotics.scale import STRICT, NoRate
 from symbounds.core.deadline import tick
@@ -98,6 +98,8 @@ class _Ray:
         root = lcm(*(int(e.q) for _, _, m in parts for a, e in m.powers.items() if a.head == "base"))
         if sorted(signs) == sorted(STRICT) and root > 1:  # P = N just where their powers are equal
             return self._zeros(parts[0][0] ** root - (-parts[1][0]) ** root, depth)
+        if depth == _DEEPEST and self._is_held_by_one(term, [part for part, _, _ in parts], signs):
+            return 0
         best = inf
         for quotient, slope in self._slopes(term, depth) if depth else ():
             if best > 1 and self._steps:
@@ -107,6 +109,17 @@ class _Ray:
                     count = self._by_parity(term, 1 + turns - self._turns_wasted(quotient, slope))
                 best = min(best, count)
         return best
+
+    def _is_held_by_one(self, term: Term, parts: list[Term], signs: list[Signs]) -> bool:
+        """Whether the sum keeps its sign with all but one of its terms of that sign struck out."""
+        if len(parts) < 3 or (sign := self._at_end(term, 0)) not in STRICT:
+            return False
+        allies = [part for part, signs_of_part in zip(parts, signs, strict=True) if signs_of_part == sign]
+        rests = (term - total(allies) + ally for ally in allies if len(allies) > 1)
+        return any(
+            self._at_end(rest, 0) == sign == self._at_end(rest, 1) and self._zeros(rest, _DEEPEST) == 0
+            for rest in rests
+        )
 
     def _turns_wasted(self, term: Term, slope: Term) -> int:
         """At how many ends the term moves away from 0 on the way in, so that it must turn before a zero."""

@@ -4,8 +4,8 @@ Dominant balance proposes the sizes s that y may have, and they are tried from t
 The leading coefficient of F(x, c s) proposes the constants c, and a sign change establishes one.
 At a double root or an end of the domain, the search starts again for y - c s, as in Newton's
 polygon; further terms are found in the same way. Last, `rolle` shows that no later solution was
-missed. Under a special function that may be out of reach: then F must at least have the same sign just
-above the solution as at the far end of the domain, and the answer says that this is all.
+missed. Under a special function or a kink that may be out of reach: then F must at least have the
+same sign just above the solution as at the far end of the domain, and the answer says that this is all.
 """
 
 from __future__ import annotations
@@ -40,7 +40,7 @@ class Solver:
         """`is_unique` says that the equation is known to have one solution at most."""
         equation = self.equation
         atoms = (a for a in equation.f.all_atoms() if equation.y in a.variables)
-        is_special = any(a.head not in ("name", "exp", "log", "base", "max") for a in atoms)
+        is_special = any(a.head not in ("name", "exp", "log", "base") for a in atoms)
         for root in self._roots():
             if is_unique or is_last(equation, root):
                 return root._replace(is_last=True)
