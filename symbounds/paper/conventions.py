@@ -10,18 +10,22 @@ a failure outside it is not worth an author's time.
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.signs import SIGNS_OF, within
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import INFINITY, ZERO, Big, Call, Formula, Mul, Name, Number, Power, Relation
+from symbounds.core.formula import INFINITY, ONE, ZERO, Big, Call, Formula, Mul, Name, Number, Power, Relation
 from symbounds.core.functions import FUNCTIONS
+from symbounds.notation.quantities import EXPECTATION, implied_ranges
 from symbounds.paper.facts import letter_of
 from symbounds.prove.prover import knowledge
 from symbounds.prove.refute import witness
 
 _ALWAYS_COUNTS, _MAY_COUNT, _SMALL = set("nmNTKd"), set("ijklstMH"), {"eps", "delta", "p", "q"}
+_PROPORTIONS = {*_SMALL, "alpha", "beta", "gamma", "theta", "lambda", "rho", "mu", "m"}
+_DIVERGENCE = re.compile(r"[^()]*\(#\d\\\|#\d\)|([dD]_\{.*\}|\\mathrm\{(kl|dist)\})\(#\d,#\d\)")
 _PARAMETER = re.compile(r"(\\(hat|bar|tilde)\{)?\\?\w+\}?'*([_^]\{[^{}]*(\{\w+\})?\})*")
 
 
@@ -32,6 +36,14 @@ def is_count(name: Name, indices: Collection[Name]) -> bool:
 def is_parameter(name: Name) -> bool:
     """A letter with its scripts, as the value of a function or an inner product is not."""
     return bool(_PARAMETER.fullmatch(name.text))
+
+
+def is_magnitude(name: Name) -> bool:
+    """A distance, a divergence, or the expectation of what cannot be negative."""
+    if name.text.startswith(EXPECTATION) and name.text.endswith(f"[#{len(name.args)}]"):
+        inside = name.args[-1]
+        return _is_evident(inside >= 0, Domain(implied_ranges(inside.names())))
+    return bool(_DIVERGENCE.fullmatch(name.text))
 
 
 def signed(x: Formula) -> Iterator[Name]:
@@ -52,6 +64,8 @@ def needs(x: Formula) -> Iterator[Relation]:
     for part in x.parts if not isinstance(x, Name) else ():
         yield from needs(part)
     match x:
+        case Call("binomial", (n, k)):
+            yield from (k >= 0, k <= n)
         case Call(function, args):
             yield from FUNCTIONS[function].domain(*args)
         case Power(base, Number(r)) if r < 0:
@@ -65,11 +79,37 @@ def needs(x: Formula) -> Iterator[Relation]:
             yield low <= high
 
 
+def proportions(x: Formula) -> Iterator[Name]:
+    """The p of a factor 1 - p and the δ of a logarithm are meant to be below 1."""
+    for part in x.walk():
+        if isinstance(part, Call) and part.function == "log":
+            yield from (name for name in part.names() if name.text == "delta")
+        for factor in part.parts if isinstance(part, Mul | Power) else ():
+            yield from (
+                p
+                for p in factor.names()
+                if is_parameter(p) and letter_of(p) in _PROPORTIONS and factor == 1 - p
+            )
+
+
+def scales(left: Formula, right: Formula) -> list[Formula]:
+    """What both sides are multiplied or divided by. It is meant to be positive, unless it is an inner product."""
+
+    def factors(x: Formula) -> list[Formula]:
+        if isinstance(x, Mul):
+            return [factor for part in x.factors for factor in factors(part)]
+        return factors(x.base) if isinstance(x, Power) and x.exponent == -ONE else [x]
+
+    shared = (x for x in factors(left) if x in factors(right) and x.names())
+    return [x for x in shared if not any(re.search(r"\\langle|\\top", name.text) for name in x.names())]
+
+
 def tame(variable: Name, written: Name, whole: bool) -> list[Relation]:
     small = [variable < 1] if letter_of(written) in _SMALL else []
     return [variable >= 3] if whole else [variable > 0, *small]
 
 
+@lru_cache(maxsize=4096)
 def narrowed(domain: Domain, more: Domain) -> Domain:
     """The domain with more assumed, unless that is evident or leaves no room."""
     both = domain & more

@@ -16,11 +16,11 @@ _CUES: dict[Role, str] = {
     "given": r"let(?:ting)?|set(?:ting)?|defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|choos(?:e|ing)|chose|choice"
     r"|tak(?:e|ing)|fix(?:ed|ing)?|put(?:ting)?|pick(?:ing)?|select(?:ing)?|plug(?:ging)?|substitut(?:e|ing)"
     r"|assum(?:e[sd]?|ing|ption)|suppos(?:e|ing)|where|with|for|given|such that|s\.t|subject to|consider"
-    r"|satisfying|writ(?:e|ing)|exists?|conditions?|constraints?|hypothesis|recall(?:ing)?",
+    r"|satisfying|writ(?:e|ing)|exists?|conditions?|constraints?|hypothesis",
     "case": r"if|iff|when(?:ever)?|case|unless|provided|as (?:long|soon) as|until|while|whether|either|or"
-    r"|otherwise|event|at",
+    r"|otherwise|event|at(?! most| least)",
     "reason": r"since|because|as|us(?:e[sd]?|ing)|due to|fact|inequality|identity|from(?! *$)|follows from|by"
-    r"|apply(?:ing)?",
+    r"|apply(?:ing)?|recall(?:ing)?",
     "goal": r"to (?:show|prove|check|verify|have|get|ensure|guarantee|make)|(?:will|now) (?:show|prove)"
     r"|want|need|suffices|goal|solv(?:e|es|ing)|solutions?|roots?|requir(?:e[sd]?|ing)|equation"
     r"|equivalent(?:ly)?|from(?= *$)",
@@ -57,6 +57,8 @@ def role_after(words: str, previous: Role, display: bool) -> Role:
     rest = clause[last[0].end() :]
     if re.search(r"(defined?|denoted?|given|set|written)\b.*\b(as|by)\b", clause[-40:], re.I):
         return "given"
+    if last[0][0].lower() == "from" and explains(clause):
+        return "reason"
     if last[0][0].lower() in ("is", "are") and "where" in clause:
         return "given"
     return "claim" if role != "goal" and ("," in rest or (display and len(rest.split()) > 5)) else role
@@ -67,8 +69,18 @@ def explains(words: str) -> bool:
     return bool(re.search(r"\b(where|here|since|because|us(e[sd]?|ing)|follows|due|holds)\b", words, re.I))
 
 
+def turns(words: str) -> bool:
+    """Whether these words leave one case of an argument for another."""
+    return bool(re.search(r"\b(otherwise|else|other hand|(second|other|last) case|case [0-9])", words, re.I))
+
+
 def quantifies(words: str) -> bool:
     return bool(_QUANTIFIER.search(words))
+
+
+def concludes(words: str) -> bool:
+    """Whether they end by drawing a conclusion."""
+    return bool(re.search(r"\b(have|get|obtain|thus|hence|therefore|gives|yields)( that)?\W*$", words, re.I))
 
 
 def appeals(words: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar, cast
 
 from symbounds.algebra.normal import normalize
@@ -20,7 +21,7 @@ Claim = TypeVar("Claim", bound=Relation | Order)
 class Definitions:
     """The first definition offered for each name, unless it would lead in a circle.
 
-    One such as f(x) = x^2, whose arguments are names that it uses, defines every value of f.
+    One such as f(x) = x^2, whose arguments are distinct names that it uses, defines every value of f.
     """
 
     def __init__(self, facts: Iterable[Fact] = ()) -> None:
@@ -36,7 +37,8 @@ class Definitions:
             return
         value = cast(Relation, fact.content).right
         inside = self.unfolded(value).names()
-        general = bool(name.args) and set(name.args) <= {x for x in value.variables() if not x.args}
+        arguments = set(name.args) & {x for x in value.variables() if not x.args}
+        general = 0 < len(arguments) == len(name.args)
         if general and name.text[:2] != r"\|" and all(x.text != name.text for x in inside):
             self.chosen[name.text] = fact
         elif name not in inside:
@@ -68,24 +70,45 @@ class Definitions:
         return replace(claim, left=self.unfolded(claim.left), right=self.unfolded(claim.right))
 
 
+@lru_cache(maxsize=4096)
+def _identity(quantity: Name) -> object:
+    """The same for all spellings of a quantity."""
+    with tentatively():
+        return normalize(quantity)
+    return quantity
+
+
+def _is_opaque(x: Big) -> bool:
+    nested = any(isinstance(part, Big) for part in x.body.walk())
+    return (
+        x.kind == "integral"
+        and not nested
+        and any(x.index in f.variables() for f in x.body.names() if f.args)
+    )
+
+
 class Scalars:
-    """A plain variable for each norm, probability or value of a function, unless it is summed."""
+    """A plain variable for each norm, probability or value of a function, unless it is summed.
+
+    An integral of an unknown function is one too, if the step only carries it along.
+    """
 
     def __init__(self, claim: Relation | Order) -> None:
-        sums = [x for side in (claim.left, claim.right) for x in side.walk() if isinstance(x, Big)]
+        left, right = ({x for x in side.walk() if isinstance(x, Big)} for side in (claim.left, claim.right))
+        self._carried = {x for x in left if _is_opaque(x)} if left == right else set()
+        sums = (left | right) - self._carried
         self.summed = {name.text for x in sums for name in x.body.names() if x.index in name.variables()}
         self._variables: dict[object, Name] = {}
         self.quantities: dict[Name, Formula] = {}
 
     def plain(self, x: Formula) -> Formula:
+        if x in self._carried:
+            x = Name("#1", (x,))
         if not isinstance(x, Name):
             return x.map(self.plain)
         if not x.args or x.text in self.summed:
             return x
-        key: object = x
-        with tentatively():
-            key = normalize(x)
-        if key not in self._variables:
+        if (key := _identity(x)) not in self._variables:
             self._variables[key] = Name(f"quantity{len(self._variables)}")
             self.quantities[self._variables[key]] = x
         return self._variables[key]

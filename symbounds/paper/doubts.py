@@ -8,11 +8,15 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
+from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import normalize
+from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import (
     HALF,
+    ONE,
+    ZERO,
     Add,
     Big,
     Call,
@@ -31,14 +35,16 @@ from symbounds.core.formula import (
 from symbounds.core.steps import Words, say
 from symbounds.paper.conventions import is_parameter, narrowed, strictly
 from symbounds.paper.facts import BESIDE, FAR, Fact
-from symbounds.paper.setting import Setting, one_sided
+from symbounds.paper.setting import Setting
 from symbounds.prove.domains import added
 from symbounds.prove.prover import knowledge, plausible
 from symbounds.prove.refute import refute
 from symbounds.prove.sequences import entangled
 
 _MOST_RESCUES = 12
-_SIZES = set("pqrstklMH")  # letters that may stand for a dimension
+_SIZES = {*"pqrstklMH", "kappa", "nu"}  # letters that may stand for a dimension or a condition number
+_DUMMIES = set("abuvxyz")  # letters that stand for any number
+_OPERATORS = (r"\nabla", r"\partial", "tr", "Tr", "det", "diag", "rank")
 _KINKS = ("max", "min", "abs", "sign", "floor", "ceiling")
 
 
@@ -64,22 +70,63 @@ def _shape(name: Name) -> tuple[str, ...]:
 def is_self_contained(setting: Setting) -> bool:
     """Whether the names that stand on one side only are accounted for.
 
-    They cancel, or the facts found tie them to the rest, or the step drops the terms that hold
-    them, and those terms have the sign that allows it.
+    They cancel, or the facts found tie them to the rest, or the step bounds them away, or it drops
+    the terms that hold them, and those terms have the sign that allows it.
     """
     claim, question = setting.claim, setting.question
-    if not isinstance(claim, Relation) or not question.link:
+    if not isinstance(claim, Relation) or not question.asserted:
         return False
-    if not one_sided(setting.sides, knowledge(setting.tame)):
+    if _is_deduced(setting) or _bounds_away(claim, setting):
         return True
-    if setting.scalars.summed or not all(side.names() for side in setting.sides):
+    if not question.link:
         return False
-    beside = [setting.relation(fact) for fact in question.facts if fact.distance <= BESIDE]
+    if setting.is_balanced:
+        return True
+    if not all(side.names() for side in setting.sides):
+        return False
+    beside = _beside(setting)
     ties = [r for r in setting.stated.premises if r.op == "==" or claim.op != "=="]
     if setting.one_sided <= set().union(*(r.names() for r in ties if r in beside or not question.appeals)):
         return True
-    mentioned = any(r is not None and r.names() <= setting.one_sided for r in beside)
-    return claim.op != "==" and (mentioned or not question.appeals) and _only_drops(claim, setting)
+    mentioned = any(r.names() <= setting.one_sided for r in beside)
+    may_drop = claim.op != "==" and not setting.scalars.summed and (mentioned or not question.appeals)
+    return may_drop and _only_drops(claim, setting)
+
+
+def _beside(setting: Setting) -> list[Relation]:
+    facts = (fact for fact in setting.question.facts if fact.distance <= BESIDE)
+    return [relation for relation in map(setting.relation, facts) if relation is not None]
+
+
+def _is_deduced(setting: Setting) -> bool:
+    """Whether it is about parameters alone, and a premise beside it is about all of them."""
+    if isinstance(setting.written.left, Name):  # such as t > 2R, which is more often a condition
+        return False
+    plain = all(is_parameter(setting.scalars.original(name)) for name in setting.names)
+    return plain and any(
+        r in setting.stated.premises and r.names() == setting.names for r in _beside(setting)
+    )
+
+
+def _bounds_away(claim: Relation, setting: Setting) -> bool:
+    """As in p (1 - p) <= 1/4: each lonely name pulls both ways, and the step is nearly true for all values."""
+    parts = [part for side in setting.sides for part in side.walk()]
+    return all(parts.count(name) > 1 for name in setting.one_sided) and _is_nearly_true(claim, setting)
+
+
+def _is_nearly_true(claim: Relation, setting: Setting) -> bool:
+    """Whether an inequality is at most a factor of 4 from true, once like terms are cancelled.
+
+    A step that needs another fact is seldom so close without it.
+    """
+    if claim.op == "==" or setting.scalars.summed:
+        return False
+    small, large = setting.sides if claim.op[0] == "<" else setting.sides[::-1]
+    with tentatively():
+        gap = normalize(large - small, knowledge(setting.tame))
+        eased = Term({m: 4 * c if c > 0 else c for m, c in gap})
+        return plausible(literal(eased) >= 0, setting.tame)
+    return False
 
 
 def _only_drops(claim: Relation, setting: Setting) -> bool:
@@ -96,24 +143,75 @@ def _only_drops(claim: Relation, setting: Setting) -> bool:
 
 def excuse(setting: Setting) -> Words | None:
     """Why the step may not mean what it says as algebra, if there is such a reason."""
-    claim, (left, right) = setting.claim, setting.sides
+    (left, right), is_equation = setting.sides, setting.is_equation
     parts = [*left.walk(), *right.walk()]
-    is_equation = isinstance(claim, Relation) and claim.op == "=="
-    if setting.question.absurd:
+    question, written = setting.question, setting.written
+    if question.absurd and not (is_equation and question.link):
         return say("It may be derived for a contradiction.")
-    if is_equation and not setting.question.asserted:
+    if is_equation and not question.asserted and not _is_near_identity(setting):
         return say("It may be an equation to solve.")
-    if setting.names & {Name("C"), Name("c")} and not is_equation:
+    if is_equation and (term := _lone_difference(written)):
+        return say("It says that {} is zero.", term)
+    for fact in setting.used:
+        if _is_value_of(fact, written) and not (question.link and fact.distance <= BESIDE):
+            return say("What is said at {} may be about another case.", str(fact.place))
+    if any(map(_is_operator, written.left.names() | written.right.names())):
+        return say("It has an operator, which is no number.")
+    if not is_equation and any(_may_drift(c, right) for c in setting.names & {Name("C"), Name("c")}):
         return say("It may let a constant change from line to line.")
     indices = {x.index for x in parts if isinstance(x, Big)}
     if any(indices & name.variables() and name.text.startswith(r"\mathbb") for name in setting.free):
         return say("It may use that the terms of a sum have one distribution.")
-    if any(_is_phase(part) for part in parts):
+    if Name("i") in setting.free - setting.question.counts and any(map(_is_phase, parts)):
         return say("It may be about complex numbers.")
     rounded = is_equation and any(isinstance(x, Number) and x.decimal for x in parts)
     if rounded and plausible(20 * call("abs", left - right) <= call("abs", right), setting.tame):
         return say("It holds up to the rounding of its decimals.")
     return None
+
+
+def _may_drift(constant: Name, bound: Formula) -> bool:
+    """An author who writes 2C is keeping count."""
+    products = (x.factors for x in bound.walk() if isinstance(x, Mul) and constant in x.factors)
+    return not any(isinstance(x, Number) and x != -ONE for factors in products for x in factors)
+
+
+def _is_operator(name: Name) -> bool:
+    """One such as ∇ or a trace, read apart from what it acts on."""
+    letter = name.args[0] if name.text.startswith(r"\mathbf{#1}") else name
+    return isinstance(letter, Name) and letter.text in _OPERATORS
+
+
+def _is_near_identity(setting: Setting) -> bool:
+    """Whether the sides have the same several parameters, or differ only in a coefficient."""
+    names = setting.written.left.names()
+    if len(names) > 1 and names == setting.written.right.names() and all(map(is_parameter, names)):
+        return True
+    with tentatively():
+        known = knowledge(setting.tame)
+        left, right = (normalize(side, known) for side in setting.sides)
+        alike = {m for m, _ in left} == {m for m, _ in right} and len(left - right) == 1
+        ratio = normalize(setting.claim.left / setting.claim.right, known)
+        return bool(left.variables) and (alike or not ratio.variables)
+    return False
+
+
+def _lone_difference(claim: Relation | Order) -> Name | None:
+    """A quantity on one side only that is a factor of the difference of the sides."""
+    lonely = claim.left.names() ^ claim.right.names()
+    for name in sorted((x for x in lonely if not is_parameter(x)), key=repr):
+        with tentatively():
+            if not len(normalize((claim.left - claim.right).substitute({name: ZERO}))):
+                return name
+    return None
+
+
+def _is_value_of(fact: Fact, claim: Relation | Order) -> bool:
+    """Whether the fact says what a whole side equals, without being a formula that defines it."""
+    x = fact.content
+    if not (isinstance(x, Relation) and x.op == "==" and x.left in (claim.left, claim.right)):
+        return False
+    return fact.passing or not fact.defined or isinstance(x.right, Name)
 
 
 def _is_phase(x: Formula) -> bool:
@@ -143,13 +241,22 @@ def _cases(x: Formula) -> list[Relation]:
 
 def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
     """Something that the author may have had in mind, with which no counterexample is found."""
-    meant = setting.question.link or (setting.question.asserted and _is_quantified(setting))
-    if in_part and (_leans_on_laws(setting) or not meant):
+    if in_part and not _is_meant_everywhere(claim, setting):
         return say("It holds for some values of its names and not for others.")
+    if not (in_part or setting.question.link) and setting.one_sided:
+        return say("It contradicts what is said beside it, which may be about another case.")
     for words, changed, domain in _suppositions(claim, setting, in_part):
         if (changed, domain) != (claim, setting.tame) and not _fails(changed, domain):
             return say("It seems to hold if {}.", words)
     return None
+
+
+def _is_meant_everywhere(claim: Relation, setting: Setting) -> bool:
+    question = setting.question
+    if question.link:
+        return not _leans_on_laws(setting) or _is_nearly_true(claim, setting)
+    general = _is_quantified(setting) or _is_deduced(setting) or _is_nearly_true(claim, setting)
+    return question.asserted and general and not _leans_on_laws(setting)
 
 
 def _fails(claim: Relation, domain: Domain) -> bool:
@@ -160,13 +267,15 @@ def _suppositions(
     claim: Relation, setting: Setting, in_part: bool
 ) -> Iterator[tuple[Words, Relation, Domain]]:
     tame, written = setting.tame, {x: setting.scalars.original(x) for x in sorted(setting.names, key=repr)}
-    yield say("logarithms are to base 2"), claim.map(_in_bits), tame
+    if setting.question.baseless:
+        yield say("logarithms are to base 2"), claim.map(_in_bits), tame
     ranged = set().union(*(fact.names() for fact in setting.used))
     if in_part and (sizes := [x for x in written if x.text in _SIZES and x not in ranged]):
         yield say("{}", large := Domain(tuple(x >= 1 for x in sizes))), claim, narrowed(setting.domain, large)
     products = [x for side in setting.sides for x in side.walk() if isinstance(x, Mul)]
     factors = [x for product in products for x in product.factors if isinstance(x, Add)]
-    if in_part and (signs := [x > 0 for x in factors if x.variables() and x.variables() <= setting.free]):
+    factors = [x for x in factors if x.variables() <= setting.free and x.variables() - setting.tied]
+    if in_part and (signs := [x > 0 for x in factors]):
         domain = reduce(narrowed, (Domain((sign,)) for sign in signs), tame)
         yield say("{}", added(domain, tame)), claim, domain
     if claim.op == "==" and written and all(re.match(r"[xyzs]_|\\sigma_", x.text) for x in written.values()):
@@ -185,7 +294,11 @@ def _suppositions(
 
 def _may_carry_over(fact: Fact) -> bool:
     """A value, or a range for a letter such as x, says nothing about another argument."""
-    return fact.distance < FAR or not (fact.passing or {name.text for name in fact.names()} <= set("abuvxyz"))
+    is_value = (
+        isinstance(fact.content, Relation) and fact.content.op == "==" and not fact.content.left.names()
+    )
+    local = fact.passing or is_value or {name.text for name in fact.names()} <= _DUMMIES
+    return fact.distance < FAR or not local
 
 
 def with_constants_fixed(setting: Setting) -> Domain:
@@ -199,14 +312,14 @@ def with_constants_fixed(setting: Setting) -> Domain:
 
 def is_beyond_rescue(setting: Setting) -> bool:
     """Of a step that fails everywhere: whether no equation or law that was not found could make it true."""
-    question, is_equation = setting.question, isinstance(setting.claim, Relation) and setting.claim.op == "=="
+    question, is_equation = setting.question, setting.is_equation
     tied = is_equation and (setting.scalars.summed or (question.appeals and len(setting.names) > 1))
     return question.link and not setting.stated.premises and not tied and not _leans_on_laws(setting)
 
 
 def _is_quantified(setting: Setting) -> bool:
-    """Whether it is about one or two plain variables, each with a stated range."""
-    ranged = set().union(*(fact.names() for fact in setting.used))
+    """Whether it is about one or two plain variables, each a dummy or with a stated range."""
+    ranged = set(map(Name, _DUMMIES)).union(*(fact.names() for fact in setting.used))
     return len(setting.names) <= 2 and setting.names <= ranged and not setting.stated.premises
 
 
@@ -216,13 +329,19 @@ def _in_bits(x: Formula) -> Formula:
 
 
 def _leans_on_laws(setting: Setting) -> bool:
-    """Whether quantities are left, after cancelling, that a law such as Jensen's may relate."""
+    """Whether quantities are left, after cancelling, that no premise ties and a law such as Jensen's may."""
     left, right = setting.sides
     with tentatively():
-        remaining = normalize(left - right, knowledge(setting.tame)).variables
-        names = [
-            setting.scalars.original(x) for x in setting.names if x.args or normalize(x).atom in remaining
-        ]
-        quantities = [name for name in names if not is_parameter(name)]
-        return len(quantities) > 1 or bool(entangled(add(*names) >= 0, Domain()))
+        difference = normalize(left - right, knowledge(setting.tame))
+        names = {setting.scalars.original(x): x for x in setting.names if x.args or _sways(x, difference)}
+        quantities = {x for name, x in names.items() if not is_parameter(name)}
+        related = len(quantities) > 1 or bool(entangled(add(*sorted(names, key=repr)) >= 0, Domain()))
+        return related and not (quantities or set(names.values())) <= setting.tied
     return True
+
+
+def _sways(name: Name, difference: Term) -> bool:
+    """Whether it is left in the difference, other than as a factor of the whole."""
+    x = normalize(name).atom
+    parts = {frozenset((a, k) for a, k in m.powers.items() if x in a.term.variables) for m, _ in difference}
+    return len(parts) > 1 or any(a != x for part in parts for a, _ in part)

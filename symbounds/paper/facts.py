@@ -66,6 +66,7 @@ class Question:
     asserted: bool = True  # whether it is plainly meant to hold at all values of its names
     absurd: bool = False  # whether it may be derived for a contradiction
     appeals: bool = False  # whether the text justifies it by something from elsewhere
+    baseless: bool = True  # whether it may have a logarithm whose base is not written, as ln has not
 
 
 class Position(NamedTuple):
@@ -78,6 +79,7 @@ class Position(NamedTuple):
     role: Role
     explains: bool = False  # whether it is offered in support of what came before
     steering: bool = False  # whether it is a comment to the audit
+    branch: int = 0  # how many times the text has turned to another case
 
 
 class Ledger:
@@ -139,6 +141,8 @@ def _distance(there: Position, fact: Fact, here: Position) -> int | None:
     if there.steering:
         reaches = visible or there.block.is_opening
         return ASSUMED if reaches and (earlier or there.passage == here.passage) else None
+    if there.role == "case" and there.branch != here.branch and there.block is here.block:
+        return FAR
     concluded = there.role == "claim" and not fact.defined and len(fact.names()) > 1
     if there.passage == here.passage and (earlier or there.role != "claim" or there.explains):
         return BESIDE

@@ -7,6 +7,7 @@ self-contained, fail at a tame point under every reading, and survive the `doubt
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeGuard
@@ -17,6 +18,7 @@ from symbounds.core.errors import OutOfTime, SymboundsError
 from symbounds.core.formula import Name, Order, Relation, equal
 from symbounds.core.steps import Words, say
 from symbounds.paper import doubts
+from symbounds.paper.conventions import is_parameter
 from symbounds.paper.definitions import Definitions
 from symbounds.paper.facts import FAR, IN_SCOPE, Fact, Question
 from symbounds.paper.outcome import IN_PART, NO_PROOF, NO_TIME, NOT_FOUND, Outcome, Status
@@ -24,13 +26,13 @@ from symbounds.paper.setting import Setting
 from symbounds.prove.check import decide
 from symbounds.prove.diagnosis import Diagnosis
 from symbounds.prove.domains import added
-from symbounds.prove.prover import QUICK, USUAL, prove
+from symbounds.prove.prover import QUICK, USUAL, plausible, prove
 from symbounds.prove.refute import refute
 from symbounds.prove.verdict import Verdict
 
 _INEQUALITIES = ("<", "<=", ">", ">=")
 _ALL_SIGNS = (*_INEQUALITIES, "==", "!=")
-_IDENTITY = Fact(equal(Name("I"), 1), None, IN_SCOPE)  # matrices are read as numbers
+_IDENTITY = re.compile(r"\\(mathbf|boldsymbol)\{I\}(_\{.*\})?|Id")
 
 
 def judge(question: Question, seconds: float | None) -> Outcome:
@@ -59,7 +61,7 @@ def _settings(claim: Relation | Order, question: Question) -> Iterator[Setting]:
     """From the least context to the most, and then with definitions recalled from afar."""
     yield (bare := Setting(claim, question, Definitions()))
     lonely = {bare.scalars.original(name).text for name in bare.one_sided}
-    facts = [*question.facts, *[_IDENTITY] * ("I" in lonely)]
+    facts = [*question.facts, *_identities(bare)]
     needed = [fact for fact in facts if fact.defined and fact.defined.text in lonely]
     near = [fact for fact in facts if fact.applies]
     yield Setting(claim, question, Definitions(fact for fact in needed if fact.applies))
@@ -71,6 +73,13 @@ def _settings(claim: Relation | Order, question: Question) -> Iterator[Setting]:
     for start in range(min(len(recalled), 2)):
         if (setting := Setting(claim, question, Definitions(recalled[start:]), _ALL_SIGNS)).is_recalled:
             yield setting
+
+
+def _identities(bare: Setting) -> Iterator[Fact]:
+    """Matrices are read as numbers. A plain I is taken for the identity only if it is on one side."""
+    for name in sorted(map(bare.scalars.original, bare.names), key=repr):
+        if _IDENTITY.fullmatch(name.text) or (name.text == "I" and name in bare.one_sided):
+            yield Fact(equal(name, 1), None, IN_SCOPE)
 
 
 def _proved(readings: list[list[Setting]]) -> Outcome | None:
@@ -102,11 +111,15 @@ def _decided(setting: Setting, effort: int) -> Verdict:
     """A step whose sides have different names gets only a glance for a counterexample."""
     claim, domain = setting.claim, setting.domain
     if isinstance(claim, Relation) and setting.one_sided:
-        if not setting.scalars.summed and (point := refute(claim, domain, thorough=False)) is not None:
+        tied = setting.one_sided <= setting.tied
+        if (tied or not setting.scalars.summed) and (
+            point := refute(claim, domain, thorough=False)
+        ) is not None:
             return Verdict("refuted", claim, domain, point=point)
         effort *= 1 if setting.scalars.summed else 3
         if not prove(claim, domain, effort=effort):
-            return Verdict("unknown", claim, domain)
+            point = refute(claim, domain) if tied and not setting.scalars.summed else None
+            return Verdict("unknown" if point is None else "refuted", claim, domain, point=point)
     return decide(claim, setting.tame if isinstance(claim, Order) else domain, effort)
 
 
@@ -116,7 +129,10 @@ def _failed(readings: list[list[Setting]]) -> Outcome:
     bare, balanced = settings[0], any(not x.one_sided for x in settings)
     fullest = -1 if balanced else -3  # equations among the premises join only if they are needed
     setting = settings[fullest]
-    if not (balanced or doubts.is_self_contained(setting)):
+    contained = balanced or doubts.is_self_contained(setting)
+    if not contained and (recalled := _recalled(readings)):
+        setting = recalled
+    elif not contained:
         lonely = say(", ").join(
             [say("{}", x) for x in sorted(map(bare.scalars.original, bare.one_sided), key=repr)]
         )
@@ -134,10 +150,12 @@ def _failed(readings: list[list[Setting]]) -> Outcome:
     if any(x.status != "refuted" for x in (verdict, *rest)):
         return _outcome("unknown", NOT_FOUND, setting, say("It fails only at values that may not be meant."))
     if isinstance(setting.claim, Order):
-        verdict = decide(setting.claim, doubts.with_constants_fixed(setting), effort=0)
-        if verdict.status == "refuted":
+        verdict = decide(setting.claim, fixed := doubts.with_constants_fixed(setting), effort=0)
+        if verdict.status == "refuted" and all(plausible(side >= 0, fixed) for side in setting.sides):
             return _outcome("conditional", "the order is wrong", setting, *verdict.remarks)
-        return _outcome("unknown", NOT_FOUND, setting, say("It may treat some of its names as constants."))
+        return _outcome(
+            "unknown", NOT_FOUND, setting, say("It may ignore signs, or treat names as constants.")
+        )
     in_part = doubts.holds_in_part(setting.claim, setting.tame)
     if words := doubts.rescue(setting.claim, setting, in_part):
         return _outcome("unknown", NOT_FOUND, setting, words)
@@ -145,6 +163,19 @@ def _failed(readings: list[list[Setting]]) -> Outcome:
         return _diagnosed(_outcome("refuted", "false", setting), setting, verdict)
     reason = IN_PART if in_part else "false, unless by a fact not found"
     return _diagnosed(_outcome("conditional", reason, setting), setting, verdict)
+
+
+def _recalled(readings: list[list[Setting]]) -> Setting | None:
+    """A setting in which definitions from afar give both sides the same names, which is hardly chance."""
+    (bare, *settings), *others = readings
+    if (
+        others
+        or not bare.question.link
+        or not all(is_parameter(bare.scalars.original(x)) for x in bare.one_sided)
+    ):
+        return None
+    fitting = (x for x in settings if x.is_recalled and x.names and x.is_balanced)
+    return next((x for x in fitting if not any(fact.passing for fact in x.defining)), None)
 
 
 def _outcome(status: Status, reason: str, setting: Setting, *details: Words) -> Outcome:

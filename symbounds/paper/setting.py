@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from symbounds.algebra.normal import normalize
@@ -23,6 +23,7 @@ from symbounds.paper.definitions import Definitions, Scalars
 from symbounds.paper.extrema import attained
 from symbounds.paper.facts import Fact, Member, Question
 from symbounds.prove.domains import settle
+from symbounds.prove.prover import knowledge
 
 _MOST_PREMISES = 10
 
@@ -53,11 +54,17 @@ class Setting:
         self.needs = [self.scalars.applied(definitions.applied(need)) for need in needs]
         self.sides = left, right = self.claim.left, self.claim.right
         self.names = left.names() | right.names()
+        self.is_equation = isinstance(claim, Relation) and claim.op == "=="
         self.free = left.variables() | right.variables()
 
     @cached_property
     def one_sided(self) -> set[Name]:
         return one_sided(self.sides)
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether the sides have the same names, after all the cancelling that the domain allows."""
+        return not (self.one_sided and one_sided(self.sides, knowledge(self.tame)))
 
     @property
     def is_recalled(self) -> bool:
@@ -96,29 +103,40 @@ class Setting:
             if (wider := narrowed(domain, self._for_all(said))) != domain:
                 ranges &= self._for_all(said)
                 domain, facts, premises = wider, [*facts, fact], [*premises, said]
-        for need in (need for side in self.sides for need in conventions.needs(side)):
+        scales = [] if self.is_equation else conventions.scales(*self.sides)
+        needs = [need for side in self.sides for need in conventions.needs(side)]
+        for need in (*needs, *(scale >= 0 for scale in scales)):
             if need.names() and need.variables() <= self.free:
                 domain = narrowed(domain, Domain((need,)))
-        with tentatively():
-            domain = settle([self.claim], domain)
-        return Stated(domain, ranges, tuple(facts), tuple(premises))
+        return Stated(_settled(self.claim, domain), ranges, tuple(facts), tuple(premises))
 
     @property
     def domain(self) -> Domain:
         return self.stated.domain
+
+    @property
+    def tied(self) -> set[Name]:
+        return set().union(*(premise.names() for premise in self.stated.premises))
 
     def _conventional(self, ranges: Domain) -> Domain:
         domain = ranges.where(*self.needs)
         members = [fact.content for fact in self.question.facts if fact.applies]
         signed = {x.name for x in members if isinstance(x, Member)}
         signed.update(self.scalars.original(x) for side in self.sides for x in conventions.signed(side))
+        capped = {(r if r.op[0] == "<" else r.mirrored()).left for r in ranges.relations}
+        shares = {p for side in self.sides for p in conventions.proportions(side)}
         for name in sorted(self.names, key=repr):
             original, lower = self.scalars.original(name), conventions.lower_limit(name, ranges)
-            if conventions.is_count(original, self.question.counts) and name in self.free and lower != ">":
+            whole = conventions.is_count(original, self.question.counts) and name in self.free - shares
+            if whole and lower != ">":
                 domain = narrowed(domain, Domain(integers=frozenset([name])))
                 domain = domain if lower else narrowed(domain, Domain((name >= 1,)))
             elif not lower and original not in signed and conventions.is_parameter(original):
                 domain = narrowed(domain, self._for_all(name > 0))
+            elif not lower and conventions.is_magnitude(original):
+                domain = narrowed(domain, self._for_all(name >= 0))
+        for name in sorted(shares - capped, key=repr):
+            domain = narrowed(domain, self._for_all(name < 1))
         return domain
 
     @cached_property
@@ -138,6 +156,13 @@ class Setting:
         big = sums[indices.pop()]
         plain = big.kind != "integral" and big.index not in relation.names()
         return Domain(universals=(ForAll(relation, big.index),)) if plain else Domain()
+
+
+@lru_cache(maxsize=64)
+def _settled(claim: Relation | Order, domain: Domain) -> Domain:
+    with tentatively():
+        return settle([claim], domain)
+    return domain
 
 
 def one_sided(sides: tuple[Formula, Formula], known: Knowledge = NOTHING) -> set[Name]:

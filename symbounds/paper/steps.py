@@ -15,6 +15,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.formula import (
     INFINITY,
     Big,
+    Call,
     Formula,
     Name,
     Number,
@@ -99,6 +100,8 @@ class Reader:
         for part in (part for side in sides if side.formula for part in side.formula.walk()):
             if isinstance(part, Big) and part.kind != "integral":
                 self.counts[blocks[-1]] |= part.low.names() | part.high.names()
+            elif isinstance(part, Call) and part.function in ("binomial", "factorial"):
+                self.counts[blocks[-1]] |= part.names()
             elif isinstance(part, Name) and re.fullmatch(r"\\?\w+_\{#1\}", part.text):
                 self.counts[blocks[-1]] |= part.args[0].names()
             elif isinstance(part, Name) and (
@@ -128,7 +131,7 @@ class Reader:
         display = chain.passage.form != "inline" and not chain.aside
         computed = len(chain.signs) > 1 and display
         stated = cues.quantifies(words) or position.role == "reason" or (display and "⇒" not in words)
-        stated = stated and position.role != "goal"
+        stated = (stated or cues.concludes(before)) and position.role != "goal"
         following = " ".join([after, *later[:1]])
         return Question(
             tuple(claims),
@@ -138,6 +141,7 @@ class Reader:
             asserted=n > 0 or ((computed or stated) and not cues.denies(words + following[:80])),
             absurd=cues.contradicts(words + following[:160]),
             appeals=cues.appeals(words) or len(chain.signs[n].remark.split()) > 0 or cues.explains(following),
+            baseless=all(token.text != r"\ln" for side in chain.sides[n : n + 2] for token in side),
         )
 
 
@@ -153,8 +157,9 @@ def _position(chain: Chain, before: Chain, last: Position) -> Position:
         role = "reason"
     explains = chain.aside or cues.explains(clause) or (last.explains and not ended)
     sentence = last.sentence + sum(n == 0 or bool(words.strip()) for n, words in enumerate(ended))
+    branch = last.branch + cues.turns(chain.before)
     return Position(
-        last.chain + 1, last.passage + moved, sentence, chain.passage.block, role, explains, steering
+        last.chain + 1, last.passage + moved, sentence, chain.passage.block, role, explains, steering, branch
     )
 
 
@@ -168,7 +173,8 @@ def _no_claim(chain: Chain, position: Position, sides: list[Side], n: int) -> st
     computes = n > 0 and (
         chain.signs[0].text in ("=", DEFINES) or chain.passage.form not in ("inline", "equation")
     )
-    general = position.role == "goal" and left and right and left.names() == right.names()
+    balanced = left and right and left.names() == right.names()
+    general = balanced and (position.role == "goal" or (sign == "=" and position.role == "given"))
     if position.role in ("given", "case", "goal") and not (computes or general):
         return "hypotheses"
     if INFINITY in (left, right) or (_is_plain(left) and _is_plain(right) and chain.passage.form == "inline"):
