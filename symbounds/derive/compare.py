@@ -21,7 +21,7 @@ from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Formula, Mul, Name, Relation, equal, mul
 from symbounds.core.steps import Row, Words, say
 from symbounds.derive.boundary import Seal, Summary, checked_values, opened, range_at, require_plain, sympy_of
-from symbounds.derive.optimization.cases import Case, Stuck, essential, explore, leaves, proves
+from symbounds.derive.optimization.cases import Case, Stuck, essential, explore, leaves
 from symbounds.derive.optimization.chart import between, branches, chart
 from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
@@ -38,7 +38,7 @@ from symbounds.notation.read import read_domain, read_formula, read_name, read_v
 from symbounds.notation.text import text
 from symbounds.numeric.threshold import Crossing, crossings
 from symbounds.prove.domains import added, settle
-from symbounds.prove.prover import knowledge
+from symbounds.prove.prover import knowledge, proves
 
 Side: TypeAlias = Literal["first", "second", "equal"]
 

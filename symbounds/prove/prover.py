@@ -6,12 +6,22 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from symbounds.algebra.normal import normalize
+from symbounds.algebra.normal import Normalizer, normalize
 from symbounds.algebra.readable import readable_relation
-from symbounds.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, opposite
+from symbounds.algebra.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    SIGNS_OF,
+    Signs,
+    opposite,
+)
 from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain, Statement
-from symbounds.core.errors import OutOfTime, SymboundsError, tentatively
+from symbounds.core.errors import BadInput, OutOfTime, SymboundsError, tentatively
 from symbounds.core.formula import Formula, Relation
 from symbounds.core.steps import Words, say
 from symbounds.prove.checker.context import Context
@@ -21,7 +31,18 @@ from symbounds.prove.proof import Proof
 from symbounds.prove.sampling import points
 from symbounds.prove.search.engine import QUICK, THOROUGH, USUAL, Search, Stone, prove_statement
 
-__all__ = ["QUICK", "THOROUGH", "USUAL", "Stone", "attempt", "knowledge", "plausible", "prove", "sign"]
+__all__ = [
+    "QUICK",
+    "THOROUGH",
+    "USUAL",
+    "Stone",
+    "attempt",
+    "knowledge",
+    "plausible",
+    "prove",
+    "proves",
+    "sign",
+]
 
 
 class Attempt(NamedTuple):
@@ -72,6 +93,18 @@ def plausible(claim: Relation, domain: Domain) -> bool:
         goals = goals_of(Statement(claim, domain))
         return all(g.signs == ANY or points(g.context).allows(g.term, g.signs) for g in goals)
     return False
+
+
+@lru_cache(maxsize=1 << 10)
+def proves(claim: Relation, domain: Domain, effort: int = QUICK) -> bool:
+    """Whether the claim is shown to be defined and true on the whole domain."""
+    n = Normalizer(knowledge(domain))
+    try:
+        if n.knows(n.term(claim.excess), SIGNS_OF[claim.op]) and not n.duties:
+            return True
+    except BadInput:
+        return False
+    return plausible(claim, domain) and prove(claim, domain, effort=effort) is not None
 
 
 def sign(quantity: Formula | Term, domain: Domain, effort: int = QUICK) -> Signs:

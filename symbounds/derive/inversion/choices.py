@@ -38,14 +38,14 @@ from symbounds.core.formula import (
 from symbounds.derive.inversion import forms
 from symbounds.derive.inversion.exact import exact
 from symbounds.derive.inversion.problem import Problem
-from symbounds.derive.inversion.task import proves, shortest
+from symbounds.derive.inversion.task import shortest
 from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimize import Optimum
 from symbounds.derive.rate import limit_of
 from symbounds.notation.text import text
 from symbounds.prove.domains import settle
 from symbounds.prove.isolate import isolate
-from symbounds.prove.prover import knowledge
+from symbounds.prove.prover import knowledge, proves
 
 _ATTEMPTS = 4
 _LONGEST = 25  # symbols in a best value

@@ -10,8 +10,7 @@ from symbounds.core.formula import Call, Choice, Formula, Relation, call
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.inversion.forms import Found
 from symbounds.derive.inversion.problem import Problem
-from symbounds.derive.inversion.task import proves
-from symbounds.prove.prover import knowledge
+from symbounds.prove.prover import knowledge, proves
 
 
 def exact(problem: Problem) -> Found | None:

@@ -21,14 +21,15 @@ from symbounds.core.formula import MINUS_ONE, Add, Call, Choice, Formula, Mul, N
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.inversion.argument import Argument, Cases, lemma
 from symbounds.derive.inversion.problem import Problem
-from symbounds.derive.inversion.task import Plan, proves, shortest
+from symbounds.derive.inversion.task import Plan, shortest
 from symbounds.numeric.floats import floats
 from symbounds.prove.proof import Proof
-from symbounds.prove.prover import knowledge
+from symbounds.prove.prover import knowledge, proves
 
 NAMES = ("exact", "explicit", "simple", "order")
 _LONG = 60  # symbols, past which a formula is neither rewritten nor compared with another by proof
 _ATTEMPTS = 8  # candidates whose proof is tried
+_USELESS = 4  # a slack, which is about the logarithm of a ratio
 _LOOSE = 2  # a ratio that a candidate pays extra for passing on the very hardest cases
 
 
@@ -182,16 +183,14 @@ class Sufficient:
             yield bound + Fraction(problem.sense, 100)
 
     def ranked(self, name: str) -> list[Candidate]:
-        """The most promising first. One that is too long for its kind is a last resort."""
+        """The most promising first. One that is too long for its kind, or far too loose, is a last resort."""
         relation, brevity = self.problem.relation, BREVITY[name]
         longest = brevity.times * operations(relation.left, relation.right) + brevity.plus
 
         def cost(candidate: Candidate) -> tuple[bool, float]:
-            length = operations(candidate.formula)
-            written = length if name == "explicit" else size(candidate.formula)
-            return length > longest, self._slack[candidate] + brevity.price * written * (
-                1 + 3 * (length > longest)
-            )
+            length, slack = operations(candidate.formula), self._slack[candidate]
+            written, is_long = length if name == "explicit" else size(candidate.formula), length > longest
+            return is_long or slack > _USELESS, slack + brevity.price * written * (1 + 3 * is_long)
 
         return sorted(self._slack, key=cost)
 

@@ -35,9 +35,9 @@ from symbounds.core.formula import (
 from symbounds.core.steps import Step, say
 from symbounds.derive.inversion import budget, lemmas
 from symbounds.derive.inversion.argument import Argument, Cases, Stone, defined, lemma
-from symbounds.derive.inversion.task import Option, Plan, Task, proves
+from symbounds.derive.inversion.task import Option, Plan, Task
 from symbounds.prove.domains import range_of
-from symbounds.prove.prover import plausible
+from symbounds.prove.prover import plausible, proves
 
 _TYPICAL_LOGARITHMS = formula(10), formula(3)
 _LONGEST = 220  # symbols in an iterate, written out

@@ -38,12 +38,11 @@ from symbounds.core.formula import (
 )
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.inversion.forms import Found, Sufficient
-from symbounds.derive.inversion.task import proves
 from symbounds.derive.rate import limit_of, rate_of
 from symbounds.prove.domains import range_of
 from symbounds.prove.order import decide_order
 from symbounds.prove.proof import Proof
-from symbounds.prove.prover import QUICK, knowledge, prove
+from symbounds.prove.prover import QUICK, knowledge, prove, proves
 from symbounds.prove.refute import refute
 
 _ATTEMPTS = 8  # most are refuted at once. The first that is left open ends the search

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -24,10 +24,8 @@ from symbounds.algebra.signs import (
     NONNEGATIVE,
     NONPOSITIVE,
     POSITIVE,
-    SIGNS_OF,
     Knowledge,
     Signs,
-    within,
 )
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, ZERO, Atom, Monomial, Term, number, total, variable
@@ -37,20 +35,7 @@ from symbounds.core.formula import Call, Formula, Name, Operator, Relation, call
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.inversion import lemmas
 from symbounds.derive.inversion.argument import Argument, Cases, Stone, Use, defined, lemma
-from symbounds.prove.prover import QUICK, knowledge, plausible, prove
-
-
-@lru_cache(maxsize=1 << 10)
-def proves(claim: Relation, domain: Domain) -> bool:
-    """Whether a short search proves the claim."""
-    known = knowledge(domain)
-    try:
-        n = Normalizer(known)
-        if within(known.sign(n.term(claim.excess)), SIGNS_OF[claim.op]) and not n.duties:
-            return True
-        return plausible(claim, domain) and prove(claim, domain, effort=QUICK) is not None
-    except BadInput:
-        return False
+from symbounds.prove.prover import knowledge, proves
 
 
 def shortest(formula: Formula, known: Knowledge) -> Formula:

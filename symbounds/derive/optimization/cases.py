@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Generic, TypeAlias, TypeVar, cast
 
 from symbounds.algebra.abbreviate import fresh
@@ -25,20 +24,19 @@ from symbounds.algebra.signs import (
     NONZERO,
     OPERATOR_OF,
     POSITIVE,
-    SIGNS_OF,
     Signs,
     opposite,
     within,
 )
 from symbounds.algebra.term import Atom, Term, number, variable
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, Undecided, tentatively
+from symbounds.core.errors import Undecided, tentatively
 from symbounds.core.formula import ZERO, Formula, Name, Relation, call, equal, log
 from symbounds.core.steps import Words, say
 from symbounds.derive.optimization.tidy import gathered, rationalized
 from symbounds.notation.text import text
 from symbounds.prove import prover
-from symbounds.prove.prover import QUICK, knowledge
+from symbounds.prove.prover import QUICK, knowledge, proves
 from symbounds.prove.sampling import points
 
 T = TypeVar("T")
@@ -56,18 +54,6 @@ class Stuck(Undecided):
 
 def compared(term: Term, signs: Signs) -> Relation:
     return Relation(literal(term), OPERATOR_OF[signs], ZERO)
-
-
-@lru_cache(maxsize=1 << 10)
-def proves(claim: Relation, domain: Domain, effort: int = QUICK) -> bool:
-    """Whether the claim is shown to be defined and true on the whole domain."""
-    n = Normalizer(knowledge(domain))
-    try:
-        if n.knows(n.term(claim.excess), SIGNS_OF[claim.op]) and not n.duties:
-            return True
-    except BadInput:
-        return False
-    return prover.plausible(claim, domain) and prover.prove(claim, domain, effort=effort) is not None
 
 
 def is_defined(formula: Formula, domain: Domain) -> bool:

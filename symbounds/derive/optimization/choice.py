@@ -24,12 +24,12 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, tentatively
 from symbounds.core.formula import ONE, Add, Formula, Number, Relation, call, equal, formula
 from symbounds.core.steps import Step, say
-from symbounds.derive.optimization.cases import Case, Stuck, explore, proves
+from symbounds.derive.optimization.cases import Case, Stuck, explore
 from symbounds.derive.optimization.chart import Interval, chart
 from symbounds.derive.optimization.problem import Problem, Solution
 from symbounds.derive.rate import Rate
 from symbounds.notation.text import text
-from symbounds.prove.prover import knowledge, plausible
+from symbounds.prove.prover import knowledge, plausible, proves
 
 _FACTORS = tuple(Number(Fraction(c), decimal=True) for c in ("1.1", "1.25", "1.5", "2", "3", "4", "10"))
 _LONGEST_LOSS = 40  # in symbols: a longer ratio says nothing that the two values do not

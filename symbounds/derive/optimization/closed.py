@@ -22,12 +22,12 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Choice, Formula, Relation, call, equal
 from symbounds.core.steps import Step, Words, say
-from symbounds.derive.optimization.cases import Case, Stuck, explore, proves
+from symbounds.derive.optimization.cases import Case, Stuck, explore
 from symbounds.derive.optimization.chart import End, Interval, Piece, between, branches, chart
 from symbounds.derive.optimization.joining import joined
 from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
 from symbounds.derive.rate import limit_of
-from symbounds.prove.prover import knowledge
+from symbounds.prove.prover import knowledge, proves
 from symbounds.prove.refute import witness
 
 _SIGNS = {POSITIVE: "positive", NEGATIVE: "negative", NONNEGATIVE: "nonnegative", NONPOSITIVE: "nonpositive"}

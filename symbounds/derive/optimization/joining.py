@@ -12,9 +12,9 @@ from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, Signs
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Call, Choice, Formula, Relation, call
 from symbounds.core.steps import Step, say
-from symbounds.derive.optimization.cases import Split, Stuck, Tree, proves
+from symbounds.derive.optimization.cases import Split, Stuck, Tree
 from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
-from symbounds.prove.prover import QUICK
+from symbounds.prove.prover import QUICK, proves
 
 
 def joined(problem: Problem, tree: Tree[Solution], domain: Domain) -> Solution | Stuck:

@@ -23,7 +23,7 @@ from symbounds.core.formula import (
 from symbounds.core.functions import FUNCTIONS
 from symbounds.core.steps import say
 from symbounds.derive.boundary import Limits, Values
-from symbounds.derive.optimization.cases import Case, Stuck, is_defined, proves
+from symbounds.derive.optimization.cases import Case, Stuck, is_defined
 from symbounds.derive.optimization.chart import End, Interval
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
@@ -32,6 +32,7 @@ from symbounds.numeric.precision import bits_for
 from symbounds.numeric.rounding import rounded_mpf
 from symbounds.prove.domains import range_of
 from symbounds.prove.isolate import isolate
+from symbounds.prove.prover import proves
 
 
 @dataclass(frozen=True)

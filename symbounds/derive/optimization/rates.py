@@ -18,11 +18,12 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Formula, Relation, equal
 from symbounds.core.steps import say
-from symbounds.derive.optimization.cases import Stuck, proves
+from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.closed import relaxed
 from symbounds.derive.optimization.problem import Problem, Solution
 from symbounds.derive.optimization.stationary import Turn, turn
 from symbounds.derive.rate import Limit, Rate, limit_of, rate_along, rate_of
+from symbounds.prove.prover import proves
 
 _FAR = 1000  # from here on, a variable counts as near its limit
 Expander = Callable[[Formula], Rate]  # from a formula in the variable to its rate at the optimum

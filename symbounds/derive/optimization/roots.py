@@ -26,8 +26,9 @@ from symbounds.algebra.solve import collect, solve
 from symbounds.algebra.term import ONE, Q0, UNIT, ZERO, Atom, Term, number, variable
 from symbounds.core.errors import BadInput, tentatively
 from symbounds.core.formula import HALF, Choice, Relation, call
-from symbounds.derive.optimization.cases import Case, compared, proves
+from symbounds.derive.optimization.cases import Case, compared
 from symbounds.derive.optimization.tidy import gathered
+from symbounds.prove.prover import proves
 
 _SQUARE_ROOT = number(fmpq(1, 2))
 

@@ -14,10 +14,10 @@ from symbounds.algebra.signs import POSITIVE
 from symbounds.algebra.term import Term
 from symbounds.core.formula import Formula, Relation, equal
 from symbounds.core.steps import Form, Step, say
-from symbounds.derive.optimization.cases import Case, Stuck, explore, proves, stripped
+from symbounds.derive.optimization.cases import Case, Stuck, explore, stripped
 from symbounds.derive.optimization.chart import Interval, trend
 from symbounds.derive.optimization.problem import Problem
-from symbounds.prove.prover import QUICK, knowledge
+from symbounds.prove.prover import QUICK, knowledge, proves
 
 
 class Turn(NamedTuple):
