@@ -62,6 +62,7 @@ class Bound(Shown):
     steps: tuple[Step, ...]
     proof: Proof | None
     origins: tuple[Bound, ...]  # every bound that it was made from
+    trusted: tuple[Words, ...]  # what it rests on that is cited, not proved
 
     def __init__(
         self,
@@ -114,6 +115,7 @@ class Bound(Shown):
             proof=None,
             origins=(),
         )
+        vars(self).update(trusted=(say("{}: {}", self.source, self.statement),))
 
     def amended(self, **fields: Any) -> Bound:
         """A copy with these fields changed. Nothing is proved: that is the business of the caller."""
@@ -150,6 +152,11 @@ class Bound(Shown):
         """What the symbols stand for, of those that the statement and its hypotheses hold."""
         held = self.statement.variables().union(*(r.variables() for r in self.domain.relations))
         return {name: words for name, words in self.glossary if name in held}
+
+    @property
+    def subjects(self) -> set[Name]:
+        """The names in its quantity that are not parameters."""
+        return self.quantity.names() - self.domain.names() if self.quantity else set()
 
     @property
     def source(self) -> str:
@@ -372,8 +379,12 @@ def _read_statement(
 def _read_kind(kind: Kind | None, quantity: Formula | None, failure: object) -> Kind:
     if kind is not None and kind not in get_args(Kind):
         raise BadInput(f"{kind!r} is no kind of bound. The kinds are {', '.join(get_args(Kind))}.")
+    return kind or evident_kind(quantity, failure)
+
+
+def evident_kind(quantity: Formula | None, failure: object) -> Kind:
     is_chance = isinstance(quantity, Name) and quantity.text.startswith(PROBABILITY)
-    return kind or ("confidence" if failure is not None else "tail" if is_chance else "value")
+    return "confidence" if failure is not None else "tail" if is_chance else "value"
 
 
 def _listed(x: object) -> list[object]:

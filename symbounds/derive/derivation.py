@@ -57,7 +57,7 @@ def _step(method: Callable[Concatenate[Derivation, P], T]) -> Callable[Concatena
     def located(self: Derivation, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if self._statement and self._statement.state == "stated":
             self._statement.close()
-        with self._draft.at(caller().place):
+        with self._draft.step(caller().place):
             return method(self, *args, **kwargs)
 
     return located
@@ -148,7 +148,11 @@ class Derivation:
                 f"the statement holds for every {text(x)}, so its proof cannot choose one."
                 " Define it before the statement, or use another name."
             )
-        draft.scope = draft.scope.defining(x, value)
+        if x in draft.constants:
+            raise BadInput(f"{text(x)} is an unspecified constant, so it cannot be chosen. Use another name.")
+        draft.scope, owed = draft.scope.defining(x, value)
+        if self._in_proof and owed != Domain():
+            raise BadInput(f"this needs {text(conjunction(owed))}. Give that to the statement as `assume`.")
         draft.scope.require_consistent()
         if meaning is not None:
             draft.meanings[x] = [draft.prose(meaning)]
@@ -157,6 +161,8 @@ class Derivation:
             draft.write(opening, say("{}.", equal(x, value)))
         else:
             draft.write(opening, Display(equal(x, value), draft.label(label)))
+        if owed != Domain():
+            draft.write(say("This assumes that {}.", conjunction(owed)))
 
     @_step
     def premise(self, relation: object, by: str, label: str | None = None) -> None:

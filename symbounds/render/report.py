@@ -55,7 +55,7 @@ class Failure(NamedTuple):
 
 @dataclass(repr=False)
 class Report(Shown):
-    written: list[Path] = field(default_factory=list)
+    built: list[list[Path]] = field(default_factory=list)  # the files of each derivation, the fragment first
     failed: list[Failure] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)  # unproved steps, and unread mathematics
     notes: list[str] = field(default_factory=list)
@@ -64,8 +64,17 @@ class Report(Shown):
     def ok(self) -> bool:
         return not self.failed
 
+    @property
+    def written(self) -> list[Path]:
+        return [file for made in self.built for file in made]
+
     def rows(self) -> list[Row]:
-        entries = {"wrote": self.written, "note": self.notes, "warning": self.cautions, "failed": self.failed}
+        entries = {
+            "wrote": [*map(_in_brief, self.built)],
+            "note": self.notes,
+            "warning": self.cautions,
+            "failed": self.failed,
+        }
         return [Row(label, say("{}", str(x))) for label, items in entries.items() for x in items]  # type: ignore[attr-defined]
 
     def json(self) -> dict[str, Any]:
@@ -75,6 +84,15 @@ class Report(Shown):
             "cautions": [{**x.place._asdict(), "reason": x.reason} for x in self.cautions],
             "notes": self.notes,
         }
+
+
+def _in_brief(made: list[Path]) -> str:
+    fragment, *others = made
+    endings = [file.name.removeprefix(fragment.stem) for file in others]
+    figures = sum(x.startswith("-figure-") for x in endings)
+    listed = [x for x in endings if not x.startswith("-figure-")]
+    listed += [f"{figures} figure{'s' * (figures > 1)}"] if figures else []
+    return f"{fragment} (also {', '.join(listed)})"
 
 
 def report(
@@ -158,11 +176,11 @@ def _build(
             raise BadInput(f"another derivation is also named {stem}. Rename one.")
         document = (_loaded(source) if isinstance(source, Path) else source).document()
         scratch.mkdir()
-        made = Report(_written(document, stem, scratch, _looks(templates)), [], [*document.cautions])
+        made = Report([_written(document, stem, scratch, _looks(templates))], [], [*document.cautions])
         if pdflatex and (lacking := _compile(pdflatex, scratch, stem)):
             made.notes.append(f"TeX lacks {lacking}, so no PDF of {stem} was made.")
         elif pdflatex:
-            made.written.append(scratch / f"{stem}.pdf")
+            made.built[0].append(scratch / f"{stem}.pdf")
     except (Exception, SystemExit) as error:
         return Report(failed=[_failure(stem, source, error)])
     finally:
@@ -178,7 +196,7 @@ def _installed(made: Report | None, source: Derivation | Path, stem: str, folder
     try:
         if made is None:
             raise BadInput("the process that was building it ended. Build this file alone to see why.")
-        return replace(made, written=_install(made.written, folder, stem)) if made.ok else made
+        return replace(made, built=[_install(made.written, folder, stem)]) if made.ok else made
     except (BadInput, OSError) as error:
         return Report(failed=[_failure(stem, source, error)])
 

@@ -361,3 +361,35 @@ def test_a_sample_size_is_a_bound_that_composes_further():
     size = VC.using(SAUER).sample_size("m", at_most="delta", form="explicit")
     linear = size.where(d="n + 1")
     assert 89880 <= linear.evaluate("n=9, eps=0.1, delta=0.05") < 1.05 * 89880 and sb.verify(size.proof)
+
+
+# What depends on the sample
+
+RADIUS, RANGES = "sqrt(log(1/delta)/(2*m))", ["m >= 1", "0 < delta < 1"]
+
+
+@pytest.mark.parametrize("step", [lambda b: b.union("H"), Bound.two_sided, Bound.tail])
+@pytest.mark.parametrize("statement", [r"L \le \hat L + t", "L <= E + t", "X >= mu - t"])
+def test_a_centre_is_not_taken_for_part_of_a_radius(statement, step):
+    bound = Bound(statement, RANGES, failure="delta", symmetric=True, let={"t": RADIUS})
+    with refused("[Mm]ove it to the"):
+        step(bound)
+
+
+def test_two_sides_of_a_tail_need_its_centre_on_the_left():
+    with refused("may be its centre"):
+        Bound(r"\Pr(X \ge \mu + t) \le e^{-t^2}", "t > 0", symmetric=True).two_sided()
+
+
+def test_a_union_bound_follows_once_the_sample_variance_is_bounded():
+    bound = catalog["empirical-bernstein"].using(Bound("V <= 1/2")).union("H")
+    assert value(bound, "H=5, m=101, delta=0.1") == sqrt(log(100) / 101) + 7 * log(100) / 300
+
+
+def test_a_parameter_is_not_tuned_to_the_sample():
+    ranges = [*RANGES, "KL >= 1", "c > 0"]
+    bound = Bound("G <= KL/(c*m) + c + log(1/delta)/m", ranges, failure="delta", observed="KL")
+    with refused("c must be fixed before the sample"):
+        sb.Derivation("t").theorem(bound.invert("m", "eps", tune="c"))
+    with refused("c must be fixed before the sample"):
+        bound.given("c = sqrt(KL/m)")

@@ -292,3 +292,177 @@ def test_the_notation_table_gathers_later_meanings_too():
     doc.let("L", "log(m)", meaning="its logarithm")
     table = next(block for block in doc.document().blocks if isinstance(block, Table))
     assert [[*map(text, row)] for row in table.rows] == [["m", "the sample size"], ["L", "its logarithm"]]
+
+
+# Ways in which an unsupported statement could reach the page
+
+RANGES = ["m >= 1", "0 < delta < 1"]
+ROUNDS = ["T in Z", "T >= 1"]
+
+
+def refused(match):
+    return pytest.raises(sb.SymboundsError, match=match)
+
+
+def account(doc):
+    return prose(doc.document().blocks[-1:])
+
+
+# What is cited
+
+
+def test_a_lemma_does_not_prove_itself():
+    doc, wish = Derivation("t"), sb.Bound("R <= 0")
+    with doc.theorem(wish, label="wish"):
+        doc.chain(wish)
+    assert "by wish" not in prose(doc)
+    assert "as given" in account(doc)
+
+
+def test_a_lemma_is_not_cited_outside_its_own_hypotheses():
+    doc, bound = Derivation("t"), sb.Bound("R <= 1")
+    doc.lemma(bound, assume="x > 5", label="narrow")
+    doc.chain(bound, "<= 2", label="wide")
+    assert "by narrow" not in prose(doc)
+    assert "; cited" in prose(doc)
+
+
+@pytest.mark.parametrize(
+    ("step", "cites"),
+    [
+        (lambda b: b.bounding("Q", "a hunch"), True),
+        (lambda b: b.bounding("Q", "a hunch").invert("m", "eps"), True),
+        (lambda b: b.two_sided("a hunch"), True),
+        (lambda b: b.using(sb.Bound("v <= 1")), True),
+        (lambda b: b.using(sb.Bound("v <= 1", source="A")), True),
+        (lambda b: b.union("H"), False),
+        (lambda b: b.invert("m", "eps"), False),
+    ],
+)
+def test_the_account_names_what_a_composition_takes_on_trust(step, cites):
+    doc, bound = (
+        Derivation("t"),
+        sb.Bound("R <= v/(m*delta)", [*RANGES, "v > 0"], failure="delta", source="A"),
+    )
+    doc.lemma(bound, label="base")
+    doc.theorem(step(bound), label="new")
+    assert ("the results cited in new" in account(doc)) == cites
+
+
+def test_a_proof_takes_up_a_composition_where_a_lemma_left_it():
+    doc, one = Derivation("t"), sb.catalog["hoeffding"].where(a=0, b=1)
+    doc.lemma(one, label="one")
+    doc.lemma(one.two_sided())
+    assert f"By one, {text(one.statement)}" in prose(doc)
+    assert prose(doc).count("in place of a") == 1
+
+
+def test_a_refused_step_can_be_tried_again():
+    doc = Derivation("t", assume="x > 0")
+    with refused("refuted"):
+        doc.chain("y", ("<= x", "a hunch", "cited"), "<= x/2", label="a")
+    doc.chain("x", "<= 2*x", label="a")
+    assert "as given" not in account(doc)
+
+
+def test_a_block_that_is_beside_the_point_is_completed():
+    doc = Derivation("t", assume="x > 0")
+    with doc.theorem("log(x) <= x"):
+        doc.chain("1", "<= 2")
+    assert "derivative" in prose(doc)
+
+
+# Hypotheses that could be lost
+
+
+def test_an_assumption_that_reaches_a_theorem_through_a_lemma_is_printed():
+    doc = Derivation("t", assume=["G <= 1", "T > 0"])
+    doc.lemma(sb.Bound("R <= G*T"))
+    doc.theorem("R <= T")
+    assert "Throughout, G ≤ 1" in prose(doc)
+
+
+def test_a_claim_about_the_quantity_of_a_bound_keeps_its_setting():
+    doc = Derivation("t", assume=[*ROUNDS, "n in Z", "n >= 2"])
+    doc.lemma(sb.catalog["hedge"].tune("eta"), label="hedge")
+    doc.theorem("R_T <= sqrt(T*log(n))")
+    assert "Keep the setting of hedge." in prose(doc)
+
+
+def test_a_quantity_that_is_named_anew_inherits_nothing():
+    doc = Derivation("t")
+    doc.lemma(sb.Bound("R <= 1", meanings={"R": "the regret of one learner"}))
+    doc.lemma(sb.Bound("R <= 5", meanings={"R": "the regret of another"}))
+    doc.claim("R <= 6")
+    with refused("R now means something else"):
+        doc.claim("R <= 2")
+
+
+def test_an_unspecified_constant_is_not_the_readers_to_choose():
+    doc, bound = Derivation("t"), sb.Bound("R <= c/m", ["c > 0", "m > 0"], constants="c")
+    doc.theorem(bound.invert("m", "eps"))
+    assert prose(doc).startswith("There is a constant c > 0")
+    with refused("unspecified constant"):
+        doc.let("c", "1/100")
+
+
+@pytest.mark.parametrize(
+    "premises", [("g_t <= 0 for all t", "g_t >= 1 for all t"), ("g_5 >= 1", "g_t <= 0 for all t >= 1")]
+)
+def test_premises_for_all_indices_may_not_contradict(premises):
+    doc = Derivation("t")
+    doc.premise(premises[0], by="one")
+    with refused("contradictory"):
+        doc.premise(premises[1], by="another")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("dp-composition", "kδ + δ₁"), ("exp3", "Exp3"), ("gaussian-mechanism", "parameters ε and δ")],
+)
+def test_a_lemma_from_the_catalog_says_what_it_is_about(name, words):
+    doc = Derivation("t")
+    doc.lemma(sb.catalog[name])
+    assert words in prose(doc)
+
+
+# Definitions
+
+
+@pytest.mark.parametrize(
+    ("assume", "value", "claim", "stated"),
+    [
+        (["0 < n < 1", "T > 0"], "1/T", "T > 1", "suppose that 1/T < 1. Then T > 1"),
+        ("n in Z", "x", "x^2 >= x", "Let x be an integer. Then"),
+    ],
+)
+def test_fixing_a_parameter_hands_its_hypotheses_on(assume, value, claim, stated):
+    doc = Derivation("t", assume=assume)
+    doc.let("n", value)
+    doc.theorem(claim)
+    assert "This assumes that" in prose(doc)
+    assert stated in prose(doc)
+
+
+def test_a_value_that_meets_the_hypotheses_needs_no_remark():
+    doc = Derivation("t", assume=["n in Z", "n >= 1", "x > 0"])
+    doc.let("n", "ceiling(x) + 1")
+    assert "assumes" not in prose(doc)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"), [("R", "5", "has a meaning already"), ("c", "t", "the same for all t")]
+)
+def test_what_a_premise_speaks_of_is_not_defined_anew(name, value, message):
+    doc = Derivation("t")
+    doc.premise("R <= G", by="one")
+    doc.premise("g_t <= c for all t", by="another")
+    with refused(message):
+        doc.let(name, value)
+
+
+def test_a_definition_does_not_hide_an_index_from_a_sum():
+    doc = Derivation("t", assume=ROUNDS)
+    doc.let("a", "g_t^2")
+    with refused("a depends on t"):
+        doc.claim("Sum(a, (t, 1, T)) = T*a")

@@ -20,7 +20,7 @@ from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import ONE, Add, Formula, Name, add, equal
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
-from symbounds.derive.composition.probability import about, event_of
+from symbounds.derive.composition.probability import about, event_of, require_fixed
 from symbounds.derive.composition.record import assuming, needing, proved, recorded, simplified, spelled
 from symbounds.derive.composition.substitution import put, substituted
 from symbounds.derive.invert import invert
@@ -75,11 +75,7 @@ def tail(bound: Bound, t: Name) -> Bound:
         raise BadInput(
             "only a bound that fails with probability delta has a tail form. Name that as `failure`."
         )
-    if bound.observed:
-        raise BadInput(
-            f"a tail cannot hold {text(bound.observed[0])}, which depends on the sample. "
-            "Replace it first by a bound that does not, with `using`."
-        )
+    require_fixed(bound, "a tail")
     if t in bound.statement.variables():
         raise BadInput(f"{text(t)} already stands in this bound. Give the level of the tail another name.")
     # A bound of 1 or more on a probability is true without any hypothesis.

@@ -15,7 +15,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import INFINITY, Big, Call, Formula, Name, Operator, Relation
 from symbounds.core.steps import Chain, Link, Words, say
-from symbounds.derive.bound import Bound, joint_operator
+from symbounds.derive.bound import Bound, evident_kind, joint_operator
 from symbounds.derive.composition.record import (
     assuming,
     cited,
@@ -30,7 +30,6 @@ from symbounds.derive.composition.record import (
 from symbounds.derive.composition.substitution import substituted
 from symbounds.derive.composition.tidy import tidy
 from symbounds.derive.document.prose import without_stop
-from symbounds.notation.quantities import PROBABILITY
 from symbounds.notation.read import implied_ranges
 from symbounds.notation.text import text
 from symbounds.prove.proof import Proof
@@ -218,12 +217,12 @@ def plus(first: Bound, second: Bound) -> Bound:
 def bounding(bound: Bound, quantity: Formula, because: Words, says: Words) -> Bound:
     if not because:
         raise BadInput(f"say why {text(quantity)} is no larger, in `because`: the step is cited, not proved.")
-    is_chance = isinstance(quantity, Name) and quantity.text.startswith(PROBABILITY)
     new = bound.amended(
         quantity=quantity,
         op=joint_operator([bound.op, "<="]),
-        kind="confidence" if bound.failure else "tail" if is_chance else "value",
+        kind=evident_kind(quantity, bound.failure),
         caption=says,
+        trusted=(*bound.trusted, say("{}: {}", quantity, because)),
         symmetric=None,
     )
     links = [Link("<=", bound.quantity or bound.expression, because, "cited")]

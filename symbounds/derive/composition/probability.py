@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Relation, call, formula
+from symbounds.core.formula import Add, Formula, Name, Relation, call, formula
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.composition.nesting import using
@@ -21,6 +21,7 @@ from symbounds.notation.text import text
 
 _EVENTS = {">=": PROBABILITY + r"(#1\ge#2)", ">": PROBABILITY + "(#1>#2)"}
 _LARGEST = r"\max_{#1\le#2}#3"
+_ESTIMATES = (r"\hat", r"\widehat", r"\bar", r"\overline")
 
 
 def event_of(bound: Bound) -> Relation | None:
@@ -49,16 +50,12 @@ def union(bound: Bound, over: Formula | Bound) -> Bound:
                 f"the bound {text(over.expression)} does not name what it counts. Give it a `quantity`."
             )
         return using(union(bound, over.quantity), over)
-    if bound.observed:
-        raise BadInput(
-            f"in a union bound each variable would have its own {text(bound.observed[0])}, which depends on "
-            "the sample. Replace it first by a bound that holds for all, with `using`."
-        )
+    require_fixed(bound, "a union bound")
     new = _shared_among(bound, over, "a union bound")
     if deviation := _deviation(new):
         new = _with_deviation(new, Name(_LARGEST, (fresh("j", new), over, deviation)))
     else:
-        new = new.amended(quantity=None, caption=say("For all at once: ") + new.caption)
+        new = _in_words(new, "For all at once" if new.failure else "In at least one case")
     new = new.amended(setting=(*new.setting, say("The same holds in each of at most {} cases.", over)))
     return recorded(
         bound, new, say("By the union bound over {} cases{},", over, needing(new.domain, bound.domain))
@@ -72,14 +69,49 @@ def two_sided(bound: Bound, because: Words) -> Bound:
             "this bound is not known to hold for the opposite deviation too. If it does, say why with "
             "`because=`, or state it with `symmetric=True`. Take two sides before a union bound, not after."
         )
+    event = event_of(bound)
+    if bound.failure or event is not None:
+        _require_centred(bound, bound.expression if event is None else event.right, "a two-sided bound")
     if deviation := _deviation(new):
         new = _with_deviation(new, call("abs", deviation))
     else:
-        new = new.amended(quantity=None, caption=say("In either direction: ") + new.caption)
+        new = _in_words(new, "In either direction")
+    if because:
+        new = new.amended(trusted=(*new.trusted, because))
     if bound.symmetric and not because:
         new = new.amended(setting=(*new.setting, bound.symmetric))
     why = say(" (cited, not proved: {})", without_stop(because)) if because else Words()
     return recorded(bound, new, say("The same holds for the opposite deviation{}. Taking both sides,", why))
+
+
+def require_fixed(bound: Bound, asked: str) -> None:
+    """Refuse a right side that depends on the sample. A hat or a bar is taken to say that it does."""
+    names = bound.expression.names()
+    estimates = {name for name in names if bound.failure and name.text.startswith(_ESTIMATES)}
+    if random := names & {*bound.observed} | estimates:
+        raise BadInput(
+            f"the right side of {asked} cannot hold {min(map(text, random))}, which depends on the sample. "
+            "Move it to the left side, or replace it first by a bound that does not, with `using`."
+        )
+    if bound.failure:
+        _require_centred(bound, bound.expression, asked)
+
+
+def _require_centred(bound: Bound, level: Formula, asked: str) -> None:
+    """In X <= mu + t the deviation is X - mu, not X. A lone term that has no range may be such a centre."""
+    terms = level.terms if isinstance(level, Add) else (level,) if bound.failure else ()
+    for name in sorted(level.names() - bound.domain.names(), key=text):
+        if name in terms or -name in terms:
+            raise BadInput(
+                f"{asked} is about a deviation, but {text(name)} may be its centre. If it is, move it to the "
+                "other side, as in X - mu <= t. If it is a fixed number, give it a range with `given`."
+            )
+
+
+def _in_words(bound: Bound, how: str) -> Bound:
+    """Where the deviation has no formula, the new quantity is described."""
+    what = bound.caption or (say("{}.", bound.quantity) if bound.quantity else Words())
+    return bound.amended(quantity=None, caption=say("{}: {}", how, what) if what else Words())
 
 
 def _shared_among(bound: Bound, count: Formula, asked: str) -> Bound:

@@ -75,7 +75,7 @@ def pooled(bound: Bound, other: Bound) -> Bound:
         origins=distinct((*bound.origins, bound, *other.origins, other)),
         **{
             field: distinct((*getattr(bound, field), *getattr(other, field)))
-            for field in ("setting", "constants", "observed", "sources", "references", "notes")
+            for field in ("setting", "constants", "observed", "sources", "references", "notes", "trusted")
         },
     )
 

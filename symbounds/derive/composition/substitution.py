@@ -28,6 +28,10 @@ X = TypeVar("X", Formula, Relation)
 
 
 def given(bound: Bound, more: Domain) -> Bound:
+    for equation in (r for r in more.relations if r.op == "=="):
+        for r in (equation, equation.mirrored()):
+            if isinstance(r.left, Name) and r.left in bound.expression.names():
+                require_foreseen(bound, r.left, r.right)
     domain = assuming(more, bound.domain)
     kept = tuple(r for r in bound.domain.relations if r in domain.relations)
     return bound.amended(domain=Domain(kept) & domain)
@@ -86,11 +90,16 @@ def _require_variables(bound: Bound, values: Values) -> None:
         if name not in known:
             listed = ", ".join(sorted(map(text, bound.expression.names())))
             raise BadInput(f"{text(name)} does not occur in this bound. Its variables are {listed}.")
-        if name not in bound.observed and (random := value.variables() & set(bound.observed)):
-            raise BadInput(
-                f"{text(name)} must be fixed before the sample is drawn, but {text(min(random, key=text))} "
-                "depends on the sample. Give it a value that does not."
-            )
+        require_foreseen(bound, name, value)
+
+
+def require_foreseen(bound: Bound, name: Name, value: Formula) -> None:
+    """A parameter is chosen before the sample is drawn."""
+    if name not in bound.observed and (random := value.variables() & set(bound.observed)):
+        raise BadInput(
+            f"{text(name)} must be fixed before the sample is drawn, but {min(map(text, random))} "
+            "depends on the sample. Give it a value that does not."
+        )
 
 
 def _domain_at(domain: Domain, values: Values, known: Domain) -> Domain:

@@ -45,7 +45,9 @@ def worded(result: object, asked: Request) -> Wording:
             wording = _comparison(result, asked)
         case _:
             return results.claim(result, asked)
-    asked.draft.stated.setdefault(result, asked.label)
+    # Under hypotheses of the statement's own, it cannot be cited for the bound as it stands.
+    narrowed = isinstance(result, Bound) and asked.draft.scope.assuming(result.domain).lacking(asked.given)
+    wording.result = None if narrowed and narrowed != Domain() else result
     return wording
 
 

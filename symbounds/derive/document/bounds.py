@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from symbounds.algebra.abbreviate import fresh
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Big, Formula, Name, Relation, equal
-from symbounds.core.steps import Chain, Link, Words, say
+from symbounds.core.steps import Chain, Link, Step, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.document.blocks import Display, Mention, Part
 from symbounds.derive.document.chains import Setting
@@ -29,13 +29,14 @@ _LONG_SETTING = 80  # characters
 def worded(bound: Bound, asked: Request) -> Wording:
     asked.refuse_forms("a bound")
     draft, statement = asked.draft, bound.statement
+    _renew(draft, bound)
     hypotheses = asked.hypotheses(statement.variables(), bound.domain)
-    existence, hypotheses = _existence(bound, hypotheses)
-    opening = asked.opening(hypotheses, existence, *setting_of(draft, bound))
+    exists, hypotheses = existence(bound, hypotheses)
+    opening = asked.opening(hypotheses, exists, *setting_of(draft, bound))
     body = [*opening, *_conclusion(bound, asked, bool(opening))]
-    lemmas = {x.source: Mention(draft.stated[x]) for x in bound.origins if x in draft.stated and x.source}
-    elsewhere = [source for source in bound.sources if source not in lemmas]
-    proof = _rewritten(_argument(bound, draft), str, lambda piece: lemmas.get(piece, piece))
+    stated = [x for x in bound.origins if x in draft.stated]
+    lemmas = {x.source: Mention(draft.stated[x]) for x in stated if x.source and not x.steps}
+    proof = _rewritten(_argument(_resumed(bound, draft), draft), str, lambda piece: lemmas.get(piece, piece))
     if long := _repeated_sum(bound):
         name = fresh("y S T U", draft.names() | statement.variables() | bound.domain.names())
         body, proof = _rewritten((body, proof), Formula, lambda x: _named(x, long, name))
@@ -46,12 +47,27 @@ def worded(bound: Bound, asked: Request) -> Wording:
     wording = Wording(
         body, Setting(bound.domain & asked.given), claims, "proved" if proof else "cited", proof
     )
-    wording.name = say("{}", bound.source) if bound.source and not (proof and lemmas) else Words()
-    wording.cites, wording.notes = bool(proof and (elsewhere or not lemmas)), list(bound.notes)
+    wording.name = say("{}", bound.source) if bound.source and not (proof and stated) else Words()
+    wording.cites, wording.notes = bool(proof) and _cites_more(draft, bound), list(bound.notes)
     return wording
 
 
-def _existence(bound: Bound, hypotheses: Domain) -> tuple[Words, Domain]:
+def _renew(draft: Draft, bound: Bound) -> None:
+    """Unrelated bounds may give one name to two quantities, as they do R_T to the regret of two learners."""
+    for old in (x for x in draft.stated if isinstance(x, Bound) and {*x.trusted}.isdisjoint(bound.trusted)):
+        for name in old.subjects & bound.subjects:
+            meanings = {x.caption if x.kind == "sample size" else x.meanings.get(name) for x in (old, bound)}
+            if len([*filter(None, meanings)]) > 1:
+                draft.scope = draft.scope.renewing(name)
+
+
+def _cites_more(draft: Draft, bound: Bound) -> bool:
+    """Whether it takes anything on trust beyond what the document's statements have."""
+    accounted = {words for x in bound.origins if x in draft.stated for words in x.trusted}
+    return not accounted.issuperset(bound.trusted)
+
+
+def existence(bound: Bound, hypotheses: Domain) -> tuple[Words, Domain]:
     """An unspecified constant is not the reader's to choose, so its range is no hypothesis."""
     if not bound.constants:
         return Words(), hypotheses
@@ -97,6 +113,19 @@ def _conclusion(bound: Bound, asked: Request, follows: bool) -> list[Part]:
 
 def _is_explained(bound: Bound, quantity: Formula) -> bool:
     return bool(quantity.variables() & bound.meanings.keys())
+
+
+def _resumed(bound: Bound, draft: Draft) -> Bound:
+    """With its record taken up at the furthest point that the document has stated."""
+    passed = (x for x in bound.origins if x in draft.stated and x.steps == bound.steps[: len(x.steps)])
+    lemma = max(passed, key=lambda x: len(x.steps), default=None)
+    if lemma is None or not 0 < len(lemma.steps) < len(bound.steps):
+        return bound
+    by, (step, *rest) = Mention(draft.stated[lemma]), bound.steps[len(lemma.steps) :]
+    if isinstance(chain := step.display, Chain) and chain.start == lemma.quantity:
+        first = replace(chain.links[0], reason=say("by {}", by))
+        step = replace(step, display=Chain(chain.start, (first, *chain.links[1:])))
+    return bound.amended(steps=(Step(say("By {},", by), lemma.statement), step, *rest))
 
 
 def _argument(bound: Bound, draft: Draft) -> list[Part]:
@@ -155,7 +184,7 @@ def explained(draft: Draft, bound: Bound | None, hidden: Collection[Name] = ()) 
     """A sentence on the symbols whose meaning is new. The document gains the bound's references too."""
     if bound is None:
         return Words()
-    draft.references += [say("{}", citation) for citation in bound.references]
+    _adopt(draft, bound)
     # "Π(m) is the growth function at m points" says what m is as well.
     evident = {x for name, words in bound.meanings.items() for x in name.args if x in words.pieces}
     new = {
@@ -166,6 +195,11 @@ def explained(draft: Draft, bound: Bound | None, hidden: Collection[Name] = ()) 
     for name, words in new.items():
         draft.meanings.setdefault(name, []).append(words)
     return say("Here {}.", _clauses(new.items())) if new else Words()
+
+
+def _adopt(draft: Draft, bound: Bound) -> None:
+    draft.references += [say("{}", citation) for citation in bound.references]
+    draft.constants |= {*bound.constants}
 
 
 def _is_known(draft: Draft, name: Name, words: Words) -> bool:
@@ -190,7 +224,11 @@ def _clauses(meanings: Iterable[tuple[Name, Words]]) -> Words:
 
 def label_of(draft: Draft, bound: Bound | None) -> str | None:
     """Of the statement that has its formula, perhaps under other hypotheses."""
-    alike = (x for x in (bound, *bound.origins) if x.expression == bound.expression) if bound else ()
+    if bound is None:
+        return None
+    alike = (
+        x for x in (bound, *bound.origins) if (x.expression, x.trusted) == (bound.expression, bound.trusted)
+    )
     return next((draft.stated[x] for x in alike if x in draft.stated), None)
 
 
@@ -210,5 +248,6 @@ def opening(draft: Draft, start: object) -> tuple[Formula, list[Link]]:
     reason = say("by {}", cited_as(draft, start))
     if start.failure is not None:
         reason += say(", with probability at least {}", 1 - start.failure)
-    draft.references += [say("{}", citation) for citation in start.references]
+    _adopt(draft, start)
+    _renew(draft, start)
     return start.quantity, [Link(start.op, start.expression, reason, "proved" if stated else "cited")]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field, replace
 
 from symbounds.core.domain import Domain
@@ -32,6 +33,7 @@ from symbounds.notation.text import text
 from symbounds.prove.verdict import Verdict
 
 _PLURALS = {"corollary": "corollaries", "erratum": "errata"}
+_ACCOUNTS = ("scope", "labels", "mentions", "references", "cautions", "cited", "checked", "unproved")
 
 
 @dataclass
@@ -54,6 +56,8 @@ class Draft:
     notes: list[Words] = field(default_factory=list)  # those of bounds, each of which is made once
     notation: dict[Formula, Words] = field(default_factory=dict)  # the author's own entries for its table
     computed: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by label: what no checker replays
+    constants: set[Name] = field(default_factory=set)  # those that its bounds leave unspecified
+    leans: bool = False  # whether an assumption may reach a statement through a fact, and so go unsaid
     strict: bool = False  # whether a step that is not proved stops the document
     checked: int = 0
     unproved: int = 0
@@ -70,6 +74,17 @@ class Draft:
             raise Failed(place, str(error)) from None
         finally:
             self.place = before
+
+    @contextmanager
+    def step(self, place: Place) -> Iterator[None]:
+        """A step that is refused leaves no label, citation or count behind, so that it can be tried again."""
+        before = {field: copy(getattr(self, field)) for field in _ACCOUNTS}
+        try:
+            with self.at(place):
+                yield
+        except BaseException:
+            vars(self).update(before)
+            raise
 
     def prose(self, typed: object) -> Words:
         words = read_prose(typed, self.macros, self.caution)
@@ -166,7 +181,7 @@ class Draft:
                 raise Failed(self.labels[x.label], "no symbol has a meaning. Give `notation` a dict of them.")
         blocks = [replace(x, rows=x.rows or glossary) if isinstance(x, Table) else x for x in self.blocks]
         # A statement repeats the assumptions that it needs, but a bare display does not.
-        if self.standing != Domain() and any(map(_has_display, blocks)):
+        if self.standing != Domain() and (self.leans or any(map(_has_display, blocks))):
             throughout = say("Throughout, {}.", conjunction(self.standing))
             first = blocks.pop(0).parts if isinstance(blocks[0], Paragraph) else []  # type: ignore[union-attr]
             after_prose = all(isinstance(part, Words) for part in first)

@@ -10,12 +10,13 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Name, Relation
 from symbounds.core.steps import Words, say
+from symbounds.derive.bound import Bound
 from symbounds.derive.document import chains
 from symbounds.derive.document.blocks import Kind, Mention, Part
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import bearing_on, conjunction, supposition
-from symbounds.derive.document.prose import capitalized, without_stop
+from symbounds.derive.document.prose import capitalized, series, without_stop
 from symbounds.derive.document.statement import Wording
 from symbounds.notation.alphabet import KEYWORDS
 from symbounds.notation.text import text
@@ -77,10 +78,23 @@ def claim(result: object, asked: Request) -> Wording:
     except BadInput as error:
         raise BadInput(f"{error}\nA {asked.kind} states a claim or a result. Prose goes in `says`.") from None
     wording = Wording([], Setting(asked.given, over), claims)
-    opening = asked.opening(asked.hypotheses(wording.names(), Domain()))
+    opening = asked.opening(asked.hypotheses(wording.names(), Domain()), _inherited(asked, wording.names()))
     shown = chains.displays(claims, asked.draft.label(), over.words if over else Words())
     wording.body = [*opening, say("Then" if opening else "We have"), *shown, asked.gloss]
     return wording
+
+
+def _inherited(asked: Request, names: set[Name]) -> Words:
+    """What a bound says of its quantity, it says in its setting and for its constants."""
+    draft = asked.draft
+    standing = {fact.label for fact in draft.scope.facts if not fact.lapsed} - {*asked.says.pieces}
+    settings = {
+        (x.setting, x.constants): label
+        for x, label in reversed(draft.stated.items())
+        if isinstance(x, Bound) and (x.setting or x.constants) and label in standing and names & x.subjects
+    }
+    labels = draft.mention(reversed(settings.values()))
+    return say("Keep the setting of {}.", series(labels)) if labels else Words()
 
 
 def _is_prose(typed: object) -> bool:

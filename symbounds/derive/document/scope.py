@@ -15,13 +15,14 @@ from functools import reduce
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.errors import BadInput, OutOfTime
-from symbounds.core.formula import Formula, Name, Order, Relation
+from symbounds.core.formula import ONE, Big, Formula, Name, Number, Order, Relation, call, equal
 from symbounds.core.steps import Words, say
 from symbounds.notation.read import implied_ranges
 from symbounds.notation.text import text
 from symbounds.prove.check import decide
 from symbounds.prove.domains import added, settle
 from symbounds.prove.prover import QUICK, USUAL, prove
+from symbounds.prove.refute import refute
 from symbounds.prove.sequences import entangled
 from symbounds.prove.vectors import refuted_on_a_line
 from symbounds.prove.verdict import Verdict, listed
@@ -35,6 +36,11 @@ class Fact:
     holds: Domain
     given: Domain = Domain()
     label: str = ""
+    lapsed: Name | None = None  # a name of it that has since been given another meaning
+
+    @property
+    def relations(self) -> tuple[Relation, ...]:
+        return (*self.holds.relations, *(u.relation for u in self.holds.universals))
 
 
 @dataclass(frozen=True)
@@ -51,12 +57,41 @@ class Scope:
         fact = Fact(holds, added(given or Domain(), self.domain), label)
         return replace(self, facts=tuple(dict.fromkeys((*self.facts, fact))))
 
-    def defining(self, name: Name, formula: Formula) -> Scope:
+    def renewing(self, name: Name) -> Scope:
+        """What was known of this quantity is not known of the next one that takes its name."""
+        facts = (replace(f, lapsed=name) if name in f.holds.names() else f for f in self.facts)
+        return replace(self, facts=tuple(facts))
+
+    def defining(self, name: Name, formula: Formula) -> tuple[Scope, Domain]:
+        """With what the hypotheses on that name now ask of the others, unless it is evident."""
+        value = self.expanded(formula)
+        self._require_free(name, value)
+        new = replace(self, definitions=(*self.definitions, (name, value)))
+        after = new._written_out(self.domain)
+        asked = added(after, self._written_out(self.domain))
+        for fact in self.facts:  # one that bounds this name is not to become a condition on its value
+            for r in fact.relations:
+                named = isinstance(r.left, Name) and r.left.text == name.text
+                if named and new.expanded(r.left) != r.left and not new.assuming(fact.given).proves(r):
+                    raise BadInput(f"{text(name)} has a meaning already, in {text(r)}. Choose another name.")
+        apart = replace(new, domain=added(after, asked))
+        if name in self.domain.integers:
+            whole = equal(call("floor", value), value)
+            asked &= Domain(integers=frozenset([value])) if isinstance(value, Name) else Domain((whole,))
+        owed = apart.lacking(asked)
+        return new.assuming(owed), owed
+
+    def _require_free(self, name: Name, value: Formula) -> None:
         if self.expanded(name) != name:
             raise BadInput(f"{text(name)} is defined already. Choose another name.")
-        if name.text in {x.text for x in self.expanded(formula).variables()}:
+        if name.text in {x.text for x in value.variables()}:
             raise BadInput(f"{text(name)} is defined by itself. State a recurrence with `premise`.")
-        return replace(self, definitions=(*self.definitions, (name, self.expanded(formula))))
+        for u in reduce(Domain.__and__, (fact.holds for fact in self.facts), self.domain).universals:
+            if u.index in value.variables() - name.variables() and name in u.relation.variables():
+                raise BadInput(
+                    f"{text(name)} is the same for all {text(u.index)} in {text(u.relation)}, so it cannot"
+                    f" depend on {text(u.index)}. Choose another name."
+                )
 
     def ranging(self, index: Name, low: Formula | None, high: Formula | None) -> Scope:
         """With an arbitrary whole index. What is shown of it holds for all, so nothing else may bind it."""
@@ -89,8 +124,19 @@ class Scope:
 
     def require_consistent(self) -> None:
         with time_limit(self.seconds):
-            stated = reduce(Domain.__and__, (f.holds for f in self.facts if f.given == Domain()), self.domain)
-            settle([], self._written_out(stated))
+            sure = (f.holds for f in self.facts if f.given == Domain() and not f.lapsed)
+            stated = self._written_out(reduce(Domain.__and__, sure, self.domain))
+            settle([], replace(stated, universals=()).where(*self._instances(stated)))
+
+    def _instances(self, domain: Domain) -> Iterator[Relation]:
+        """Its universals at their first indices, and at the numbers that it uses as indices."""
+        numbers = (x for name in domain.names() for x in name.args if isinstance(x, Number))
+        used = sorted((x for x in numbers if x.value.denominator == 1), key=text)
+        for at in dict.fromkeys([*(u.low or u.high or ONE for u in domain.universals), *used]):
+            for u in domain.universals:
+                ends = [*([u.low <= at] if u.low else []), *([at <= u.high] if u.high else [])]
+                if all(map(self.proves, ends)):
+                    yield u.relation.substitute({u.index: at})
 
     def proves(self, relation: Relation) -> bool:
         domain, claim = self._written_out(self.domain), relation.map(self.expanded)
@@ -107,7 +153,7 @@ class Scope:
         near = reduce(Domain.__and__, (fact for fact in facts if _letters(fact) <= own), stated)
         for fewer in dict.fromkeys([stated, *singles[:_SINGLES], near]):
             effort = USUAL if fewer is stated else QUICK
-            if fewer != known and (verdict := decide(claim, fewer & needed, effort)).status == "proved":
+            if fewer != known and (verdict := _proved(claim, fewer & needed, effort)) is not None:
                 break
         else:
             if isinstance(claim, Relation) and (refuted := refuted_on_a_line(claim, known & needed)):
@@ -128,7 +174,7 @@ class Scope:
     def sources(self, verdict: Verdict) -> list[str]:
         """The labels of the facts that its proof was given."""
         used = (x for x in self.facts if added(self._written_out(x.holds), verdict.domain) == Domain())
-        return list(dict.fromkeys(fact.label for fact in used if fact.label))
+        return list(dict.fromkeys(fact.label for fact in used if fact.label and not fact.lapsed))
 
     def confined_to(self, names: set[Name]) -> Scope:
         """With the facts that speak of these names alone as hypotheses, and with no others."""
@@ -138,20 +184,25 @@ class Scope:
 
     def unused(self) -> Iterator[Words]:
         for fact in self.facts:
-            if (lacking := self.lacking(fact.given)) != Domain():
+            if fact.lapsed:
+                yield say("{} was not used, since {} now means something else.", fact.holds, fact.lapsed)
+            elif (lacking := self.lacking(fact.given)) != Domain():
                 yield say("{} was not used, since it needs {}.", fact.holds, lacking)
 
     def _usable(self) -> list[Domain]:
         def applies(fact: Fact) -> bool:
             new = added(fact.given, self.domain)
-            return not (new.integers or new.universals) and all(map(self.proves, new.relations))
+            return not (fact.lapsed or new.integers or new.universals) and all(
+                map(self.proves, new.relations)
+            )
 
         return [self._written_out(fact.holds) for fact in self.facts if applies(fact)]
 
     def _written_out(self, domain: Domain) -> Domain:
         def universal(u: ForAll) -> ForAll:
             low, high = (end and self.expanded(end) for end in (u.low, u.high))
-            return ForAll(u.relation.map(self.expanded), u.index, low, high)
+            inside = replace(self, definitions=tuple(d for d in self.definitions if d[0] != u.index))
+            return ForAll(u.relation.map(inside.expanded), u.index, low, high)
 
         return Domain(
             tuple(relation.map(self.expanded) for relation in domain.relations),
@@ -160,8 +211,24 @@ class Scope:
         )
 
 
+def _proved(claim: Claim, domain: Domain, effort: int) -> Verdict | None:
+    """With some facts left out a counterexample shows nothing, so none is hunted for at length."""
+    if isinstance(claim, Order):
+        verdict = decide(claim, domain, effort)
+        return verdict if verdict.status == "proved" else None
+    proof = refute(claim, domain, thorough=False) is None and prove(claim, domain, effort=effort)
+    return Verdict("proved", claim, domain, proof) if proof else None
+
+
 def _defined(formula: Formula, name: Name, definition: Formula) -> Formula:
     """With the definition for the name. That of g_t in terms of t serves for g_1 and g_{t+1} too."""
+    hidden = definition.variables() - name.variables()
+    for x in formula.walk():
+        if isinstance(x, Big) and x.index in hidden and name in x.body.variables():
+            raise BadInput(
+                f"{text(name)} depends on {text(x.index)}, but does not show it in {text(x)}."
+                f" Define it with the subscript {text(x.index)}."
+            )
     indices = [x for x in name.args if isinstance(x, Name)]
     if not indices or len(indices) < len(name.args) or not definition.variables() & {*indices}:
         return formula.substitute({name: definition})

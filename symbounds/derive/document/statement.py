@@ -12,14 +12,15 @@ from typing import Literal
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Name
+from symbounds.core.formula import Formula, Name
 from symbounds.core.steps import Words, say
 from symbounds.derive.document.blocks import Assertion, Paragraph, Part, marked
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.phrases import conjunction, told
+from symbounds.derive.document.phrases import bearing_on, conjunction, told
 from symbounds.derive.document.prose import series
 from symbounds.derive.document.scope import Claim
+from symbounds.prove.domains import added
 from symbounds.prove.verdict import Verdict
 
 
@@ -38,6 +39,7 @@ class Wording:
     prints_proof: bool = True
     notes: list[Words] = field(default_factory=list)  # to follow it, if they have not been made yet
     name: Words = field(default_factory=Words)
+    result: object = None  # for which it may be cited once it is closed, and so not in its own proof
 
     def names(self) -> set[Name]:
         return set().union(*(side.variables() for claim in self.claims for side in (claim.left, claim.right)))
@@ -88,6 +90,8 @@ class Statement:
                 verdicts = [draft.check(claim, self._inside) for claim in wording.claims]
                 for verdict in verdicts:
                     needed &= verdict.assumed
+                unsaid = added(draft.standing, bearing_on(wording.names(), self._inside.domain))
+                draft.leans |= bool(self._inside.facts) and unsaid != Domain()
                 if needed != Domain():
                     assertion.body.parts.append(say("This assumes that {}.", conjunction(needed)))
                 if any(verdict.status != "proved" for verdict in verdicts):
@@ -97,6 +101,8 @@ class Statement:
             self._account()
             if not assertion.proof and proof and wording.prints_proof:
                 assertion.proof.append(Paragraph([*wording.preamble, *proof]))
+            elif proof and self._stops_short():
+                assertion.proof.append(Paragraph(proof))
             draft.scope = wording.setting.learned(self._scope, wording.claims, needed, assertion.label)
             if wording.authority == "cited":
                 wording.setting.inside(draft.scope).require_consistent()
@@ -105,8 +111,23 @@ class Statement:
             draft.notes += notes
             draft.write(*notes, apart=True)
 
+    def _stops_short(self) -> bool:
+        """Whether the author's block shows some relations, but none that reaches a side of the claim."""
+
+        def gist(side: Formula) -> object:
+            return side.text if isinstance(side, Name) else side  # an induction shows a_{t+1}, for a_t
+
+        shown = [r for fact in self._inside.facts[len(self._scope.facts) :] for r in fact.relations]
+        reached, wanted = (
+            {gist(self._inside.expanded(side)) for r in relations for side in (r.left, r.right)}
+            for relations in (shown, self._wording.claims)
+        )
+        return bool(reached and wanted) and reached.isdisjoint(wanted)
+
     def _account(self) -> None:
         draft, wording, label = self._draft, self._wording, self._assertion.label
+        if wording.result is not None:
+            draft.stated.setdefault(wording.result, label)
         draft.kinds[label] = self._assertion.kind
         draft.checked += wording.authority == "proved" and bool(wording.claims or not wording.computed)
         draft.cited += [label] * (wording.authority == "cited")

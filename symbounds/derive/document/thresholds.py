@@ -10,8 +10,17 @@ from symbounds.core.errors import BadInput, SymboundsError, Undecided
 from symbounds.core.formula import Call, Order, Relation
 from symbounds.core.steps import Form, Words, say
 from symbounds.derive.bound import Bound
+from symbounds.derive.composition.substitution import require_foreseen
 from symbounds.derive.document.blocks import Display, Part
-from symbounds.derive.document.bounds import bound_of, cited_as, described, explained, label_of, setting_of
+from symbounds.derive.document.bounds import (
+    bound_of,
+    cited_as,
+    described,
+    existence,
+    explained,
+    label_of,
+    setting_of,
+)
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import approaching, asymptotically, conjunction, shortened, told
@@ -68,7 +77,13 @@ def worded(size: Inversion, asked: Request) -> Wording:
     tuned = size if isinstance(size, TunedInversion) else None
     stated = stated.without(tuned.parameter) if tuned else stated
 
-    body = asked.opening(stated, *setting_of(draft, bound), of=size, needing=conditions)
+    exists = Words()
+    if bound and (bound.quantity or _in_words(bound, asked)):  # the conclusion is then more than algebra
+        exists, stated = existence(bound, stated)
+        if tuned and tuned.chosen:
+            require_foreseen(bound, tuned.parameter, tuned.chosen.equation.right)
+
+    body = asked.opening(stated, exists, *setting_of(draft, bound), of=size, needing=conditions)
     _add_sizes(body, size, dict(zip(sizes, beyond, strict=True)), asked)
     for name, form in forms.items():
         body += [asked.sentence(body, _asymptotics(size, name, form))] if name in ASYMPTOTICS else []
