@@ -42,7 +42,7 @@ from symbounds.derive.rate import limit_of, rate_of
 from symbounds.prove.domains import range_of
 from symbounds.prove.order import decide_order
 from symbounds.prove.proof import Proof
-from symbounds.prove.prover import QUICK, knowledge, prove, proves
+from symbounds.prove.prover import QUICK, knowledge, prove
 from symbounds.prove.refute import refute
 
 _ATTEMPTS = 8  # most are refuted at once. The first that is left open ends the search
@@ -67,9 +67,7 @@ def order(ours: Sufficient) -> Found | None:
         if not ratios.size or not 0 < (usual := np.median(ratios)) < np.inf:
             return False
         smaller, larger = (rounded, guess)[:: problem.sense]
-        if refute(smaller <= ceil(_SPREAD * usual) * larger, domain) is not None:
-            return False
-        return all(proves(part >= 0, domain) for part in _logarithms(guess))
+        return refute(smaller <= ceil(_SPREAD * usual) * larger, domain) is None
 
     with tentatively():
         for guess in islice(filter(is_promising, dict.fromkeys(_guesses(bound, domain))), _ATTEMPTS):
