@@ -146,6 +146,8 @@ class _Cutter:
             elif text in _WORDS or text in REFERENCES or (text == "," and _parts(chain, rest)):
                 self.words += f" {_WORDS.get(text, text if text == ',' else CITATION)} "
                 chain, main = None, None if _WORDS.get(text) == "⇒" else main
+            elif chain is None and main and main.signs and _is_bracketed_relation(unit):
+                self.cut(passage._replace(prose="", tokens=unit[1:-1]), aside=True)
             elif _is_words(unit, chain, rest):
                 self.remark(unit[1:], passage)
                 chain = None
@@ -187,6 +189,12 @@ def _parts(chain: Chain | None, rest: list[Unit]) -> bool:
     lower = spelled(chain.sides[0]).isdigit() and [s.text for s in chain.signs] in (["<"], [r"\le"])
     shared = lower and signs in (["<"], [r"\le"]) and not texts[0].isdigit()
     return not shared and bool(signs or ({*texts} & _SIGNS and "." not in texts and r"\dots" not in texts))
+
+
+def _is_bracketed_relation(unit: Unit) -> bool:
+    texts = [token.text for token in unit]
+    signs = {SAME_SIGN.get(text, text) for text in texts} & _SIGNS
+    return texts[0] + texts[-1] == "()" and bool(signs) and not _TEXT & {*texts}
 
 
 def _is_words(unit: Unit, chain: Chain | None, rest: list[Unit]) -> bool:

@@ -93,7 +93,7 @@ def proportions(x: Formula) -> Iterator[Name]:
 
 
 def scales(left: Formula, right: Formula) -> list[Formula]:
-    """What both sides are multiplied or divided by. It is meant to be positive, unless it is an inner product."""
+    """The factors of both sides. Each is meant to be positive, unless it has an inner product."""
 
     def factors(x: Formula) -> list[Formula]:
         if isinstance(x, Mul):

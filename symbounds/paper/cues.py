@@ -80,7 +80,9 @@ def quantifies(words: str) -> bool:
 
 def concludes(words: str) -> bool:
     """Whether they end by drawing a conclusion."""
-    return bool(re.search(r"\b(have|get|obtain|thus|hence|therefore|gives|yields)( that)?\W*$", words, re.I))
+    return bool(
+        re.search(r"\b(have|get|obtain|then|thus|hence|therefore|gives|yields)( that)?\W*$", words, re.I)
+    )
 
 
 def appeals(words: str) -> bool:

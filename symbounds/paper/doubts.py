@@ -8,9 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
-from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import (
@@ -27,118 +25,23 @@ from symbounds.core.formula import (
     Order,
     Power,
     Relation,
-    add,
     call,
     equal,
     unequal,
 )
 from symbounds.core.steps import Words, say
+from symbounds.paper.closure import DUMMIES, is_exponential, is_meant_everywhere
 from symbounds.paper.conventions import is_parameter, narrowed, strictly
 from symbounds.paper.facts import BESIDE, FAR, Fact
 from symbounds.paper.setting import Setting
 from symbounds.prove.domains import added
 from symbounds.prove.prover import knowledge, plausible
 from symbounds.prove.refute import refute
-from symbounds.prove.sequences import entangled
 
 _MOST_RESCUES = 12
 _SIZES = {*"pqrstklMH", "kappa", "nu"}  # letters that may stand for a dimension or a condition number
-_DUMMIES = set("abuvxyz")  # letters that stand for any number
 _OPERATORS = (r"\nabla", r"\partial", "tr", "Tr", "det", "diag", "rank")
 _KINKS = ("max", "min", "abs", "sign", "floor", "ceiling")
-
-
-def is_hopeless(setting: Setting) -> bool:
-    """Whether a side has a quantity that no search could relate to the other, so that none is begun."""
-    claim, summed = setting.claim, setting.scalars.summed
-    if isinstance(claim, Order):
-        small, large = setting.sides if claim.kind == "O" else setting.sides[::-1]
-        return bool(summed or small.names() - large.names())
-    if not summed:
-        return False
-    left, right = ({_shape(name) for name in side.names()} for side in setting.sides)
-    ranged = {_shape(x) for fact in setting.question.facts if fact.applies for x in fact.names()}
-    left, right = left - right - ranged, right - left - ranged
-    return bool(left or right) if claim.op == "==" else bool(left and right)
-
-
-def _shape(name: Name) -> tuple[str, ...]:
-    """What the terms of one sequence have in common."""
-    return (name.text, *sorted({x.text for arg in name.args for x in arg.names() if x.args}))
-
-
-def is_self_contained(setting: Setting) -> bool:
-    """Whether the names that stand on one side only are accounted for.
-
-    They cancel, or the facts found tie them to the rest, or the step bounds them away, or it drops
-    the terms that hold them, and those terms have the sign that allows it.
-    """
-    claim, question = setting.claim, setting.question
-    if not isinstance(claim, Relation) or not question.asserted:
-        return False
-    if _is_deduced(setting) or _bounds_away(claim, setting):
-        return True
-    if not question.link:
-        return False
-    if setting.is_balanced:
-        return True
-    if not all(side.names() for side in setting.sides):
-        return False
-    beside = _beside(setting)
-    ties = [r for r in setting.stated.premises if r.op == "==" or claim.op != "=="]
-    if setting.one_sided <= set().union(*(r.names() for r in ties if r in beside or not question.appeals)):
-        return True
-    mentioned = any(r.names() <= setting.one_sided for r in beside)
-    may_drop = claim.op != "==" and not setting.scalars.summed and (mentioned or not question.appeals)
-    return may_drop and _only_drops(claim, setting)
-
-
-def _beside(setting: Setting) -> list[Relation]:
-    facts = (fact for fact in setting.question.facts if fact.distance <= BESIDE)
-    return [relation for relation in map(setting.relation, facts) if relation is not None]
-
-
-def _is_deduced(setting: Setting) -> bool:
-    """Whether it is about parameters alone, and a premise beside it is about all of them."""
-    if isinstance(setting.written.left, Name):  # such as t > 2R, which is more often a condition
-        return False
-    plain = all(is_parameter(setting.scalars.original(name)) for name in setting.names)
-    return plain and any(
-        r in setting.stated.premises and r.names() == setting.names for r in _beside(setting)
-    )
-
-
-def _bounds_away(claim: Relation, setting: Setting) -> bool:
-    """As in p (1 - p) <= 1/4: each lonely name pulls both ways, and the step is nearly true for all values."""
-    parts = [part for side in setting.sides for part in side.walk()]
-    return all(parts.count(name) > 1 for name in setting.one_sided) and _is_nearly_true(claim, setting)
-
-
-def _is_nearly_true(claim: Relation, setting: Setting) -> bool:
-    """Whether an inequality is at most a factor of 4 from true, once like terms are cancelled.
-
-    A step that needs another fact is seldom so close without it.
-    """
-    if claim.op == "==" or setting.scalars.summed:
-        return False
-    small, large = setting.sides if claim.op[0] == "<" else setting.sides[::-1]
-    with tentatively():
-        gap = normalize(large - small, knowledge(setting.tame))
-        eased = Term({m: 4 * c if c > 0 else c for m, c in gap})
-        return plausible(literal(eased) >= 0, setting.tame)
-    return False
-
-
-def _only_drops(claim: Relation, setting: Setting) -> bool:
-    with tentatively():
-        known = knowledge(setting.tame)
-        lonely = {normalize(name).atom for name in setting.one_sided}
-        first, second = normalize(claim.left, known), normalize(claim.right, known)
-        dropped = [c for m, c in first if any(a.term.variables & lonely for a in m.powers)]
-        helpful = all((c < 0) == (claim.op[0] == "<") for c in dropped)
-        kept = bool(second.variables) and not second.variables & lonely
-        return helpful and kept and 0 < len(dropped) < len(first)
-    return False
 
 
 def excuse(setting: Setting) -> Words | None:
@@ -211,7 +114,7 @@ def _is_value_of(fact: Fact, claim: Relation | Order) -> bool:
     x = fact.content
     if not (isinstance(x, Relation) and x.op == "==" and x.left in (claim.left, claim.right)):
         return False
-    return fact.passing or not fact.defined or isinstance(x.right, Name)
+    return fact.passing or not fact.defined or isinstance(x.right, Name) or x.right == claim.right
 
 
 def _is_phase(x: Formula) -> bool:
@@ -241,7 +144,7 @@ def _cases(x: Formula) -> list[Relation]:
 
 def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
     """Something that the author may have had in mind, with which no counterexample is found."""
-    if in_part and not _is_meant_everywhere(claim, setting):
+    if in_part and not is_meant_everywhere(claim, setting):
         return say("It holds for some values of its names and not for others.")
     if not (in_part or setting.question.link) and setting.one_sided:
         return say("It contradicts what is said beside it, which may be about another case.")
@@ -249,14 +152,6 @@ def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
         if (changed, domain) != (claim, setting.tame) and not _fails(changed, domain):
             return say("It seems to hold if {}.", words)
     return None
-
-
-def _is_meant_everywhere(claim: Relation, setting: Setting) -> bool:
-    question = setting.question
-    if question.link:
-        return not _leans_on_laws(setting) or _is_nearly_true(claim, setting)
-    general = _is_quantified(setting) or _is_deduced(setting) or _is_nearly_true(claim, setting)
-    return question.asserted and general and not _leans_on_laws(setting)
 
 
 def _fails(claim: Relation, domain: Domain) -> bool:
@@ -267,7 +162,7 @@ def _suppositions(
     claim: Relation, setting: Setting, in_part: bool
 ) -> Iterator[tuple[Words, Relation, Domain]]:
     tame, written = setting.tame, {x: setting.scalars.original(x) for x in sorted(setting.names, key=repr)}
-    if setting.question.baseless:
+    if setting.question.baseless and not any(map(_is_calculus, claim.excess.walk())):
         yield say("logarithms are to base 2"), claim.map(_in_bits), tame
     ranged = set().union(*(fact.names() for fact in setting.used))
     if in_part and (sizes := [x for x in written if x.text in _SIZES and x not in ranged]):
@@ -284,7 +179,7 @@ def _suppositions(
         )
         yield say("its variables are signs, ±1"), claim, units
     for big in dict.fromkeys(x for x in claim.excess.walk() if isinstance(x, Big) and x.kind == "sum"):
-        for name in (name for name in big.body.names() if big.index in name.args):
+        for name in (name for name in big.body.names() - setting.tied if big.index in name.args):
             yield say("{}", total := equal(replace(big, body=name), 1)), claim, tame.where(total)
     spare = [f for f in setting.question.facts if f not in setting.used and _may_carry_over(f)]
     candidates = [(fact, r) for fact in spare if (r := setting.relation(fact)) is not None]
@@ -297,7 +192,7 @@ def _may_carry_over(fact: Fact) -> bool:
     is_value = (
         isinstance(fact.content, Relation) and fact.content.op == "==" and not fact.content.left.names()
     )
-    local = fact.passing or is_value or {name.text for name in fact.names()} <= _DUMMIES
+    local = fact.passing or is_value or {name.text for name in fact.names()} <= DUMMIES
     return fact.distance < FAR or not local
 
 
@@ -310,38 +205,14 @@ def with_constants_fixed(setting: Setting) -> Domain:
     return domain
 
 
-def is_beyond_rescue(setting: Setting) -> bool:
-    """Of a step that fails everywhere: whether no equation or law that was not found could make it true."""
-    question, is_equation = setting.question, setting.is_equation
-    tied = is_equation and (setting.scalars.summed or (question.appeals and len(setting.names) > 1))
-    return question.link and not setting.stated.premises and not tied and not _leans_on_laws(setting)
-
-
-def _is_quantified(setting: Setting) -> bool:
-    """Whether it is about one or two plain variables, each a dummy or with a stated range."""
-    ranged = set(map(Name, _DUMMIES)).union(*(fact.names() for fact in setting.used))
-    return len(setting.names) <= 2 and setting.names <= ranged and not setting.stated.premises
+def _is_calculus(x: Formula) -> bool:
+    """Whether it is exp(x) or log(1 + x), beside which logarithms are natural."""
+    match x:
+        case Call("log", (Add((Number(Fraction(numerator=1, denominator=1)), Name())),)):
+            return True
+    return is_exponential(x)
 
 
 def _in_bits(x: Formula) -> Formula:
     x = x if isinstance(x, Name) else x.map(_in_bits)
     return call("log_base", *x.args, 2) if isinstance(x, Call) and x.function == "log" else x
-
-
-def _leans_on_laws(setting: Setting) -> bool:
-    """Whether quantities are left, after cancelling, that no premise ties and a law such as Jensen's may."""
-    left, right = setting.sides
-    with tentatively():
-        difference = normalize(left - right, knowledge(setting.tame))
-        names = {setting.scalars.original(x): x for x in setting.names if x.args or _sways(x, difference)}
-        quantities = {x for name, x in names.items() if not is_parameter(name)}
-        related = len(quantities) > 1 or bool(entangled(add(*sorted(names, key=repr)) >= 0, Domain()))
-        return related and not (quantities or set(names.values())) <= setting.tied
-    return True
-
-
-def _sways(name: Name, difference: Term) -> bool:
-    """Whether it is left in the difference, other than as a factor of the whole."""
-    x = normalize(name).atom
-    parts = {frozenset((a, k) for a, k in m.powers.items() if x in a.term.variables) for m, _ in difference}
-    return len(parts) > 1 or any(a != x for part in parts for a, _ in part)

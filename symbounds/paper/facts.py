@@ -66,7 +66,8 @@ class Question:
     asserted: bool = True  # whether it is plainly meant to hold at all values of its names
     absurd: bool = False  # whether it may be derived for a contradiction
     appeals: bool = False  # whether the text justifies it by something from elsewhere
-    baseless: bool = True  # whether it may have a logarithm whose base is not written, as ln has not
+    cited: bool = False  # whether it is itself offered as the reason for another step
+    baseless: bool = True  # whether it has a log, whose base is left open as that of ln is not
 
 
 class Position(NamedTuple):

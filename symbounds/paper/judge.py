@@ -2,7 +2,7 @@
 
 The step is tried with more and more of its context, until it is proved. If it fails with all of
 it, that is not yet an alarm, for most steps lean on something that no program finds. It must be
-self-contained, fail at a tame point under every reading, and survive the `doubts`.
+self-contained (`closure`), fail at a tame point under every reading, and survive the `doubts`.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import OutOfTime, SymboundsError
 from symbounds.core.formula import Name, Order, Relation, equal
 from symbounds.core.steps import Words, say
-from symbounds.paper import doubts
+from symbounds.paper import closure, doubts
 from symbounds.paper.conventions import is_parameter
 from symbounds.paper.definitions import Definitions
 from symbounds.paper.facts import FAR, IN_SCOPE, Fact, Question
@@ -91,7 +91,7 @@ def _proved(readings: list[list[Setting]]) -> Outcome | None:
     for settings in readings:
         tried, balanced = set(), False
         for setting in settings:
-            if doubts.is_hopeless(setting) or (setting.claim, setting.domain) in tried:
+            if closure.is_hopeless(setting) or (setting.claim, setting.domain) in tried:
                 continue
             if balanced and (setting.is_recalled or any(r.op == "==" for r in setting.stated.premises)):
                 continue
@@ -100,11 +100,16 @@ def _proved(readings: list[list[Setting]]) -> Outcome | None:
             verdict = _decided(setting, QUICK if unsettled or setting.one_sided else USUAL)
             if verdict.status == "proved":
                 return _outcome("proved", "proved", setting, *verdict.remarks)
-            if verdict.status == "unknown" and not unsettled and not setting.is_recalled:
+            if verdict.status == "unknown" and not (unsettled or setting.is_recalled or _is_loose(setting)):
                 unsettled = _outcome(
                     "unknown", NOT_FOUND if setting.one_sided else NO_PROOF, setting, *verdict.remarks
                 )
     return unsettled
+
+
+def _is_loose(setting: Setting) -> bool:
+    """Whether it has sums, and names that nothing ties. No counterexample is sought then, as it is slow."""
+    return bool(setting.scalars.summed and setting.one_sided - setting.tied)
 
 
 def _decided(setting: Setting, effort: int) -> Verdict:
@@ -112,9 +117,7 @@ def _decided(setting: Setting, effort: int) -> Verdict:
     claim, domain = setting.claim, setting.domain
     if isinstance(claim, Relation) and setting.one_sided:
         tied = setting.one_sided <= setting.tied
-        if (tied or not setting.scalars.summed) and (
-            point := refute(claim, domain, thorough=False)
-        ) is not None:
+        if not _is_loose(setting) and (point := refute(claim, domain, thorough=False)) is not None:
             return Verdict("refuted", claim, domain, point=point)
         effort *= 1 if setting.scalars.summed else 3
         if not prove(claim, domain, effort=effort):
@@ -129,7 +132,7 @@ def _failed(readings: list[list[Setting]]) -> Outcome:
     bare, balanced = settings[0], any(not x.one_sided for x in settings)
     fullest = -1 if balanced else -3  # equations among the premises join only if they are needed
     setting = settings[fullest]
-    contained = balanced or doubts.is_self_contained(setting)
+    contained = balanced or closure.is_self_contained(setting)
     if not contained and (recalled := _recalled(readings)):
         setting = recalled
     elif not contained:
@@ -159,7 +162,7 @@ def _failed(readings: list[list[Setting]]) -> Outcome:
     in_part = doubts.holds_in_part(setting.claim, setting.tame)
     if words := doubts.rescue(setting.claim, setting, in_part):
         return _outcome("unknown", NOT_FOUND, setting, words)
-    if balanced and not in_part and doubts.is_beyond_rescue(setting):
+    if balanced and not in_part and closure.is_beyond_rescue(setting):
         return _diagnosed(_outcome("refuted", "false", setting), setting, verdict)
     reason = IN_PART if in_part else "false, unless by a fact not found"
     return _diagnosed(_outcome("conditional", reason, setting), setting, verdict)

@@ -15,7 +15,7 @@ from symbounds.algebra.normal import normalize
 from symbounds.algebra.signs import NOTHING, Knowledge
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import Big, Formula, Name, Order, Relation
+from symbounds.core.formula import Big, Formula, Name, Order, Relation, equal
 from symbounds.notation.quantities import implied_ranges
 from symbounds.paper import conventions
 from symbounds.paper.conventions import narrowed
@@ -23,7 +23,7 @@ from symbounds.paper.definitions import Definitions, Scalars
 from symbounds.paper.extrema import attained
 from symbounds.paper.facts import Fact, Member, Question
 from symbounds.prove.domains import settle
-from symbounds.prove.prover import knowledge
+from symbounds.prove.prover import knowledge, plausible
 
 _MOST_PREMISES = 10
 
@@ -63,8 +63,11 @@ class Setting:
 
     @property
     def is_balanced(self) -> bool:
-        """Whether the sides have the same names, after all the cancelling that the domain allows."""
-        return not (self.one_sided and one_sided(self.sides, knowledge(self.tame)))
+        """Whether the names on one side only seem to cancel, as t does in (1 + t)/(2 + 2t)."""
+        if self.scalars.summed:
+            return not (self.one_sided and one_sided(self.sides, knowledge(self.tame)))
+        shifts = ((x, x.substitute({name: 2 * name})) for name in self.one_sided for x in self.sides)
+        return all(x == shifted or plausible(equal(x, shifted), self.tame) for x, shifted in shifts)
 
     @property
     def is_recalled(self) -> bool:

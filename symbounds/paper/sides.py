@@ -131,7 +131,9 @@ def stated_by(chain: Chain, sides: list[Side]) -> list[Relation | Member]:
     for n, (sign, left, right) in enumerate(zip(signs, formulas, formulas[1:], strict=False)):
         op = RELATIONS.get(sign, "")
         so_far = _composed(so_far, op)
-        if op and left and right and (n == 0 or left.names() != right.names()):
+        # In c_1 = ... = c_n = 1/n, the last link does not define a sequence.
+        last_of_many = n and op == "==" and formulas[n - 1] is None and isinstance(left, Name)
+        if op and left and right and (n == 0 or left.names() != right.names()) and not last_of_many:
             found.append(Relation(left, cast(Operator, op), right))
         if so_far and head and right and n and right not in formulas[: n + 1]:
             found.insert(0, Relation(head, cast(Operator, so_far), right))

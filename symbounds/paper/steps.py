@@ -141,7 +141,8 @@ class Reader:
             asserted=n > 0 or ((computed or stated) and not cues.denies(words + following[:80])),
             absurd=cues.contradicts(words + following[:160]),
             appeals=cues.appeals(words) or len(chain.signs[n].remark.split()) > 0 or cues.explains(following),
-            baseless=all(token.text != r"\ln" for side in chain.sides[n : n + 2] for token in side),
+            cited=n == 0 and position.role == "reason",
+            baseless=any(token.text == r"\log" for side in chain.sides[n : n + 2] for token in side),
         )
 
 

@@ -127,3 +127,58 @@ def test_a_proof_uses_the_hypotheses_of_its_own_theorem_and_not_its_conclusion(a
 def test_orders_are_judged(last):
     assert last(r"\[ Q \le 3n + \log n = O(n) \]").status == "proved"
     assert last(r"\[ Q \le n \log n = O(n) \]").status == "conditional"
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (r"\[ Q = np(1-p) \le n/@ \]", "4", "8"),
+        (r"\[ Q \le \|u\|\|v\| \le \frac{\eta}{2}\|u\|^2 + \frac{1}{@\eta}\|v\|^2 \]", "2", "4"),
+        (r"\[ Q = e^{(|x-a|-|x|)/b} \le e^{a/(@b)} \]", "1", "2"),
+        (r"\[ Q \le \sum_{j=1}^J 2^{-j} d \le d/@ \]", "1", "2"),
+        (r"\[ Q \le (1-\gamma)^k (f(x)-f(y)) \le e^{-@k\gamma} (f(x)-f(y)) \]", "", "2"),
+        (r"\[ Q \le \frac{2C}{t+2} - \frac{2C}{(t+2)^2} \le \frac{2C}{t+@} \]", "3", "4"),
+        (r"\[ Q = \int_0^1 F(t) dt - \frac12 \int_0^1 F(t) dt = \frac1@ \int_0^1 F(t) dt \]", "2", "3"),
+        (r"\[ Q = \frac{x-m}{1-m} + 1 = \frac{@x + 1 - 2m}{1-m} \]", "", "2"),
+        (r"\begin{align} Q &= 2\eta a - \eta^2 b \\ &= @a^2/b && (\eta = a/b) \end{align}", "", "2"),
+        (r"Since $n \ge \ln(2/\delta)/\epsilon^2$, we have $2 e^{-n\epsilon^2/@} \le \delta$.", "1", "2"),
+        (r"Recall that $1 + x \le e^{x/@}$.", "1", "2"),
+        (r"The variance is $n \cdot s^2/n^2 = s^2/n^@$.", "1", "2"),
+        (r"The error is at most $\epsilon/2 + \epsilon/@ \le \epsilon$.", "2", "1"),
+        (r"\[ Q \le e^{-3 \ln k} \le \frac{1}{@k^3} \]", "", "2"),
+    ],
+)
+def test_a_step_is_proved_and_a_slip_in_it_is_caught(text, right, wrong, audited):
+    printed, slipped = (audited(text.replace("@", x)) for x in (right, wrong))
+    assert printed.exit_status(strict=True) == 0
+    pairs = [(a.status, b.status) for a, b in zip(printed.findings, slipped.findings, strict=True)]
+    assert ("proved", "refuted") in pairs or ("proved", "conditional") in pairs
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x^\top x = \|x\|^2$. For $y \perp u$, $Q = 3 y^\top y - (u^\top y)^2 = 3 y^\top y$.",
+        r"If it is true, then $\Pr(A) = 1$, and if it is false, then $\Pr(A) \le 1/2$.",
+        r"It is done if $t \le s$. Otherwise \[ Q = s - 2t \le -t. \]",
+        r"Suppose that $d(a) = d(b)$. That cannot be. So we must have \[ d(a) \ge 1 + d(b). \]",
+        r"\[ Q = (\mathbf{I} - \mathbf{A}) v = v - \mathbf{A} v \]",
+        r"\[ Q = \epsilon + \ln(1 - \epsilon) = \Theta(\epsilon^2) \]",
+        r"\[ Q \le 2 e^{-n\epsilon^2} \le \delta \] since $n \epsilon^2 \ge \ln(4/\delta)$.",
+        r"By Lemma 1, \[ Q \le (1 - \gamma) a \le a/2 \]",
+        r"Let $c_1 = \dots = c_n = 1/n$. Then \[ Q = \sum_{i=1}^n c_i^2 = 1/n \]",
+        r"\[ Q \le \frac{1 + \kappa}{t} \le \frac{2\kappa}{t} \]",
+    ],
+)
+def test_what_the_context_may_justify_raises_no_alarm(text, audited):
+    audit = audited(text)
+    assert audit.findings
+    assert audit.exit_status(strict=True) == 0
+
+
+def test_the_arguments_of_a_binomial_are_counts(last):
+    assert last(r"\[ Q \le \binom{n}{k} p^k \le (en/k)^k p^k \]").status == "proved"
+
+
+def test_a_divergence_is_not_negative(last):
+    assert last(r"\[ Q = a - D_{KL}(P\|R) \le a \]").status == "proved"
