@@ -20,7 +20,7 @@ from symbounds.core.steps import Form, Row, Words, say
 from symbounds.derive.boundary import Seal, Summary, checked_values, opened, require_plain, sympy_of
 from symbounds.derive.inversion import forms, summary
 from symbounds.derive.inversion.exact import exact
-from symbounds.derive.inversion.problem import Point, Problem
+from symbounds.derive.inversion.problem import Doubt, Point, Problem
 from symbounds.notation.display import Shown
 from symbounds.notation.read import (
     Hypothetical,
@@ -76,7 +76,10 @@ def invert(
         seal = Seal.of([relation], domain, [x, parameter])
         problem = seal(Problem(relation, x, domain))
         if parameter is None:
-            return Inversion(problem.directed(), seal, timeout, bound)
+            try:
+                return Inversion(problem.directed(), seal, timeout, bound)
+            except Doubt as doubt:
+                return Inversion(doubt.problem, seal, timeout, bound, doubt)
         from symbounds.derive.tune import tuned
 
         size = tuned(problem, seal(parameter), seal, timeout, bound)
@@ -103,8 +106,14 @@ class Inversion(Shown):
     """The answers of `invert`. A form that was not found is None, and the text of the result says why."""
 
     def __init__(
-        self, problem: Problem, seal: Seal, timeout: float | None, bound: Hypothetical | None
+        self,
+        problem: Problem,
+        seal: Seal,
+        timeout: float | None,
+        bound: Hypothetical | None,
+        doubt: Doubt | None = None,
     ) -> None:
+        self._doubt = doubt  # whether any value will do; numbers settle it, and formulas cannot
         self._asked, self._seal, self._timeout, self.bound = problem, seal, timeout, bound
         self._found: dict[str, forms.Found | None] = {}
         self._late: set[str] = set()  # the forms for which time ran out
@@ -227,6 +236,8 @@ class Inversion(Shown):
     @property
     def _problem(self) -> Problem:
         """That of the forms."""
+        if self._doubt:
+            raise self._doubt
         return self._asked
 
     @cached_property

@@ -217,7 +217,14 @@ def test_bounds_with_no_closed_form(inequality, assume, values, least):
 )
 def test_a_question_with_no_answer_gets_its_cause(inequality, unknown, message):
     with pytest.raises(sb.SymboundsError, match=message):
-        sb.invert(inequality, unknown)
+        str(sb.invert(inequality, unknown))
+
+
+def test_values_settle_whether_there_is_a_threshold():
+    size = sb.invert("c + 1/m <= eps", "m")
+    assert size.at({"c": "0.1", "eps": "0.2"}) == 10
+    with pytest.raises(sb.SymboundsError, match="fails for all large m"):
+        size.at({"c": "0.3", "eps": "0.2"})
 
 
 @pytest.mark.parametrize(
