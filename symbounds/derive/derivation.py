@@ -399,6 +399,7 @@ class Derivation:
             )
         if by:
             wording.authority, wording.name, wording.proof = "cited", draft.prose(by), []
+            wording.cites = False
         wording.prints_proof = kind != "remark" if proof is None else proof
         title = say("; ").join([x for x in (draft.prose(name), wording.name) if x])
         body = Paragraph([part for part in wording.body if part])

@@ -196,7 +196,11 @@ def _installed(made: Report | None, source: Derivation | Path, stem: str, folder
     try:
         if made is None:
             raise BadInput("the process that was building it ended. Build this file alone to see why.")
-        return replace(made, built=[_install(made.written, folder, stem)]) if made.ok else made
+        if not made.ok:
+            return made
+        installed, pdf = _install(made.written, folder, stem), folder / f"{stem}.pdf"
+        stale = [f"{pdf} is from an earlier build."] if pdf.exists() and pdf not in installed else []
+        return replace(made, built=[installed], notes=made.notes + stale)
     except (BadInput, OSError) as error:
         return Report(failed=[_failure(stem, source, error)])
 

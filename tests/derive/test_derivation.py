@@ -398,6 +398,20 @@ def test_a_quantity_that_is_named_anew_inherits_nothing():
         doc.claim("R <= 2")
 
 
+def test_a_narrower_range_for_a_constant_is_a_hypothesis():
+    doc, bound = Derivation("t"), sb.Bound("R <= c/m", ["c > 0", "m > 0"], constants="c")
+    doc.theorem(bound.given("c <= 1").weaken("1/m"))
+    assert "There is a constant c > 0 for" in prose(doc)
+    assert "c ≤ 1" in prose(doc)
+    with refused("m is taken"):
+        bound.where(c="m")
+
+
+def test_a_misprint_is_no_theorem():
+    with refused("no theorem"):
+        Derivation("t").theorem(sb.catalog["niyogi-girosi-15"])
+
+
 def test_an_unspecified_constant_is_not_the_readers_to_choose():
     doc, bound = Derivation("t"), sb.Bound("R <= c/m", ["c > 0", "m > 0"], constants="c")
     doc.theorem(bound.invert("m", "eps"))

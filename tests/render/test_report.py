@@ -122,6 +122,22 @@ def test_fragments_drop_into_a_paper(built, options, preamble):
 
 
 @needs_tex
+def test_a_fragment_numbers_on_from_environments_with_short_names(built):
+    (built / "short.tex").write_text(
+        r"\documentclass{article}\usepackage{lmodern,amsmath,amssymb,graphicx}"
+        r"\newtheorem{thm}{Satz}[section]\begin{document}\input{appendix/vc}\end{document}"
+    )
+    assert "Satz 1.2" in compiled(built, "short.tex")
+
+
+def test_a_report_has_one_line_for_a_derivation_and_points_out_an_old_pdf(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(b"%PDF")
+    wrote, note = sb.report(Derivation("a"), tmp_path, pdf=False).rows()
+    assert "a.tex (also -standalone.tex, .html)" in str(wrote)
+    assert "a.pdf is from an earlier build" in str(note)
+
+
+@needs_tex
 def test_standalone_documents_compile_and_text_stays_text(built):
     assert "89,880" in compiled(built / "appendix", "vc-standalone.tex")
     assert HOSTILE.replace(" ", "") in compiled(built / "appendix", "awkward-standalone.tex").replace(" ", "")

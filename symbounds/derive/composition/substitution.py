@@ -90,6 +90,10 @@ def _require_variables(bound: Bound, values: Values) -> None:
         if name not in known:
             listed = ", ".join(sorted(map(text, bound.expression.names())))
             raise BadInput(f"{text(name)} does not occur in this bound. Its variables are {listed}.")
+        if name in bound.constants and value != name and value in bound.statement.names() - values.keys():
+            raise BadInput(
+                f"{text(name)} is an unspecified constant, and {text(value)} is taken. Use a new name."
+            )
         require_foreseen(bound, name, value)
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from symbounds.algebra.abbreviate import fresh
 from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput
 from symbounds.core.formula import Big, Formula, Name, Relation, equal
 from symbounds.core.steps import Chain, Link, Step, Words, say
 from symbounds.derive.bound import Bound
@@ -28,6 +29,8 @@ _LONG_SETTING = 80  # characters
 
 def worded(bound: Bound, asked: Request) -> Wording:
     asked.refuse_forms("a bound")
+    if bound.kind == "misprint" and asked.kind != "remark":
+        raise BadInput(f"a misprint is no {asked.kind}. Show it in an `erratum` or a `remark`.")
     draft, statement = asked.draft, bound.statement
     _renew(draft, bound)
     hypotheses = asked.hypotheses(statement.variables(), bound.domain)
@@ -68,10 +71,14 @@ def _cites_more(draft: Draft, bound: Bound) -> bool:
 
 
 def existence(bound: Bound, hypotheses: Domain) -> tuple[Words, Domain]:
-    """An unspecified constant is not the reader's to choose, so its range is no hypothesis."""
+    """An unspecified constant is not the reader's to choose, so its range is no hypothesis.
+
+    That is the range which its source gives it. Any narrower one is a hypothesis like the rest.
+    """
     if not bound.constants:
         return Words(), hypotheses
-    own = Domain(tuple(r for r in hypotheses.relations if r.names() <= {*bound.constants}))
+    cited = {r for x in (bound, *bound.origins) if not x.origins for r in x.domain.relations}
+    own = Domain(tuple(r for r in hypotheses.relations if r in cited and r.names() <= {*bound.constants}))
     named = [conjunction(own)] if own.relations else []
     named += [say("{}", c) for c in bound.constants if c not in own.names()]
     there = "There are constants" if bound.constants[1:] else "There is a constant"
