@@ -26,7 +26,7 @@ from symbounds.core.formula import (
     call,
     mul,
 )
-from symbounds.paper.conventions import is_parameter, scales
+from symbounds.paper.conventions import is_inner_product, is_parameter, scales
 from symbounds.paper.facts import BESIDE
 from symbounds.paper.setting import Setting
 from symbounds.prove.prover import knowledge, plausible
@@ -161,7 +161,8 @@ def _leans_on_laws(setting: Setting) -> bool:
         names = {setting.scalars.original(x): x for x in setting.names if x.args or _sways(x, difference)}
         quantities = {x for name, x in names.items() if not is_parameter(name)}
         related = len(quantities) > 1 or bool(entangled(add(*sorted(names, key=repr)) >= 0, Domain()))
-        return related and not (quantities or set(names.values())) <= setting.tied
+        tied = (quantities or set(names.values())) <= setting.tied and not any(map(is_inner_product, names))
+        return related and not tied
     return True
 
 

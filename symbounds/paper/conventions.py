@@ -38,6 +38,10 @@ def is_parameter(name: Name) -> bool:
     return bool(_PARAMETER.fullmatch(name.text))
 
 
+def is_inner_product(name: Name) -> bool:
+    return bool(re.search(r"\\langle|\\top", name.text))
+
+
 def is_magnitude(name: Name) -> bool:
     """A distance, a divergence, or the expectation of what cannot be negative."""
     if name.text.startswith(EXPECTATION) and name.text.endswith(f"[#{len(name.args)}]"):
@@ -101,7 +105,7 @@ def scales(left: Formula, right: Formula) -> list[Formula]:
         return factors(x.base) if isinstance(x, Power) and x.exponent == -ONE else [x]
 
     shared = (x for x in factors(left) if x in factors(right) and x.names())
-    return [x for x in shared if not any(re.search(r"\\langle|\\top", name.text) for name in x.names())]
+    return [x for x in shared if not any(map(is_inner_product, x.names()))]
 
 
 def tame(variable: Name, written: Name, whole: bool) -> list[Relation]:

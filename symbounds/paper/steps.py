@@ -51,6 +51,7 @@ class Reader:
         self.functions: dict[Block, set[str]] = defaultdict(set)  # letters seen applied, as in h(x)
         self.iterated: dict[Block, set[str]] = defaultdict(set)  # letters whose superscripts count steps
         self.counts: dict[Block, set[Name]] = defaultdict(set)
+        self.absurd = {chain for n, chain in enumerate(chains) if cues.contradicts(_words_after(chains, n))}
         self.read: list[tuple[Chain, Position, list[Side], bool]] = []
         position, skipping = Position(0, 0, 0, Block("section"), "claim"), False
         for n, chain in enumerate(chains):
@@ -139,11 +140,16 @@ class Reader:
             frozenset(self.counts[position.block.visible()[-1]]),
             link=n > 0,
             asserted=n > 0 or ((computed or stated) and not cues.denies(words + following[:80])),
-            absurd=cues.contradicts(words + following[:160]),
+            absurd=cues.contradicts(words) or chain in self.absurd,
             appeals=cues.appeals(words) or len(chain.signs[n].remark.split()) > 0 or cues.explains(following),
             cited=n == 0 and position.role == "reason",
             baseless=any(token.text == r"\log" for side in chain.sides[n : n + 2] for token in side),
         )
+
+
+def _words_after(chains: list[Chain], n: int) -> str:
+    """The rest of the sentence and the next one, past any formulas in them."""
+    return " ".join(cues.sentences(" ".join(chain.after for chain in chains[n : n + 4]))[:2])[:160]
 
 
 def _position(chain: Chain, before: Chain, last: Position) -> Position:

@@ -165,6 +165,7 @@ def test_a_step_is_proved_and_a_slip_in_it_is_caught(text, right, wrong, audited
         r"\[ Q = (\mathbf{I} - \mathbf{A}) v = v - \mathbf{A} v \]",
         r"\[ Q = \epsilon + \ln(1 - \epsilon) = \Theta(\epsilon^2) \]",
         r"\[ Q \le 2 e^{-n\epsilon^2} \le \delta \] since $n \epsilon^2 \ge \ln(4/\delta)$.",
+        r"Let $a < b$. Then \[ Q = a - b \ge 0, \] which implies $a \ge b$, a contradiction.",
         r"By Lemma 1, \[ Q \le (1 - \gamma) a \le a/2 \]",
         r"Let $c_1 = \dots = c_n = 1/n$. Then \[ Q = \sum_{i=1}^n c_i^2 = 1/n \]",
         r"\[ Q \le \frac{1 + \kappa}{t} \le \frac{2\kappa}{t} \]",
