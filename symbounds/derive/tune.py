@@ -68,6 +68,7 @@ class TunedInversion(Inversion):
     ) -> None:
         super().__init__(problem, seal, timeout, bound)
         self._parameter, self._own = parameter, own
+        self._bests: dict[object, Best] = {}  # one search gives the threshold, the parameter and the loss
 
     @property
     def parameter(self) -> Name:
@@ -189,7 +190,10 @@ class TunedInversion(Inversion):
 
     def _best(self, values: object, digits: int) -> Best:
         with time_limit(self._timeout):
-            return Levels(self._asked, self._parameter, self._point(values), digits).best()
+            point = self._point(values)
+            if (asked := (frozenset(point.items()), digits)) not in self._bests:
+                self._bests[asked] = Levels(self._asked, self._parameter, point, digits).best()
+            return self._bests[asked]
 
     def _at_choice(self, values: object, digits: int) -> Threshold:
         problem = self._problem

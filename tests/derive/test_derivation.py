@@ -480,3 +480,10 @@ def test_a_definition_does_not_hide_an_index_from_a_sum():
     doc.let("a", "g_t^2")
     with refused("a depends on t"):
         doc.claim("Sum(a, (t, 1, T)) = T*a")
+
+
+def test_hypotheses_that_no_point_is_seen_to_meet_prove_nothing():
+    doc = Derivation("t")
+    doc.premise("R <= 1", by="one")
+    doc.theorem("n >= 0", assume=["n in Z", "m in Z", "n >= 1", "m >= 1", "n^2 = 2*m^2"])
+    assert "[not proved]" in prose(doc)

@@ -177,13 +177,13 @@ def _of_inversion(
 def _of_tuning(size: TunedInversion, name: str, threshold: Quantity) -> Quantity:
     """The best value of the parameter, or the factor that its choice loses."""
     best = say("best {}", size.parameter)
-    value, head, subject = {
-        "parameter": (size.parameter_at, best, say("that {}", size.parameter)),
-        "loss": (size.loss, say("loss"), say("the factor lost against the {}", best)),
+    value, spare, head, subject = {  # `loss` adds its own spare digits, so all columns share one search
+        "parameter": (size.parameter_at, 2, best, say("that {}", size.parameter)),
+        "loss": (size.loss, 0, say("loss"), say("the factor lost against the {}", best)),
     }[name]
     return Quantity(
         head, subject, head, threshold.names, threshold.domain,
-        lambda point, digits: read_formula(value(point, digits + 2)),
+        lambda point, digits: read_formula(value(point, digits + spare)),
     )  # fmt: skip
 
 

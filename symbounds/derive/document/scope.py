@@ -22,7 +22,7 @@ from symbounds.notation.text import text
 from symbounds.prove.check import decide
 from symbounds.prove.domains import added, settle
 from symbounds.prove.prover import QUICK, USUAL, prove
-from symbounds.prove.refute import refute
+from symbounds.prove.refute import witness
 from symbounds.prove.sequences import entangled
 from symbounds.prove.vectors import refuted_on_a_line
 from symbounds.prove.verdict import Verdict, listed
@@ -212,12 +212,13 @@ class Scope:
 
 
 def _proved(claim: Claim, domain: Domain, effort: int) -> Verdict | None:
-    """With some facts left out a counterexample shows nothing, so none is hunted for at length."""
+    """With some facts left out a counterexample shows nothing, so none is hunted for."""
     if isinstance(claim, Order):
         verdict = decide(claim, domain, effort)
         return verdict if verdict.status == "proved" else None
-    proof = refute(claim, domain, thorough=False) is None and prove(claim, domain, effort=effort)
-    return Verdict("proved", claim, domain, proof) if proof else None
+    proof = prove(claim, domain, effort=effort)
+    met = proof and witness(replace(domain, universals=())) is not None  # else it may be vacuous
+    return Verdict("proved", claim, domain, proof) if met else None
 
 
 def _defined(formula: Formula, name: Name, definition: Formula) -> Formula:
