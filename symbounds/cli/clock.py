@@ -8,11 +8,12 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from types import FrameType
 
 from symbounds.core.deadline import in_all, out_of_time
 
 _GRACE = 0.6  # seconds in which to write up what was found
+_AGAIN = 0.1  # seconds between rings
 _LONGEST_ALARM = 1e8
 
 
@@ -20,8 +21,10 @@ class _Alarm(BaseException):
     """No search catches it, as it would a refusal."""
 
 
-def _ring(*_: object) -> NoReturn:
-    raise _Alarm
+def _ring(_: int, frame: FrameType | None) -> None:
+    """Python drops an exception raised in a weak reference's callback, so then wait for the next ring."""
+    if not frame or frame.f_globals.get("__name__") != "weakref":
+        raise _Alarm
 
 
 @contextmanager
@@ -32,7 +35,7 @@ def whole_limit(seconds: float) -> Iterator[None]:
             yield
             return
         handler = signal.signal(signal.SIGALRM, _ring)
-        outer = signal.setitimer(signal.ITIMER_REAL, seconds + _GRACE)
+        outer = signal.setitimer(signal.ITIMER_REAL, seconds + _GRACE, _AGAIN)
         try:
             yield
         except _Alarm:
