@@ -177,7 +177,8 @@ def _with_reciprocals(term: Term) -> Term:
 
 def _is_small(term: Term) -> bool:
     """Whether custom puts this below 1."""
-    return (term.atom is not None and term.atom.label.partition("_")[0] in _SMALL) or (1 - term).atom is not None
+    is_named_small = term.atom is not None and term.atom.label.partition("_")[0] in _SMALL
+    return is_named_small or (1 - term).atom is not None
 
 
 def _powers(m: Monomial) -> dict[Term, Rational]:
