@@ -1,6 +1,6 @@
 """A term as a mathematician would write it: logarithms merged, roots and common factors gathered.
 
-The formula equals the term wherever the term is defined. Nothing trusted depends on this file.
+The formula equals the term wherever the term is defined. The checker does not depend on this file.
 """
 
 from collections import Counter, defaultdict

@@ -26,7 +26,7 @@ from symbounds.numeric.precision import (
     precision,
     rising,
 )
-from symbounds.numeric.ties import settled, simplified, terms_of, value_of
+from symbounds.numeric.ties import normal_form, settled, terms_of, value_of
 
 Values: TypeAlias = Mapping[Name, Formula]
 NO_VALUES: Values = MappingProxyType({})
@@ -84,7 +84,7 @@ def _approaches(formula: Formula, values: Values, bits: int, spare: int) -> Iter
             if working < bits + _TIE_BITS and (attempt or not finite):
                 with precision(working):
                     x = settled(x)
-                    x = simplified(x) if finite and attempt == 2 else x
+                    x = normal_form(x) if finite and attempt == 2 else x
                 if isinstance(x, Number):
                     yield value_of(x)
         if INFINITY in (x, -x) or abs(value) == INF:

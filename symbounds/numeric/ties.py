@@ -8,7 +8,7 @@ and each function's domain is checked on the way.
 from flint import arb
 
 from symbounds.core.deadline import tick
-from symbounds.core.errors import OutOfTime, SymboundsError, Undefined, tentatively
+from symbounds.core.errors import Undefined, tentatively
 from symbounds.core.formula import (
     INFINITY,
     MINUS_ONE,
@@ -40,19 +40,24 @@ def value_of(x: Formula) -> Real:
     return Program(x, ()).run(EXACT, ())
 
 
-def simplified(x: Formula) -> Formula:
+def normal_form(x: Formula) -> Formula:
     """The normal form of a formula, equal to it wherever it is defined; or the formula, if it has none."""
-    from symbounds.algebra.factor import vanishes
+    from symbounds.algebra.literal import literal
+    from symbounds.algebra.normal import normalize
+
+    with tentatively():
+        return literal(normalize(x))
+    return x
+
+
+def simplified(x: Formula) -> Formula:
+    """The same, with logarithms and factors gathered. The checker relies on `normal_form` alone."""
     from symbounds.algebra.normal import normalize
     from symbounds.algebra.readable import readable
 
-    try:
-        term = normalize(x)
-        return formula(0) if vanishes(term) else readable(term)
-    except OutOfTime:
-        raise
-    except SymboundsError:
-        return x
+    with tentatively():
+        return readable(normalize(x))
+    return x
 
 
 def derivative(x: Formula, name: Name) -> Formula | None:
@@ -69,13 +74,7 @@ def derivative(x: Formula, name: Name) -> Formula | None:
 
 
 def _is_zero(x: Formula) -> bool:
-    """By the normal form alone, since the checker relies on the answer."""
-    from symbounds.algebra.literal import literal
-    from symbounds.algebra.normal import normalize
-
-    with tentatively():
-        x = literal(normalize(x))
-    return as_fraction(value_of(x)) == 0
+    return as_fraction(value_of(normal_form(x))) == 0
 
 
 def _holds(relation: Relation) -> bool | None:
