@@ -292,6 +292,11 @@ def formula(x: Operand) -> Formula:
     return x if isinstance(x, Formula) else Number(Fraction(x))
 
 
+def is_divisor(x: Formula) -> bool:
+    """Whether a factor stands below the bar: it is a power with a negative number for its exponent."""
+    return isinstance(x, Power) and isinstance(x.exponent, Number) and x.exponent.value < 0
+
+
 def add(*operands: Operand) -> Formula:
     """A flat sum, without its zeros."""
     terms = [

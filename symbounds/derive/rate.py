@@ -19,7 +19,7 @@ from symbounds.asymptotics.question import Answer, Question
 from symbounds.asymptotics.question import Limit as Limit
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, OutOfTime, SymboundsError
+from symbounds.core.errors import BadInput, OutOfTime, SymboundsError, tentatively
 from symbounds.core.formula import INFINITY, ZERO, Add, Formula, Name, Order, Relation, equal
 from symbounds.core.steps import Form, Row, Step, Words, say
 from symbounds.derive.boundary import Seal, opened, sympy_of
@@ -89,12 +89,9 @@ def rate_along(formula: Formula, equation: Relation, unknown: Name, limit: Limit
 
 def limit_of(formula: Formula, limit: Limit, domain: Domain) -> Formula | None:
     """A formula in the parameters, INFINITY or -INFINITY; None if no limit was established."""
-    try:
+    with tentatively():
         return Question(_Prover, formula, limit, domain).value()
-    except OutOfTime:
-        raise
-    except SymboundsError:
-        return None
+    return None
 
 
 def _implicit(formula: Formula, equation: Relation, unknown: Name, limit: Limit, domain: Domain) -> Question:

@@ -39,6 +39,7 @@ from symbounds.core.formula import (
     Relation,
     add,
     call,
+    is_divisor,
     mul,
     sqrt,
 )
@@ -369,9 +370,5 @@ def _regrouped(x: Any, factors: list[Formula]) -> Formula:
         match factors[:1], radicands[0]:
             case [Number(c)], Number(k) if k.denominator == 1 and c.denominator % k == 0:
                 factors[0], radicands[0] = Number(c * k), Number(1 / k)
-        factors.append(sqrt(mul(*sorted(radicands, key=_is_reciprocal))))
-    return mul(*sorted(factors, key=_is_reciprocal))
-
-
-def _is_reciprocal(x: Formula) -> bool:
-    return isinstance(x, Power) and isinstance(x.exponent, Number) and x.exponent.value < 0
+        factors.append(sqrt(mul(*sorted(radicands, key=is_divisor))))
+    return mul(*sorted(factors, key=is_divisor))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
 
-from symbounds.core.formula import Add, Formula, Mul, Number, Power, add, mul
+from symbounds.core.formula import Add, Formula, Mul, Number, Power, add, is_divisor, mul
 
 _LARGEST_EXPONENT = 4  # of a number that is multiplied out
 
@@ -58,10 +58,6 @@ def _factors(x: Formula, exponent: int) -> Iterator[tuple[Formula, int]]:
 
 def _spread(coefficient: Fraction, factors: list[Formula]) -> Formula:
     """The denominator goes before the first divisor, or else last."""
-    divisors = [n for n, f in enumerate(factors) if _is_divisor(f)]
+    divisors = [n for n, f in enumerate(factors) if is_divisor(f)]
     cut = divisors[0] if divisors else len(factors)
     return mul(mul(coefficient.numerator, *factors[:cut]) / coefficient.denominator, *factors[cut:])
-
-
-def _is_divisor(x: Formula) -> bool:
-    return isinstance(x, Power) and isinstance(x.exponent, Number) and x.exponent.value < 0
