@@ -54,4 +54,9 @@ LARGE = (
     "8/eps*(3*d*log(1200*d/(eps*delta**2*log(2)**2))**2 + log(4/delta))/m"
     " + sqrt(2*d*log(exp(1)*m/d)/m) + 4*(2*exp(1)*m/d)**3*exp(-eps**2*m/8)"
 )
-CATALOG = ["hoeffding", "bernstein", "vc-deviation", "niyogi-girosi-14", "barron"]
+
+# For the catalog. The first of these names that a bound has is given an array; a name not listed is 2.
+SWEPT = ["m", "l", "T", "eps", "d", "alpha", "k", "beta"]
+FIXED = {"eps": 0.01, "delta": 0.05, "delta_1": 0.05, "gamma": 0.1, "alpha": 0.1, "eta": 0.1, "beta": 0.001}
+FIXED |= {"a": 0.01, "b": 1, "c": 1, "d": 5, "k": 5, "n": 20, "t": 50, "v": 0.1, "p": 0.3, "q": 0.4, "r": 0.5}
+FIXED |= {"V": 0.1, "Delta": 0.3, "K": 10, "H": 100}

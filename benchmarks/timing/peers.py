@@ -13,6 +13,7 @@ import mpmath
 import numpy as np
 import sympy
 from scoring import reference
+from sympy.core.function import AppliedUndef
 from sympy.parsing.latex import parse_latex
 
 import symbounds as sb
@@ -73,20 +74,23 @@ def evaluating(text: str, peer: str) -> tuple[float, float]:
         return best(lambda: [sb.evaluate(text, p, digits=50) for p in points]) / 300, best(theirs) / 300
 
 
-def evaluating_arrays() -> tuple[float, float]:
-    """The geometric mean over some catalog bounds, with one variable at two million points."""
-    ranges = {"m": (1e4, 1e6), "l": (100, 1e6)}
-    fixed = {"eps": 0.05, "delta": 0.05, "d": 5, "a": 0.01, "b": 1, "v": 0.1, "n": 20, "k": 5}
+def sweep(names: list[str], points: int) -> dict[str, object]:
+    swept = next(name for name in inputs.SWEPT if name in names)
+    array = np.linspace(0.01, 0.2, points) if swept in ("eps", "alpha") else np.arange(points) + 20_000
+    return {name: array if name == swept else inputs.FIXED.get(name, 2) for name in names}
+
+
+@np.errstate(all="ignore")
+def evaluating_arrays(points: int) -> tuple[float, float]:
+    """The geometric mean over the bounds that `lambdify` can run. Only we test their hypotheses."""
     times = []
-    for key in inputs.CATALOG:
-        formula = sb.catalog[key].formula
-        names = sorted(formula.free_symbols, key=str)
-        named = {x: x.name.replace("epsilon", "eps") for x in names}
-        values = {
-            x: np.linspace(*ranges[n], 2_000_000) if n in ranges else fixed[n] for x, n in named.items()
-        }
-        compiled = sympy.lambdify(names, formula, "numpy")
-        times.append((best(partial(sb.evaluate, formula, values)), best(partial(compiled, *values.values()))))
+    for bound in sb.catalog.values():
+        if bound.formula.has(AppliedUndef, sympy.Sum, sympy.Piecewise):
+            continue
+        names = sorted(bound.formula.free_symbols, key=str)
+        values = sweep([x.name for x in names], points)
+        compiled = sympy.lambdify(names, bound.formula, ["scipy", "numpy"])
+        times.append((best(partial(sb.evaluate, bound, values)), best(partial(compiled, *values.values()))))
     return geometric_mean(t for t, _ in times), geometric_mean(t for _, t in times)
 
 
@@ -145,7 +149,8 @@ ROWS = {
     "evaluate, 50 digits, large; evalf": partial(evaluating, inputs.LARGE, "evalf"),
     "evaluate, 50 digits, small; lambdify": partial(evaluating, inputs.SMALL, "lambdify"),
     "evaluate, 50 digits, large; lambdify": partial(evaluating, inputs.LARGE, "lambdify"),
-    "evaluate, two million points; lambdify": evaluating_arrays,
+    "evaluate, catalog, 2 million points; lambdify": partial(evaluating_arrays, 2_000_000),
+    "evaluate, catalog, 10 million points; lambdify": partial(evaluating_arrays, 10_000_000),
     "invert(...).exact; solve": inverting,
     "optimize(...).argmin; diff and solve": optimizing,
     "rate(...).leading; as_leading_term": rating,

@@ -4,7 +4,7 @@ The arithmetic is exact while it can be. After that the precision rises until th
 question, and between two tries `ties` looks for the exact reason why it might never do so.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from types import MappingProxyType
 from typing import TypeAlias
@@ -90,12 +90,14 @@ def _approaches(formula: Formula, values: Values, bits: int, spare: int) -> Iter
         if INFINITY in (x, -x) or abs(value) == INF:
             raise Undefined("infinity is not a real number.")
     except Undefined as error:
-        point = ", ".join(
-            sorted(f"{text(n)} = {text(v)}" for n, v in values.items() if n in formula.variables())
-        )
-        raise (
-            Undefined(f"{text(formula)} has no value at {point}. There {error}") if point else error
-        ) from None
+        if point := described(values, formula.variables()):
+            raise Undefined(f"{text(formula)} has no value at {point}. There {error}") from None
+        raise
+
+
+def described(values: Values, names: Collection[Name]) -> str:
+    """The values of these names, for a message: d = 3, m = 100."""
+    return ", ".join(sorted(f"{text(name)} = {text(x)}" for name, x in values.items() if name in names))
 
 
 def sign(formula: Formula, values: Values = NO_VALUES) -> int | None:

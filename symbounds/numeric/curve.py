@@ -2,13 +2,26 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
 from symbounds.core.deadline import tick
 from symbounds.core.errors import BadInput, Undecided, Undefined
-from symbounds.core.formula import INFINITY, ZERO, Add, Big, Call, Choice, Formula, Mul, Name, Number, Power
+from symbounds.core.formula import (
+    INFINITY,
+    ZERO,
+    Add,
+    Big,
+    Call,
+    Choice,
+    Formula,
+    Mul,
+    Name,
+    Number,
+    Power,
+    Relation,
+)
 from symbounds.core.functions import FUNCTIONS
 from symbounds.core.limits import EXACT_BITS
 from symbounds.notation.text import text
@@ -17,6 +30,7 @@ from symbounds.numeric.certified import Values
 from symbounds.numeric.interval import EVERYWHERE, Interval, around
 from symbounds.numeric.precision import INF, NAN, Real, as_fraction, precision, rational
 from symbounds.numeric.program import compiled
+from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range, cut, is_infinite, magnitude, resolution
 from symbounds.numeric.stirling import cancelled_tail
 from symbounds.numeric.sums import BALLS
@@ -24,7 +38,8 @@ from symbounds.numeric.tails import Tail, tail
 from symbounds.numeric.ties import value_of
 
 PIECES = 4000  # the budget of one search
-_STIRLING_FROM = 2**12
+_STIRLING_FROM = 2**12  # a tail that starts here or later may be tried with Stirling's formula
+_MOST_GUARD, _MOST_FOR_SIZE = 4000, 900  # extra bits: for long constants, and for a point far from 1
 _ORDER = 12  # of Taylor's theorem
 
 
@@ -76,9 +91,11 @@ class Curve:
         )
         self.analytic = not (self.jumps or functions & {"max", "min", "abs"})
         self.costly = any(isinstance(part, Big) for part in parts)
-        self._long = any(isinstance(part, Big) and unknown in part.body.variables() for part in parts)
+        self._has_moving_terms = any(
+            isinstance(part, Big) and unknown in part.body.variables() for part in parts
+        )
         heights = [rational(part.value).height_bits() for part in parts if isinstance(part, Number)]
-        self.guard = 64 + min(2 * max(heights, default=0), 4000)
+        self.guard = 64 + min(2 * max(heights, default=0), _MOST_GUARD)
         self.low, self.high = self._end(span.low, 1, span.low_open), self._end(span.high, -1, span.high_open)
         if self.low > self.high or (
             self.low == self.high and (self.is_open(self.low) or self.is_open(self.high))
@@ -89,6 +106,8 @@ class Curve:
         self._pieces = 0
 
     def _check_limits(self, parts: list[Formula]) -> None:
+        """A limit of a sum or product that moves with the unknown must stay whole."""
+
         def is_whole(x: Formula) -> bool:
             if self.unknown not in x.variables():
                 value = None if x.names() - self.values.keys() else certified.exact(x, self.values)
@@ -100,16 +119,16 @@ class Curve:
             rounded = isinstance(x, Call) and x.function in ("floor", "ceiling")
             return rounded or (self.whole and isinstance(x, Name | Add | Mul) and all(map(is_whole, x.parts)))
 
-        for part in parts:
-            if isinstance(part, Big) and part.kind != "integral":
-                for limit in (part.low, part.high):
-                    if self.unknown in limit.variables() and not is_whole(limit):
-                        raise BadInput(
-                            f"the limit {text(limit)} of a {part.kind} must be whole."
-                            f' Assume "{text(self.unknown)} in Z", or round the limit with floor.'
-                        )
+        sums = (part for part in parts if isinstance(part, Big) and part.kind != "integral")
+        for kind, limit in ((part.kind, limit) for part in sums for limit in (part.low, part.high)):
+            if self.unknown in limit.variables() and not is_whole(limit):
+                raise BadInput(
+                    f"the limit {text(limit)} of a {kind} must be whole."
+                    f' Assume "{text(self.unknown)} in Z", or round the limit with floor.'
+                )
 
     def _end(self, end: Formula, inward: int, is_open: bool) -> Real:
+        """An end of the range as a number. For a whole unknown, it is the nearest whole number inside."""
         if end in (INFINITY, -INFINITY):
             return INF if end == INFINITY else -INF
         if self.whole:
@@ -129,6 +148,24 @@ class Curve:
             return Number(as_fraction(x) or Fraction(0))
         return (self.span.low if x is self.low else self.span.high).substitute(self.values)
 
+    def number(self, x: Real, digits: int) -> Any:
+        """A point, as it is handed to the user."""
+        with precision(self.bits + 16):
+            return int(x) if self.whole else rounded_mpf(arb(x), digits)
+
+    def nowhere_defined(self, subject: Formula | Relation) -> Undefined:
+        """The refusal for a formula that has no value in the range, with the cause at one point."""
+        x = self.low if self.low == self.high else self.cut(self.low, self.high)
+        nowhere = f"{text(subject)} is undefined for every {text(self.unknown)} in its range"
+        try:
+            self._exact_sign(x)
+        except Undefined as error:
+            return Undefined(f"{nowhere}: {error}")
+        return Undefined(f"{nowhere}.")
+
+    def _exact_sign(self, x: Real) -> int | None:
+        return certified.sign(self.gap.formula, {**self.values, self.unknown: self.formula_of(x)})
+
     def describe(self, x: Real) -> str:
         exact = type(x) is not fmpq or x.height_bits() < 24
         return text(self.formula_of(x)) if exact else certified.decimal(arb(x), 12)
@@ -139,7 +176,9 @@ class Curve:
     def working(self, a: Real, b: Real) -> precision:
         """Enough bits for the piece from a to b."""
         return precision(
-            self.guard + min(3 * max(abs(magnitude(a)), abs(magnitude(b))), 900) + 3 * resolution(a, b)
+            self.guard
+            + min(3 * max(abs(magnitude(a)), abs(magnitude(b))), _MOST_FOR_SIZE)
+            + 3 * resolution(a, b)
         )
 
     def probe(self, x: Real, bits: int = 0) -> Probe:
@@ -147,7 +186,7 @@ class Curve:
             return Probe(None, defined=False)
         key = (x.p, x.q) if type(x) is fmpq else x is self.low
         if bits or key not in self._probes:
-            self._probes[key] = self._probe(x, self.guard + bits + min(2 * abs(magnitude(x)), 900))
+            self._probes[key] = self._probe(x, self.guard + bits + min(2 * abs(magnitude(x)), _MOST_FOR_SIZE))
         return self._probes[key]
 
     def probed(self) -> list[Real]:
@@ -164,7 +203,7 @@ class Curve:
                     measure = (upper / lower).log() if upper > 0 and lower > 0 else upper - lower
                     return Probe(1 if upper > lower else -1, measure)
         try:
-            sign = certified.sign(self.gap.formula, {**self.values, self.unknown: self.formula_of(x)})
+            sign = self._exact_sign(x)
         except Undefined:
             return Probe(None, defined=False)
         return Probe(sign, arb(0) if sign == 0 else NAN)
@@ -199,7 +238,7 @@ class Curve:
             nonzero = all(end != 0 or self.is_open(end) for end in (a, b))
             shape = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=True))
             monotone = shape.rises or shape.falls
-            if self._long or shape.strictly or (monotone and a != 0 and b != 0):
+            if self._has_moving_terms or shape.strictly or (monotone and a != 0 and b != 0):
                 return shape
             linear = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=False))
             return linear if linear.strictly or (not monotone and (linear.rises or linear.falls)) else shape
@@ -216,7 +255,7 @@ class Curve:
             rates.append(growth if upper.sign > 0 else -growth)
         if gap.sign:
             rates.append(gap.growth if gap.sign > 0 else -gap.growth)
-        return _judged(gap.value, rates, growth if upper.sign > 0 else None)
+        return _shape_from(gap.value, rates, growth if upper.sign > 0 else None)
 
     def derivatives(self, a: Real, b: Real, order: int = _ORDER) -> list[Interval] | None:
         """The ranges of the gap and its first two derivatives, on a short piece where it is analytic."""
@@ -234,7 +273,8 @@ class Curve:
             return cancelled_tail(self.gap.formula.substitute(self.values), self.unknown, inner) or found
 
 
-def _judged(values: Interval, rates: list[Interval], growth: Interval | None) -> Shape:
+def _shape_from(values: Interval, rates: list[Interval], growth: Interval | None) -> Shape:
+    """Each of the `rates` has the sign of the trend. The most decisive one is used."""
     rate = next((r for r in rates if r.low > 0 or r.high < 0), None)
     strictly = rate is not None
     rate = rate or next((r for r in rates if r.low >= 0 or r.high <= 0), rates[0])
@@ -242,4 +282,5 @@ def _judged(values: Interval, rates: list[Interval], growth: Interval | None) ->
 
 
 def tightened(shape: Shape, derivatives: list[Interval] | None) -> Shape:
-    return _judged(derivatives[0] & shape.values, [derivatives[1]], None) if derivatives else shape
+    """The shape, with what Taylor's theorem adds to it."""
+    return _shape_from(derivatives[0] & shape.values, [derivatives[1]], None) if derivatives else shape

@@ -5,7 +5,7 @@ a point where that does not settle the digits goes on to `certified`.
 """
 
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -18,7 +18,9 @@ from symbounds.core.errors import BadInput, Undefined
 from symbounds.core.formula import Formula, Name
 from symbounds.notation.read import Hypothetical, is_bound, loaded, read_formula, read_name, read_values
 from symbounds.notation.text import text
-from symbounds.numeric.certified import ball
+from symbounds.numeric.balls import compare
+from symbounds.numeric.certified import Values, ball
+from symbounds.numeric.hypotheses import hypotheses_on
 from symbounds.numeric.precision import NAN, Real, bits_for, precision
 from symbounds.numeric.program import Program
 from symbounds.numeric.rounding import rounded_mpf
@@ -49,22 +51,66 @@ _BALL_OF: dict[type, Callable[[Any], Real]] = {
 }
 
 
-@lru_cache(maxsize=1024, typed=True)
-def _prepared(source: Hashable, keys: tuple[Hashable, ...]) -> tuple[Program, bool]:
-    """The program whose inputs are these keys, and whether every run of it is short."""
-    formula, names = read_formula(source), tuple(map(read_name, keys))
+class _Compiled:
+    """A formula, or a bound with its hypotheses, as a function of the names that are given values."""
+
+    def __init__(self, source: Hashable, keys: tuple[Hashable, ...]) -> None:
+        self.formula, self.names = read_formula(source), tuple(map(read_name, keys))
+        _require_known(self.names, self.formula, source.domain.names() if is_bound(source) else set())
+        self.hypotheses = hypotheses_on(set(self.names), source) if is_bound(source) else []
+        self.program = Program(self.formula, self.names)
+        relations = [hypothesis.relation for hypothesis in self.hypotheses]
+        self.tests = [(Program(r.left - r.right, self.names), r.op) for r in relations]
+        programs = [self.program, *(program for program, _ in self.tests)]
+        self.is_short = all(step.kind != "big" for program in programs for step in program.steps)
+
+    def in_one_run(self, values: Iterable[Any], bits: int) -> Real | None:
+        """The value, if the values are plain numbers and balls settle everything at the first try."""
+        with precision(bits + _GUARD_BITS):
+            inputs = [_BALL_OF[type(x)](x) if type(x) in _BALL_OF else NAN for x in values]
+            if not all(map(arb.is_finite, inputs)):
+                return None
+            for program, op in self.tests:
+                if not compare(program.run(BALLS, inputs), op, 0):
+                    return None
+            value = self.program.run(BALLS, inputs)
+        return value if value.rel_accuracy_bits() >= bits and value.is_finite() else None
+
+    def in_full(self, values: Iterable[Any], digits: int) -> Any:
+        given = dict(zip(self.names, values, strict=True))
+        scalars = read_values({name: x for name, x in given.items() if not is_array(x)})
+        for hypothesis in self.hypotheses:
+            if hypothesis.relation.names() <= scalars.keys():
+                hypothesis.require(scalars)
+        if arrays := {name: x for name, x in given.items() if name not in scalars}:
+            return self._on_arrays(scalars, arrays)
+        return rounded_mpf(ball(self.formula, scalars, bits_for(digits)), digits)
+
+    def _on_arrays(self, scalars: Values, arrays: dict[Name, Any]) -> Any:
+        from symbounds.numeric.arrays.grid import Grid
+
+        grid = Grid(scalars, arrays, whole=[h.whole for h in self.hypotheses if h.whole])
+        for hypothesis in self.hypotheses:
+            if not hypothesis.relation.names() <= scalars.keys():
+                for point in grid.suspects(hypothesis):
+                    hypothesis.require(point)
+        return grid.values(self.formula)
+
+
+_compiled = lru_cache(maxsize=1024, typed=True)(_Compiled)
+
+
+def _require_known(names: tuple[Name, ...], formula: Formula, others: set[Name]) -> None:
+    """Each name must be in the formula or among the `others`, and be given once."""
     known = formula.variables() | formula.names()
-    sequences = {name.text for name in known}
+    sequences = {name.text for name in known | others}
     if strangers := [name for name in names if name.text not in sequences]:
         has = f"Its variables are {', '.join(sorted(map(text, known)))}" if known else "It has no variables"
         raise BadInput(
             f"a value was given for {text(strangers[0])}, which {text(formula)} does not contain. {has}."
         )
-    if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
-        raise BadInput(f"{text(twice)} was given two values, under two spellings. Keep one.")
-    program = Program(formula, names)
-    return program, all(step.kind != "big" for step in program.steps)
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise BadInput(f"{text(twice[0])} was given two values, under two spellings. Keep one.")
 
 
 def evaluate(
@@ -76,39 +122,26 @@ def evaluate(
     """The value of a formula as an mpmath number, right to `digits` (by default `mpmath.mp.dps`).
 
     Values are exact: the float 0.05 is 1/20. If some are NumPy arrays, the result is an array of
-    floats, right to ten digits or more whatever overflows or cancels on the way.
+    floats, right to ten digits or more whatever overflows or cancels on the way. The values for a
+    `Bound` must meet its hypotheses.
     """
-    if is_bound(formula):
-        return formula.evaluate(values, digits, timeout)
     values = read_values(values) if isinstance(values, str) else {} if values is None else values
     try:
-        program, short = _prepared(formula, tuple(values.keys()))
+        compiled = _compiled(formula, tuple(values.keys()))
     except (TypeError, AttributeError):
         read_formula(formula)
         raise BadInput(f'values must map names to numbers, as in {{"m": 100}}, not {values!r}.') from None
     digits = mpmath.mp.dps if digits is None else digits
     bits = bits_for(digits)
-    if short and bits < _QUICK_BITS and (timeout is None or (type(timeout) in (int, float) and timeout > 0)):
-        with precision(bits + _GUARD_BITS):
-            inputs = [_BALL_OF[type(x)](x) if type(x) in _BALL_OF else NAN for x in values.values()]
-            if all(map(arb.is_finite, inputs)):
-                value = program.run(BALLS, inputs)
-                if value.rel_accuracy_bits() >= bits and value.is_finite():
-                    return rounded_mpf(value, digits)
+    valid_timeout = timeout is None or (type(timeout) in (int, float) and timeout > 0)
+    quick = compiled.is_short and bits < _QUICK_BITS and valid_timeout
+    if quick and (value := compiled.in_one_run(values.values(), bits)) is not None:
+        return rounded_mpf(value, digits)
     try:
         with time_limit(timeout):
-            return _in_full(program.formula, dict(zip(program.inputs, values.values(), strict=True)), digits)
+            return compiled.in_full(values.values(), digits)
     except Undefined as error:
         raise Undefined(f"{error} Change the {'values' if values else 'formula'}.") from None
-
-
-def _in_full(formula: Formula, values: dict[Name, Any], digits: int) -> Any:
-    scalars = read_values({name: x for name, x in values.items() if not is_array(x)})
-    if arrays := {name: x for name, x in values.items() if name not in scalars}:
-        from symbounds.numeric.arrays import evaluate_arrays
-
-        return evaluate_arrays(formula, scalars, arrays)
-    return rounded_mpf(ball(formula, scalars, bits_for(digits)), digits)
 
 
 def is_array(x: object) -> bool:

@@ -95,6 +95,10 @@ class Interval:
     def ball(self) -> Real:
         return arb(self.low).union(arb(self.high))
 
+    def number(self) -> Real:
+        """The point, exactly, if it is one, and otherwise a ball that contains the interval."""
+        return self.low if self.is_point else self.ball()
+
     def where(self, defined: int) -> Interval:
         """The same values, defined no more widely than this."""
         return self if defined >= self.defined else Interval(self.low, self.high, defined)
@@ -263,8 +267,7 @@ def _binomial(n: Interval, k: Interval) -> Interval:
         return Interval(at(n.low, k.low), at(n.high, k.low) if n.high < INF else INF, defined)
     if n.low > -1 and k.low > -1 and (n - k).low > -1 and not (n.is_point and k.is_point):
         return apply("factorial", n) / apply("factorial", k) / apply("factorial", n - k)
-    points = (x.low if x.is_point else x.ball() for x in (n, k))
-    return around(rationals.ON_RATIONALS["binomial"](*points)).where(defined)
+    return around(rationals.ON_RATIONALS["binomial"](n.number(), k.number())).where(defined)
 
 
 def _wave(name: str, crest: Real, x: Interval) -> Interval:

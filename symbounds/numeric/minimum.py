@@ -30,7 +30,6 @@ from symbounds.numeric.precision import (
 from symbounds.numeric.roots import bracket
 from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range, resolution
-from symbounds.numeric.threshold import nowhere_defined, number
 from symbounds.numeric.ties import derivative
 
 
@@ -48,6 +47,10 @@ class _Candidate(NamedTuple):
 
     low: Real
     high: Real
+
+    @property
+    def is_point(self) -> bool:
+        return self.low is self.high
 
 
 class _Search:
@@ -71,8 +74,8 @@ class _Search:
             if a < 0 < b or not self._settle(a, b):
                 self._propose(x := curve.cut(a, b))
                 self.pieces += [(a, x), (x, b)]
-        alive = [c for c in self.candidates if not (c.low is c.high and any(c.low is x for x in self.beaten))]
-        alive = [c for c in alive if not (c.low is c.high and curve.probe(c.low).measure > self.best)]
+        alive = [c for c in self.candidates if not (c.is_point and any(c.low is x for x in self.beaten))]
+        alive = [c for c in alive if not (c.is_point and curve.probe(c.low).measure > self.best)]
         valued = [(c, self._values(c)) for c in alive]
         for inner, end in self.slides:
             self._follow(inner, end, [values for _, values in valued])
@@ -105,6 +108,7 @@ class _Search:
         return values
 
     def _settle(self, a: Real, b: Real) -> bool:
+        """Record what a piece contributes. False if it must be cut first."""
         curve = self.curve
         if curve.whole and curve.is_tiny(a, b):
             return True
@@ -115,13 +119,14 @@ class _Search:
             if not self._is_point(end) and self._is_point(inner) and self._stays_above(inner, end):
                 return True
         smooth = curve.derivatives(a, b)
-        if smooth and (self._by_shape(a, b, tightened(shape, smooth)) or self._by_bend(a, b, smooth[2])):
+        if smooth and (self._by_shape(a, b, tightened(shape, smooth)) or self._by_convexity(a, b, smooth[2])):
             return True
         if curve.is_tiny(a, b):
             self.candidates.append(_Candidate(a, b))
         return curve.is_tiny(a, b)
 
     def _by_shape(self, a: Real, b: Real, shape: Shape) -> bool:
+        """The piece lies above the best value, or it is monotone."""
         if shape.values.low > self.best:
             return True
         if not (shape.rises or shape.falls):
@@ -140,7 +145,8 @@ class _Search:
     def _differs(self, x: Real, y: Real) -> bool:
         return bool(self.curve.probe(x).measure != self.curve.probe(y).measure)
 
-    def _by_bend(self, a: Real, b: Real, second: Interval) -> bool:
+    def _by_convexity(self, a: Real, b: Real, second: Interval) -> bool:
+        """The second derivative keeps one sign."""
         if self.curve.whole or not (self._is_point(a) and self._is_point(b)):
             return False
         if second.high < 0:
@@ -150,7 +156,7 @@ class _Search:
         if signs == [-1, 1]:
             self.candidates.append(_Candidate(*bracket(self.curve, self.slope, a, b, lambda sign: sign > 0)))
             self._values(self.candidates[-1])
-        self.beaten += [a] * (signs[0] == -1) + [b] * (signs[1] == 1)
+        self.beaten += (x for x, sign, outward in ((a, signs[0], -1), (b, signs[1], 1)) if sign == outward)
         return True
 
     def slope(self, x: Real, bits: int) -> Probe:
@@ -176,14 +182,13 @@ class _Search:
         """Slide to the end, until the rest lies above the best value or a point below every rival."""
         curve = self.curve
         while True:
-            piece = (inner, end) if inner < end else (end, inner)
+            piece = sorted((inner, end))
             if self._stays_above(inner, end) or curve.shape(*piece).values.low > self.best:
                 return
             if all(curve.probe(inner).measure < values.low for values in rivals):
                 for _ in range(4):  # far enough to see whether the fall has a floor
-                    self._stays_above(
-                        inner := curve.cut(*((inner, end) if inner < end else (end, inner))), end
-                    )
+                    inner = curve.cut(*sorted((inner, end)))
+                    self._stays_above(inner, end)
                 raise self._no_minimum(end, "keeps falling")
             if curve.is_tiny(*piece):
                 raise curve.undecided(*piece)
@@ -204,12 +209,12 @@ def _answer(curve: Curve, found: list[tuple[_Candidate, Interval]], digits: int)
         return curve.upper.formula.substitute({**curve.values, curve.unknown: curve.formula_of(x)})
 
     a, b = found[0][0].low, found[-1][0].high
-    if all(c.low is c.high for c, _ in found):
+    if all(c.is_point for c, _ in found):
         for (x, _), _ in found[1:]:
             if (sign := certified.sign(at(x) - at(a))) is None:
                 return None
             a = x if sign < 0 else a
-        return Minimum(number(curve, a, digits), rounded_mpf(certified.ball(at(a), {}, curve.bits), digits))
+        return Minimum(curve.number(a, digits), rounded_mpf(certified.ball(at(a), {}, curve.bits), digits))
     if curve.is_open(a) or curve.is_open(b):  # the infimum may lie at that very end
         return None
     highs = [values.high for _, values in found if values.defined == EVERYWHERE]
@@ -217,7 +222,7 @@ def _answer(curve: Curve, found: list[tuple[_Candidate, Interval]], digits: int)
         min(arb(values.low).lower() for _, values in found), min(map(arb, highs), default=INF)
     ).ball()
     if resolution(a, b) > bits_for(digits) and value.rel_accuracy_bits() >= bits_for(digits):
-        return Minimum(number(curve, a, digits), rounded_mpf(value, digits))
+        return Minimum(curve.number(a, digits), rounded_mpf(value, digits))
     return None
 
 
@@ -232,18 +237,17 @@ def _exactly(search: _Search, candidate: _Candidate) -> _Candidate:
 
 
 def minimum(
-    objective: Formula, over: Name, values: Values, range: Range, whole: bool, digits: int = 15
+    objective: Formula, over: Name, values: Values, span: Range, whole: bool, digits: int = 15
 ) -> Minimum:
     """The global argmin and minimum. Points where the objective is undefined are left out of the range."""
     for bits in rising(bits_for(digits) + 16, 3 * bits_for(digits) + 300):
         with precision(bits + 64):
-            search = _Search(curve := Curve(objective, ZERO, over, values, range, whole, bits))
+            search = _Search(curve := Curve(objective, ZERO, over, values, span, whole, bits))
             if not (found := search.run()):
-                raise nowhere_defined(curve, objective)
-            answer = _answer(curve, found, digits) or _answer(
-                curve, [(_exactly(search, c), values) for c, values in found], digits
-            )
-            if answer:
+                raise curve.nowhere_defined(objective)
+            if answer := _answer(curve, found, digits):
+                return answer
+            if answer := _answer(curve, [(_exactly(search, c), values) for c, values in found], digits):
                 return answer
     places = " and ".join(
         dict.fromkeys(curve.describe(candidate.low) for candidate, _ in (found[0], found[-1]))

@@ -106,19 +106,16 @@ class Search:
         return False if values.high < 0 or (values.high <= 0 and self.strict) else None
 
     def _settle(self, a: Real, b: Real) -> list[Stretch] | None:
+        """The stretches that make up a piece, or None if it must be cut."""
         curve = self.curve
         if a < 0 < b:
             return None
         if curve.whole and curve.is_tiny(a, b):
             return self._points(a, b)
-        for inner, end in ((a, b), (b, a)):
-            if (
-                is_infinite(end)
-                and self.truth(inner) is False
-                and magnitude(inner) < (_FAR, _NEAR)[curve.costly]
-            ):
+        for inner in (x for x, end in ((a, b), (b, a)) if is_infinite(end)):
+            if self.truth(inner) is False and magnitude(inner) < (_NEAR if curve.costly else _FAR):
                 return None
-            if is_infinite(end) and curve.costly and self.truth(inner) is None and curve.probe(inner).defined:
+            if curve.costly and self.truth(inner) is None and curve.probe(inner).defined:
                 raise curve.undecided(a, b)
         shape = curve.shape(a, b)
         if shape.values.defined == NOWHERE:
@@ -133,6 +130,7 @@ class Search:
         raise curve.undecided(a, b)
 
     def _by_shape(self, a: Real, b: Real, shape: Shape) -> list[Stretch] | None:
+        """The gap keeps one sign, or it is monotone and so crosses 0 once at most."""
         curve, holds = self.curve, self._throughout(shape.values)
         defined = shape.values.defined == EVERYWHERE
         witnessed = any(self.truth(x) is False and not curve.is_open(x) for x in (a, b))

@@ -25,9 +25,8 @@ Sum: TypeAlias = dict[Scale, Interval]
 LEVELS = 4
 LEAST_START = 16  # from here on, log log log t is positive
 FLAT: Scale = (0,) * LEVELS
-LOGS: list[Scale] = [
-    tuple(int(i == level) for i in range(LEVELS)) for level in range(LEVELS)
-]  # t, log t, ...
+# t, log t, log log t, ...
+LOGS: list[Scale] = [tuple(int(i == level) for i in range(LEVELS)) for level in range(LEVELS)]
 UNIT = Interval.of(1)
 _TERMS, _ORDER = 6, 4  # kept in a sum, and in a Taylor polynomial
 

@@ -203,23 +203,15 @@ def _function(name: str, *xs: Slope) -> Slope:
     return Slope(value, rate)
 
 
-def _point(x: Interval) -> Real:
-    return x.low if x.is_point else x.ball()
-
-
 def _big(kind: str, body: Program, low: Slope, high: Slope, *outer: Slope) -> Slope:
     """The limits of a sum are taken to be whole. Between whole values, it is interpolated linearly."""
     moves = not all(x.is_constant for x in outer)
-    parameters = [_point(x.value) for x in outer]
-    first, last = _point(low.value), _point(high.value)
-    if low.is_constant and high.is_constant and not moves:
+    parameters = [x.value.number() for x in outer]
+    first, last = low.value.number(), high.value.number()
+    fixed = low.is_constant and high.is_constant
+    if fixed and not moves:
         return constant(around(EXACT["big"](kind, body, first, last, *parameters)))
-    if (
-        kind != "integral"
-        and low.is_constant
-        and high.is_constant
-        and (limits := short_range(first, last, _TERMS))
-    ):
+    if kind != "integral" and fixed and (limits := short_range(first, last, _TERMS)):
         total: Slope = term_by_term(SLOPES, kind, body, outer, *limits)
         return total
     return Slope(UNKNOWN) if kind == "product" else _accumulated(kind, body, low, high, outer)
@@ -253,7 +245,7 @@ def _between(kind: str, body: Program, low: Real, high: Real, outer: tuple[Slope
     if any(_FAR < abs(end) < INF for end in (low, high)):
         return UNKNOWN
     with precision(64 + ctx.prec // 4):
-        return around(EXACT["big"](kind, body, low, high, *(_point(x.value) for x in outer)))
+        return around(EXACT["big"](kind, body, low, high, *(x.value.number() for x in outer)))
 
 
 SLOPES = Arithmetic(

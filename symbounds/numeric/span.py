@@ -63,14 +63,11 @@ def cut(a: Real, b: Real, whole: bool) -> Real:
         return fmpq(2) ** (2 * magnitude(a) + 4)
     if a == 0:
         return fmpq(2) ** (2 * magnitude(b) - 4)
-    if (
-        magnitude(b) - magnitude(a) >= 3
-        and a < (power := fmpq(2) ** ((magnitude(a) + magnitude(b)) // 2)) < b
-    ):
+    low, high = magnitude(a), magnitude(b)
+    if high - low >= 3 and a < (power := fmpq(2) ** ((low + high) // 2)) < b:
         return power
-    return (
-        fmpq(((a + b) / 2).floor()) if whole else simplest_between((5 * a + 3 * b) / 8, (3 * a + 5 * b) / 8)
-    )
+    middle, room = (a + b) / 2, (b - a) / 8
+    return fmpq(middle.floor()) if whole else simplest_between(middle - room, middle + room)
 
 
 def inner_points(a: Real, b: Real, whole: bool) -> list[Real]:

@@ -35,9 +35,8 @@ def cancelled_tail(formula: Formula, x: Name, start: Real) -> Tail | None:
     formula = rewritten(formula)
     if not thetas:
         return None
-    normal = simplified(formula.substitute({x: exp(x)})).substitute(
-        {x: log(x)}
-    )  # exp(x) is seen to be positive
+    positive = formula.substitute({x: exp(x)})  # in which the normal form can see that x > 0
+    normal = simplified(positive).substitute({x: log(x)})
     return tail(compiled(normal, (x, *thetas)), [arb(1.045, 0.046)] * len(thetas), start, INF)
 
 

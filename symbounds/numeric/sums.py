@@ -178,12 +178,8 @@ def _euler_maclaurin(body: Program, outer: Sequence[Real], a: int, b: int, befor
     if not remainder.rad() <= (abs(before) + abs(at_a[0]) + abs(at_b[0])).upper() * arb(2) ** (16 - ctx.prec):
         return NAN
     corrections = sum(arb.bernoulli(k) / k * (at_b[k - 1] - at_a[k - 1]) for k in range(2, n + 1, 2))
-    return (
-        _logarithmic(body, outer, 0, 1, arb(a), arb(b), before)
-        + (at_a[0] + at_b[0]) / 2
-        + corrections
-        + remainder
-    )
+    integral = _logarithmic(body, outer, 0, 1, arb(a), arb(b), before)
+    return integral + (at_a[0] + at_b[0]) / 2 + corrections + remainder
 
 
 def _long_sum(body: Program, outer: Sequence[Real], a: int, b: int | None) -> Real:
@@ -225,12 +221,9 @@ def _big(arithmetic: Arithmetic, kind: str, body: Program, low: Real, high: Real
     if kind == "integral":
         nested = any(step.kind == "big" and step.details[0] == kind for step in body.steps)
         return NAN if nested else _integral(body, outer, low, high)
-    if not all(
-        end == infinite or (type(end) is fmpq and is_whole(end))
-        for end, infinite in ((low, -INF), (high, INF))
-    ):
+    a, b = (int(end) if type(end) is fmpq and is_whole(end) else None for end in (low, high))
+    if not ((a is not None or low == -INF) and (b is not None or high == INF)):
         return NAN
-    a, b = (int(end) if type(end) is fmpq else None for end in (low, high))
     if a is not None and b is not None and b - a < SHORT:
         return term_by_term(arithmetic, kind, body, outer, a, b)
     outer = tuple(map(arb, outer))

@@ -195,12 +195,7 @@ def _erfc(x: Expansion) -> Expansion:
 def _binomial(n: Expansion, k: Expansion) -> Expansion:
     """For whole k and n >= k, Weierstrass's inequality gives n^k/k! * (1 - theta k(k-1)/(2n))."""
     factorial, count = TAILS["factorial"], k.constant()
-    if (
-        count is None
-        or count.denominator > 1
-        or count < 0
-        or not (n.grows() and n.values().low >= int(count))
-    ):
+    if count is None or count != abs(int(count)) or not (n.grows() and n.values().low >= int(count)):
         whole: Expansion = factorial(n) / (factorial(k) * factorial(n - k))
         return whole
     shortfall = _flat(Interval.of(0, count * (count - 1) / 2)) / n
@@ -235,9 +230,8 @@ def _accumulated(body: Program, first: Fraction, high: Expansion, outer: tuple[E
     t = Expansion({LOGS[0]: UNIT}, {})
     term = body.run(TAILS, (t, *map(_flat, ranges)))
     a = max(max(term._plain(), default=FLAT)[0], -1) + Fraction(1, 16)
-    return _flat(head) + _flat(_SOME * (term * t**-a).values() / Interval.of(a + 1)) * (
-        high + _number(1)
-    ) ** (a + 1)
+    c = _SOME * (term * t**-a).values()
+    return _flat(head) + _flat(c / Interval.of(a + 1)) * (high + _number(1)) ** (a + 1)
 
 
 TAILS: Arithmetic = completed(

@@ -8,17 +8,13 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any, Literal
 
-from flint import arb
-
-from symbounds.core.errors import BadInput, Undefined
+from symbounds.core.errors import BadInput
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.notation.text import text
-from symbounds.numeric import certified
-from symbounds.numeric.certified import Values
+from symbounds.numeric.certified import Values, described
 from symbounds.numeric.curve import Curve
-from symbounds.numeric.precision import Real, bits_for, precision
+from symbounds.numeric.precision import bits_for, precision
 from symbounds.numeric.roots import Search, Stretch
-from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range, inner_points, is_infinite
 
 
@@ -50,28 +46,11 @@ def _search(
     return Search(curve, strict=larger.op == ">")
 
 
-def number(curve: Curve, x: Real, digits: int) -> Any:
-    """A point of the curve, as it is handed to the user."""
-    with precision(curve.bits + 16):
-        return int(x) if curve.whole else rounded_mpf(arb(x), digits)
-
-
-def nowhere_defined(curve: Curve, subject: Formula | Relation) -> Undefined:
-    x = curve.low if curve.low == curve.high else curve.cut(curve.low, curve.high)
-    try:
-        certified.sign(curve.gap.formula, {**curve.values, curve.unknown: curve.formula_of(x)})
-    except Undefined as error:
-        return Undefined(
-            f"{text(subject)} is undefined for every {text(curve.unknown)} in its range: {error}"
-        )
-    return Undefined(f"{text(subject)} is undefined for every {text(curve.unknown)} in its range.")
-
-
 def threshold(
     relation: Relation,
     unknown: Name,
     values: Values,
-    range: Range,
+    span: Range,
     whole: bool,
     digits: int = 15,
     direction: Literal[">=", "<="] = ">=",
@@ -82,7 +61,7 @@ def threshold(
     """
     inward = -1 if direction == ">=" else 1
     with precision(bits_for(digits) + 64):
-        search = _search(relation, unknown, values, range, whole, digits)
+        search = _search(relation, unknown, values, span, whole, digits)
         curve, holding, failure = search.curve, [], None
         for stretch in search.stretches(inward):
             if not stretch.holds:
@@ -91,19 +70,19 @@ def threshold(
             holding.append(stretch)
         ends = (search.first_defined(stretch, -inward) for stretch in reversed(holding))
         if (x := next((end for end in ends if end is not None), None)) is None:
-            raise _fails(relation, curve, failure, direction) if failure else nowhere_defined(curve, relation)
+            raise _fails(relation, curve, failure, direction) if failure else curve.nowhere_defined(relation)
         if is_infinite(x):
             raise NoThreshold(
                 f"{text(relation)} holds for every {text(unknown)}. Give {text(unknown)} a range."
             )
         if failure is None:
-            return Threshold(number(curve, x, digits), curve.formula_of(x), None, None)
+            return Threshold(curve.number(x, digits), curve.formula_of(x), None, None)
         failing = (failure.low, failure.high)[::inward][0]
         again = [
             p for p in curve.probed() if search.truth(p) and (p < failing if inward < 0 else p > failing)
         ]
         earlier = curve.formula_of(min(again, key=lambda p: inward * p)) if again else None
-        return Threshold(number(curve, x, digits), curve.formula_of(x), curve.formula_of(failing), earlier)
+        return Threshold(curve.number(x, digits), curve.formula_of(x), curve.formula_of(failing), earlier)
 
 
 def _fails(relation: Relation, curve: Curve, failure: Stretch, direction: str) -> NoThreshold:
@@ -114,7 +93,7 @@ def _fails(relation: Relation, curve: Curve, failure: Stretch, direction: str) -
         if is_infinite(end)
         else f"at the {extreme} values of {x}, near {curve.describe(end)}"
     )
-    at = ", ".join(f"{text(name)} = {text(value)}" for name, value in curve.values.items())
+    at = described(curve.values, curve.values.keys())
     return NoThreshold(
         f"{text(relation)} fails {where}{f' when {at}' if at else ''}, so it has no threshold."
         " Check its direction and its values."
@@ -122,21 +101,21 @@ def _fails(relation: Relation, curve: Curve, failure: Stretch, direction: str) -
 
 
 def crossings(
-    relation: Relation, unknown: Name, values: Values, range: Range, whole: bool = False, digits: int = 15
+    relation: Relation, unknown: Name, values: Values, span: Range, whole: bool = False, digits: int = 15
 ) -> tuple[bool, list[Crossing]]:
     """Whether the relation holds at the bottom of the range, and each place where that changes, in order.
 
     For a real unknown, a single point at which the two sides only touch is no change.
     """
     with precision(bits_for(digits) + 64):
-        search = _search(relation, unknown, values, range, whole, digits)
+        search = _search(relation, unknown, values, span, whole, digits)
         curve = search.curve
         found = [(s, x) for s in search.stretches(1) if (x := search.first_defined(s, 1)) is not None]
         if not found:
-            raise nowhere_defined(curve, relation)
+            raise curve.nowhere_defined(relation)
         found = [(s, x) for s, x in found if whole or not _is_touch(curve, s)] or found
         changes = [
-            Crossing(number(curve, x, digits), stretch.holds)
+            Crossing(curve.number(x, digits), stretch.holds)
             for (before, _), (stretch, x) in pairwise(found)
             if stretch.holds != before.holds
         ]
@@ -144,11 +123,11 @@ def crossings(
 
 
 def solutions(
-    relation: Relation, unknown: Name, values: Values, range: Range, whole: bool, digits: int
+    relation: Relation, unknown: Name, values: Values, span: Range, whole: bool, digits: int
 ) -> list[Formula]:
     """A few points from each run on which the relation holds. If there are none, it certainly never does."""
     with precision(bits_for(digits) + 64):
-        search, points = _search(relation, unknown, values, range, whole, digits), []
+        search, points = _search(relation, unknown, values, span, whole, digits), []
         curve = search.curve
         found = (s for s in search.stretches(1) if search.first_defined(s, 1) is not None)
         for run in (list(run) for holds, run in groupby(found, lambda s: s.holds) if holds):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import sympy
 
-from symbounds import evaluate
+from symbounds import Bound, evaluate
 from symbounds.core.errors import BadInput, OutOfTime, TooLarge, Undecided, Undefined
 from symbounds.core.formula import Name
 from symbounds.notation.read import read_formula, read_relation, read_values
@@ -181,6 +181,10 @@ def test_threads_agree_and_leave_the_precision_alone():
         ("10^300*erfc(m) + 10^-12", [26.8, 27]),
         ("log(exp(log(m))) + 1", [1.0, 1.0]),
         ("log(m, 2) + exp(-m)", [800, 900]),
+        ("sqrt(m^2)", [0, 1e-200, 1]),
+        ("(m^2 + m^3)*10^200", [0, 1e-200, 1]),
+        ("m*10^280", [0, 1.5e-323, 1]),
+        ("m^(-3/2) + m^4 + (-m)^(-3)", [0.5, 7]),
         ("m - 2^53", np.array([2**53 + 1, 2**62])),
         ("m^3", np.array([100, 120], dtype=np.int8)),
     ],
@@ -217,6 +221,45 @@ def test_long_arrays_broadcast():
     truth = 4 * (2 * np.e * m / d) ** d * np.exp(-0.01 * m / 8)
     np.testing.assert_allclose(evaluate(VC, {"m": m, "d": d, "eps": 0.1}), truth, rtol=1e-12)
     assert evaluate(VC, {"m": np.array([]), "d": 1, "eps": 0.1}).shape == (0,)
+
+
+@pytest.mark.parametrize(
+    "shapes", [((700, 1), (900,)), ((1, 1, 5), (4, 1)), ((), (3,)), ((), ()), ((2, 1), (70_000,))]
+)
+def test_a_grid_is_broadcast_as_in_numpy(shapes):
+    x, y = (np.arange(1, np.prod(shape) + 1, dtype=int).reshape(shape) for shape in shapes)
+    found = evaluate("log(x + 1)*sqrt(y) + x/y^2", {"x": x, "y": y})
+    assert found.shape == np.broadcast_shapes(*shapes)
+    np.testing.assert_allclose(found, np.log(x + 1) * np.sqrt(y) + x / y**2, rtol=1e-12)
+
+
+def test_a_cancellation_in_one_corner_of_a_long_array_costs_no_digit():
+    x = np.random.default_rng(0).uniform(1, 100, 700_000)
+    x[5], x[-5] = 1.000000000003, 1
+    found = evaluate("log(x)", {"x": x})
+    assert found[5] == pytest.approx(3e-12, rel=1e-10, abs=0)
+    assert found[-5] == 0
+    np.testing.assert_allclose(found, np.log(x), atol=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("assume", "values", "words"),
+    [
+        ("x < 0.3", {"x": np.array([0.1, 0.3])}, "x = 0.3|x = 3/10"),
+        ("x in Z", {"x": np.array([1, 2.5])}, "a whole x"),
+        ("x != y", {"x": np.array([1, 2]), "y": np.array([3, 2])}, "x = 2, y = 2"),
+        ("x >= y", {"x": np.array([[3], [5]]), "y": np.array([3, 4])}, "x = 3, y = 4"),
+        ("x >= 2/y^2", {"x": 199, "y": 0.1}, "x = 199"),
+    ],
+)
+def test_the_first_point_outside_a_bounds_hypotheses_is_named(assume, values, words):
+    with pytest.raises(BadInput, match=words):
+        evaluate(Bound("2*x", assume), values)
+
+
+def test_points_on_the_boundary_of_a_bounds_hypotheses_are_inside():
+    bound = Bound("x*y", ["x in Z", "x >= 2/y^2", "y <= 0.1"])
+    assert evaluate(bound, {"x": np.array([200.0, 800]), "y": [0.1, 0.05]}) == pytest.approx([20, 40])
 
 
 def test_floats_give_nan_where_undefined():

@@ -1,0 +1,1 @@
+"""`evaluate` on NumPy arrays. Start at `grid`."""

@@ -1,0 +1,55 @@
+"""Long arrays are worked through in blocks that fit the cache, and each core takes a share of the blocks."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from math import prod
+from typing import TypeVar
+
+import numpy as np
+
+from symbounds.core.deadline import tick
+from symbounds.numeric.floats import Array
+
+T = TypeVar("T")
+BLOCK = 65536  # points
+THREADS = min(4, os.cpu_count() or 1)
+_WORTH_A_THREAD = 4  # blocks
+
+
+def aligned(shape: tuple[int, ...]) -> Array:
+    """An empty array that starts on a cache line, which halves the time of a vector store."""
+    spare = np.empty(prod(shape) + 8)
+    return spare[-spare.ctypes.data % 64 // 8 :][: prod(shape)].reshape(shape)
+
+
+def rows_per_block(shape: tuple[int, ...]) -> int:
+    return min(shape[0], max(1, BLOCK // prod(shape[1:])))
+
+
+def in_blocks(work: Callable[[Iterator[slice]], T], shape: tuple[int, ...]) -> list[T]:
+    """Call `work` once in each thread, with the blocks of rows that it is to take.
+
+    NumPy lets other threads run while it computes. Blocks are handed out on demand, so a thread
+    that starts late or shares its core just takes fewer.
+    """
+    rows = rows_per_block(shape)
+    starts = range(0, shape[0], rows)
+    waiting = iter(starts)
+
+    def share() -> Iterator[slice]:
+        for start in waiting:
+            tick()
+            yield slice(start, min(start + rows, shape[0]))
+
+    others = min(THREADS, len(starts) // _WORTH_A_THREAD) - 1
+    if others < 1:
+        return [work(share())]
+    with ThreadPoolExecutor(others) as pool:
+        jobs = [pool.submit(copy_context().run, work, share()) for _ in range(others)]
+        try:
+            return [work(share()), *(job.result() for job in jobs)]
+        finally:  # after Ctrl-C, leave the other threads no block to take
+            deque(waiting, maxlen=0)
