@@ -34,8 +34,9 @@ from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import SHORT, conjunction
 from symbounds.derive.document.places import caller
-from symbounds.derive.document.prose import read_symbol, without_stop
+from symbounds.derive.document.prose import read_symbol
 from symbounds.derive.document.scope import Scope
+from symbounds.derive.document.sentences import without_stop
 from symbounds.derive.document.statement import Statement
 from symbounds.notation.display import Shown
 from symbounds.notation.latex import width

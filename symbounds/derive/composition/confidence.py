@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.readable import readable, size
@@ -20,16 +21,26 @@ from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import ONE, Add, Formula, Name, add, equal
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
-from symbounds.derive.composition.probability import about, event_of, require_fixed
+from symbounds.derive.composition.probability import as_tail, event_of, require_not_random
+from symbounds.derive.composition.putting import put
 from symbounds.derive.composition.record import assuming, needing, proved, recorded, simplified, spelled
-from symbounds.derive.composition.substitution import put, substituted
+from symbounds.derive.composition.substitution import substituted
 from symbounds.derive.invert import invert
 from symbounds.notation.text import text
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import knowledge, plausible
 
 
+class _Solution(NamedTuple):
+    """A value of a variable, the bound at that value, and the proof that it then meets its target."""
+
+    value: Formula
+    instance: Bound
+    proof: Proof
+
+
 def confidence(bound: Bound, delta: Formula, unknown: Name | None) -> Bound:
+    """The deviation that is exceeded with probability at most delta."""
     if bound.kind != "tail":
         raise BadInput(
             f"only a tail has a confidence form, but this bound is a {bound.kind}. "
@@ -70,12 +81,13 @@ def confidence(bound: Bound, delta: Formula, unknown: Name | None) -> Bound:
 
 
 def tail(bound: Bound, t: Name) -> Bound:
+    """The probability that the quantity exceeds t."""
     delta = bound.failure
     if not isinstance(delta, Name):
         raise BadInput(
             "only a bound that fails with probability delta has a tail form. Name that as `failure`."
         )
-    require_fixed(bound, "a tail")
+    require_not_random(bound, "a tail")
     if t in bound.statement.variables():
         raise BadInput(f"{text(t)} already stands in this bound. Give the level of the tail another name.")
     # A bound of 1 or more on a probability is true without any hypothesis.
@@ -87,7 +99,7 @@ def tail(bound: Bound, t: Name) -> Bound:
             if at.quantity is None:
                 new = new.amended(caption=say("The chance that this exceeds {}: ", t) + bound.caption)
             else:
-                new = about(new, at.quantity >= t if bound.strict else at.quantity > t)
+                new = as_tail(new, at.quantity >= t if bound.strict else at.quantity > t)
             words = say(
                 "The right side is at most {} at {}{}. So",
                 t,
@@ -99,11 +111,13 @@ def tail(bound: Bound, t: Name) -> Bound:
 
 
 def _explaining(bound: Bound, x: Formula, meaning: str) -> Bound:
+    """With this meaning for x, if it is a name that has none."""
     known = not isinstance(x, Name) or x in bound.meanings
     return bound if known else bound.amended(glossary=(*bound.glossary, (x, say(meaning))))
 
 
 def _level(bound: Bound) -> Name:
+    """The t of P(X >= t)."""
     event = event_of(bound)
     names = [] if event is None else list(event.right.names() - event.left.variables())
     if len(names) != 1:
@@ -114,7 +128,7 @@ def _level(bound: Bound) -> Name:
 
 
 def _levels(bound: Bound, delta: Name, t: Name) -> Iterator[Domain]:
-    """Every positive level, or else those above the bound at no confidence."""
+    """The ranges to try for the level t: all t > 0, or else those above the bound at delta = 1."""
     others = bound.domain.without(delta)
     yield others.where(t > 0)
     with suppress(BadInput):
@@ -122,38 +136,35 @@ def _levels(bound: Bound, delta: Name, t: Name) -> Iterator[Domain]:
         yield assuming(others.where(t > least), Domain((t > 0,)))
 
 
-def _solutions(
-    bound: Bound, x: Name, target: Formula, known: Domain
-) -> Iterator[tuple[Formula, Bound, Proof]]:
+def _solutions(bound: Bound, x: Name, target: Formula, known: Domain) -> Iterator[_Solution]:
     """Values of x at which the right side is proved at most the target, each with the bound there."""
     for value in _roots(bound, x, target, known):
-        if plausible(value > 0, known) and (
-            proof := proved(bound.expression.substitute({x: value}) <= target, known)
-        ):
-            yield value, substituted(bound, {x: value}, known), proof
+        claim = bound.expression.substitute({x: value}) <= target
+        if plausible(value > 0, known) and (proof := proved(claim, known)):
+            yield _Solution(value, substituted(bound, {x: value}, known), proof)
 
 
 def _roots(bound: Bound, x: Name, target: Formula, known: Domain) -> Iterator[Formula]:
-    """Terms free of x go over to the target, which is kept whole lest its square be multiplied out."""
+    """Candidates for the x at which the right side equals the target.
+
+    Terms free of x go over to the target, which is then one name, lest its square be multiplied out.
+    """
     terms = bound.expression.terms if isinstance(bound.expression, Add) else (bound.expression,)
     moving = add(*(term for term in terms if x in term.variables()))
     rest = add(target, *(-term for term in terms if x not in term.variables()))
     side = target if rest == target else Name("#target")
-    facts, atom = knowledge((known & bound.domain).where(side > 0)), normalize(x).atom
-    assert atom
+    facts, (atom,) = knowledge((known & bound.domain).where(side > 0)), normalize(x).atoms()
     for root in solve(normalize(moving - side, facts), atom, facts):
         value = spelled(readable(root), moving + side)
         yield put(value, {side: rest}) if isinstance(side, Name) else value
 
 
-def _sufficient(
-    bound: Bound, x: Name, target: Formula, known: Domain
-) -> Iterator[tuple[Formula, Bound, Proof]]:
+def _sufficient(bound: Bound, x: Name, target: Formula, known: Domain) -> Iterator[_Solution]:
     """Where there is no root in closed form, the elementary threshold that `invert` proves."""
     inversion = invert(bound.expression <= target, x, known & bound.domain, timeout=None)
     if (form := inversion.form("explicit")) and (proof := inversion.proof("explicit")):
         within = bound.amended(domain=inversion.domain.where(*form.conditions))
-        yield form.formula, substituted(within, {x: form.formula}, known), proof
+        yield _Solution(form.formula, substituted(within, {x: form.formula}, known), proof)
 
 
 def _no_root(bound: Bound, x: Name, target: Formula) -> Undecided:

@@ -15,7 +15,9 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import INFINITY, Big, Call, Formula, Name, Operator, Relation
 from symbounds.core.steps import Chain, Link, Words, say
-from symbounds.derive.bound import Bound, evident_kind, joint_operator
+from symbounds.derive.bound import Bound
+from symbounds.derive.composition.inequality import evident_kind, joint_operator
+from symbounds.derive.composition.putting import Values, tidy
 from symbounds.derive.composition.record import (
     assuming,
     cited,
@@ -25,20 +27,19 @@ from symbounds.derive.composition.record import (
     pooled,
     proved,
     recorded,
+    refuse_misprint,
     simplified,
 )
 from symbounds.derive.composition.substitution import substituted
-from symbounds.derive.composition.tidy import tidy
-from symbounds.derive.document.prose import without_stop
+from symbounds.derive.document.sentences import joined, without_stop
 from symbounds.notation.read import implied_ranges
 from symbounds.notation.text import text
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import QUICK, plausible
 
-Binding = dict[Name, Formula]
-
 
 def using(outer: Bound, inner: Bound) -> Bound:
+    """The outer bound, with the inner one put for its quantity wherever that stands."""
     if inner.quantity is None:
         raise BadInput(
             f"the bound {text(inner.expression)} does not name what it bounds. Give it a `quantity`."
@@ -47,7 +48,10 @@ def using(outer: Bound, inner: Bound) -> Bound:
         raise BadInput(
             f"{cited(inner)} holds only with some probability, so it cannot stand in a {outer.kind}."
         )
-    places = {part: at for part in _parts(outer.expression) if (at := _match(inner, part)) is not None}
+    pattern = inner.quantity
+    parameters = (inner.expression.variables() | inner.domain.names()) - {*inner.constants, *pattern.names()}
+    matches = {part: _match(pattern, part, parameters) for part in _parts(outer.expression)}
+    places = {part: at for part, at in matches.items() if at is not None}
     if not places:
         held = ", ".join(sorted(map(text, outer.expression.names())))
         raise BadInput(
@@ -59,12 +63,13 @@ def using(outer: Bound, inner: Bound) -> Bound:
     return outer
 
 
-def _nested(outer: Bound, inner: Bound, part: Formula, at: Binding) -> Bound:
+def _nested(outer: Bound, inner: Bound, part: Formula, at: Values) -> Bound:
+    """The same for one part, which is the inner quantity at these values of its parameters."""
     instance = inner
     if at := {name: value for name, value in at.items() if name != value}:
         instance = substituted(inner.amended(observed=inner.observed + outer.observed), at, outer.domain)
     domain = assuming(outer.domain, instance.domain)
-    op, proof = _increase(outer, instance, part, domain)
+    op, proof = _monotonicity(outer, instance, part, domain)
     shared = part.variables() & outer.meanings.keys()
     own = tuple((name, words) for name, words in instance.glossary if name not in shared)
     expression = tidy(
@@ -72,7 +77,9 @@ def _nested(outer: Bound, inner: Bound, part: Formula, at: Binding) -> Bound:
     )
     new = pooled(outer, instance.amended(glossary=own))
     new = new.amended(
-        expression=expression, op=joint_operator([outer.op, op]), domain=_less_implied(domain, instance, part)
+        expression=expression,
+        op=joint_operator([outer.op, op]),
+        domain=_without_implied(domain, instance, part),
     )
     why = say("" if op == "==" else ", and the right side grows with {}", part)
     words = say(
@@ -83,17 +90,17 @@ def _nested(outer: Bound, inner: Bound, part: Formula, at: Binding) -> Bound:
         why,
     )
     link = Link(op, expression, say("by {}", cited(inner)))
-    return recorded(outer, _surely(new, instance), words, proof, display=continued(outer, link))
+    return recorded(outer, _with_failure_of(new, instance), words, proof, display=continued(outer, link))
 
 
-def _increase(outer: Bound, inner: Bound, part: Formula, domain: Domain) -> tuple[Operator, Proof | None]:
+def _monotonicity(outer: Bound, inner: Bound, part: Formula, domain: Domain) -> tuple[Operator, Proof | None]:
     """How F(q) compares with F(g), and the proof: for any larger number, or else for g itself."""
     if inner.op == "==":
         return "==", None
     q, larger = fresh("u", outer, inner), fresh("v", outer, inner)
     f = _replaced(outer.expression, part, q)
     known = replace(
-        domain.where(*_least(inner, part, q)),
+        domain.where(*_lower_limit(inner, part, q)),
         integers=frozenset(q if name == part else name for name in domain.integers),
     )
     known = replace(known, relations=tuple(r.map(lambda x: _replaced(x, part, q)) for r in known.relations))
@@ -102,15 +109,14 @@ def _increase(outer: Bound, inner: Bound, part: Formula, domain: Domain) -> tupl
         for op in ops:
             claim = Relation(f, op, f.substitute({q: g}))
             below = known.where(Relation(q, inner.op, g))
-            stones = [x <= x.substitute({q: g}) for x in _branches(f, q)]
-            if proof := proved(claim, below, via=[stone for stone in stones if plausible(stone, below)]):
+            lemmas = [x <= x.substitute({q: g}) for x in _branches(f, q)]
+            if proof := proved(claim, below, via=[lemma for lemma in lemmas if plausible(lemma, below)]):
                 return op, proof
     likely = plausible(claim, known.where(q <= inner.expression))
     finding = "was not proved to grow" if likely else "seems to fall, or be undefined,"
     raise Undecided(
-        f"cannot put the bound on {text(part)} into {text(outer.expression)}: that "
-        f"{finding} as {text(part)} rises to "
-        f"{text(inner.expression)}. Add the hypotheses that make it grow, with `given`."
+        f"cannot put the bound on {text(part)} into {text(outer.expression)}: that {finding} as "
+        f"{text(part)} rises to {text(inner.expression)}. Add the hypotheses that make it grow, with `given`."
     )
 
 
@@ -120,25 +126,27 @@ def _branches(f: Formula, q: Name) -> list[Formula]:
     return [branch for x in extremes for branch in x.args if q in branch.names()]
 
 
-def _least(inner: Bound, part: Formula, q: Formula) -> list[Relation]:
-    """What goes without saying of the bounded quantity."""
+def _lower_limit(inner: Bound, part: Formula, q: Formula) -> list[Relation]:
+    """What goes without saying of the bounded quantity q: a count is at least 1, and a norm at least 0."""
     if inner.kind == "count":
         return [q >= 1]
     ranges = Domain(implied_ranges(part.names()))
     return [q >= 0] if inner.kind == "tail" or (ranges.relations and proved(part >= 0, ranges, QUICK)) else []
 
 
-def _less_implied(domain: Domain, inner: Bound, part: Formula) -> Domain:
+def _without_implied(domain: Domain, inner: Bound, part: Formula) -> Domain:
     """Without the hypotheses on the replaced quantity that its own bound ensures."""
     if inner.failure or not isinstance(part, Name):
         return domain
-    known = domain.without(part).where(Relation(part, inner.op, inner.expression), *_least(inner, part, part))
+    known = domain.without(part).where(
+        Relation(part, inner.op, inner.expression), *_lower_limit(inner, part, part)
+    )
     kept = (r for r in domain.relations if part not in r.names() or not proved(r, known, QUICK))
     return replace(domain, relations=tuple(kept))
 
 
-def _surely(bound: Bound, other: Bound) -> Bound:
-    """The bound, as it holds when the other must hold too."""
+def _with_failure_of(bound: Bound, other: Bound) -> Bound:
+    """The bound, as it holds when the other must hold too: their chances of failure add."""
     if other.failure is None:
         return bound
     failure = simplified(bound.failure + other.failure, Domain()) if bound.failure else other.failure
@@ -156,7 +164,7 @@ def _parts(x: Formula) -> Iterator[Formula]:
 
 
 def _replaced(x: Formula, part: Formula, new: Formula) -> Formula:
-    """By way of a hole, so that no index of a sum captures a variable of the new formula."""
+    """With the new formula for the part. It goes by way of a hole, so that no index captures it."""
     hole = Name("#part")
 
     def emptied(y: Formula) -> Formula:
@@ -167,23 +175,21 @@ def _replaced(x: Formula, part: Formula, new: Formula) -> Formula:
     return emptied(x).substitute({hole: new})
 
 
-def _match(inner: Bound, part: Formula) -> Binding | None:
-    """Values of the inner bound's parameters at which its quantity is this part."""
-    pattern = inner.quantity
-    assert pattern
+def _match(pattern: Formula, part: Formula, parameters: set[Name]) -> Values | None:
+    """Values of the parameters at which the pattern is this part."""
     if pattern == part:
         return {}
-    parameters = (inner.expression.variables() | inner.domain.names()) - {*inner.constants, *pattern.names()}
-    at = dict(_guesses(pattern, part, parameters))
+    at = dict(_aligned(pattern, part, parameters))
     return at if at and _alike(pattern.substitute(at), part) else None
 
 
-def _guesses(pattern: Formula, x: Formula, parameters: set[Name]) -> Iterator[tuple[Name, Formula]]:
+def _aligned(pattern: Formula, x: Formula, parameters: set[Name]) -> Iterator[tuple[Name, Formula]]:
+    """Each parameter of the pattern, with what stands in its place in x."""
     if isinstance(pattern, Name) and pattern in parameters:
         yield pattern, x
     elif type(pattern) is type(x) and len(pattern.parts) == len(x.parts):
         for small, other in zip(pattern.parts, x.parts, strict=True):
-            yield from _guesses(small, other, parameters)
+            yield from _aligned(small, other, parameters)
 
 
 def _alike(a: Formula, b: Formula) -> bool:
@@ -196,8 +202,8 @@ def _alike(a: Formula, b: Formula) -> bool:
 
 
 def plus(first: Bound, second: Bound) -> Bound:
-    if "misprint" in (first.kind, second.kind):
-        raise BadInput("a misprint cannot be added to a bound. See its note.")
+    """If A <= f and B <= g, then A + B <= f + g."""
+    refuse_misprint(first)
     quantity = first.quantity and second.quantity and first.quantity + second.quantity
     new = pooled(first, second).amended(
         quantity=quantity,
@@ -205,16 +211,17 @@ def plus(first: Bound, second: Bound) -> Bound:
         expression=first.expression + second.expression,
         domain=assuming(first.domain, second.domain),
         kind="confidence" if first.failure else "value",
-        caption=say(" And added to it: ").join([bound.caption for bound in (first, second) if bound.caption]),
+        caption=joined(" And added to it: ", first.caption, second.caption),
         symmetric=None,
     )
     words = say(
         "By {}, {}{}. Adding the two,", cited(second), second.statement, needing(new.domain, first.domain)
     )
-    return recorded(first, _surely(new, second), words)
+    return recorded(first, _with_failure_of(new, second), words)
 
 
 def bounding(bound: Bound, quantity: Formula, because: Words, says: Words) -> Bound:
+    """If P <= Q, which is cited, and Q <= f, then P <= f."""
     if not because:
         raise BadInput(f"say why {text(quantity)} is no larger, in `because`: the step is cited, not proved.")
     new = bound.amended(

@@ -12,10 +12,10 @@ from symbounds.core.formula import Add, Formula, Name, Relation, call, formula
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.composition.nesting import using
+from symbounds.derive.composition.putting import tidy
 from symbounds.derive.composition.record import assuming, fresh, needing, recorded
 from symbounds.derive.composition.substitution import substituted
-from symbounds.derive.composition.tidy import tidy
-from symbounds.derive.document.prose import without_stop
+from symbounds.derive.document.sentences import without_stop
 from symbounds.notation.quantities import PROBABILITY
 from symbounds.notation.text import text
 
@@ -33,7 +33,7 @@ def event_of(bound: Bound) -> Relation | None:
     return None
 
 
-def about(bound: Bound, event: Relation) -> Bound:
+def as_tail(bound: Bound, event: Relation) -> Bound:
     """The same right side, as a bound on the probability of this event."""
     return bound.amended(
         kind="tail",
@@ -44,13 +44,14 @@ def about(bound: Bound, event: Relation) -> Bound:
 
 
 def union(bound: Bound, over: Formula | Bound) -> Bound:
+    """The bound on the largest of so many deviations, each of which obeys this bound."""
     if isinstance(over, Bound):
         if over.quantity is None:
             raise BadInput(
                 f"the bound {text(over.expression)} does not name what it counts. Give it a `quantity`."
             )
         return using(union(bound, over.quantity), over)
-    require_fixed(bound, "a union bound")
+    require_not_random(bound, "a union bound")
     new = _shared_among(bound, over, "a union bound")
     if deviation := _deviation(new):
         new = _with_deviation(new, Name(_LARGEST, (fresh("j", new), over, deviation)))
@@ -63,6 +64,7 @@ def union(bound: Bound, over: Formula | Bound) -> Bound:
 
 
 def two_sided(bound: Bound, because: Words) -> Bound:
+    """The union bound over a deviation and its opposite."""
     new = _shared_among(bound, formula(2), "a two-sided bound")
     if bound.symmetric is None and not because:
         raise BadInput(
@@ -84,7 +86,7 @@ def two_sided(bound: Bound, because: Words) -> Bound:
     return recorded(bound, new, say("The same holds for the opposite deviation{}. Taking both sides,", why))
 
 
-def require_fixed(bound: Bound, asked: str) -> None:
+def require_not_random(bound: Bound, asked: str) -> None:
     """Refuse a right side that depends on the sample. A hat or a bar is taken to say that it does."""
     names = bound.expression.names()
     estimates = {name for name in names if bound.failure and name.text.startswith(_ESTIMATES)}
@@ -99,7 +101,9 @@ def require_fixed(bound: Bound, asked: str) -> None:
 
 def _require_centred(bound: Bound, level: Formula, asked: str) -> None:
     """In X <= mu + t the deviation is X - mu, not X. A lone term that has no range may be such a centre."""
-    terms = level.terms if isinstance(level, Add) else (level,) if bound.failure else ()
+    if not (bound.failure or isinstance(level, Add)):  # the t of P(X >= t) is no centre
+        return
+    terms = level.terms if isinstance(level, Add) else (level,)
     for name in sorted(level.names() - bound.domain.names(), key=text):
         if name in terms or -name in terms:
             raise BadInput(
@@ -109,12 +113,13 @@ def _require_centred(bound: Bound, level: Formula, asked: str) -> None:
 
 
 def _in_words(bound: Bound, how: str) -> Bound:
-    """Where the deviation has no formula, the new quantity is described."""
+    """The bound on a quantity that is only described, since its deviation has no formula."""
     what = bound.caption or (say("{}.", bound.quantity) if bound.quantity else Words())
     return bound.amended(quantity=None, caption=say("{}: {}", how, what) if what else Words())
 
 
 def _shared_among(bound: Bound, count: Formula, asked: str) -> Bound:
+    """The right side and the chance of failure for the union of so many events."""
     if bound.kind != "tail" and bound.failure is None:
         raise BadInput(
             f'{asked} needs a probability, but this bound is a {bound.kind}. State it with kind="tail", '
@@ -133,12 +138,14 @@ def _shared_among(bound: Bound, count: Formula, asked: str) -> Bound:
 
 
 def _deviation(bound: Bound) -> Formula | None:
-    event = event_of(bound)
-    return bound.quantity if bound.failure else None if event is None else event.left
+    """The X of a bound on P(X >= t), or of a bound on X that holds with some probability."""
+    if bound.failure:
+        return bound.quantity
+    return None if (event := event_of(bound)) is None else event.left
 
 
 def _with_deviation(bound: Bound, deviation: Formula) -> Bound:
     event = event_of(bound)
     if bound.failure or event is None:
         return bound.amended(quantity=deviation, caption=Words())
-    return about(bound, Relation(deviation, event.op, event.right))
+    return as_tail(bound, Relation(deviation, event.op, event.right))

@@ -29,18 +29,23 @@ def recorded(
 ) -> Bound:
     """The new bound, with the step that leads to it from the old one. A record opens with its premise."""
     step = Step(words, new.statement if display is None else display)
-    return new.amended(steps=(*history(old), step), proof=joined(new.proof, proof))
+    return new.amended(steps=(*history(old), step), proof=joint_proof(new.proof, proof))
 
 
-def joined(first: Proof | None, second: Proof | None) -> Proof | None:
+def joint_proof(first: Proof | None, second: Proof | None) -> Proof | None:
     return first + second if first and second else first or second
 
 
 def history(bound: Bound) -> tuple[Step, ...]:
-    if bound.kind == "misprint":
-        raise BadInput(f"{text(bound.expression)} is a misprint, so nothing follows from it. See its note.")
+    """The steps that led to a bound. One that is a premise has the step that cites it."""
+    refuse_misprint(bound)
     opening = say("By {},", cited(bound)) if bound.sources else say("By hypothesis,")
     return bound.steps or (Step(opening, bound.statement),)
+
+
+def refuse_misprint(bound: Bound) -> None:
+    if bound.kind == "misprint":
+        raise BadInput(f"{text(bound.expression)} is a misprint, so nothing follows from it. See its note.")
 
 
 def cited(bound: Bound) -> str:
@@ -59,6 +64,7 @@ def continued(old: Bound, link: Link) -> Chain:
 
 def pooled(bound: Bound, other: Bound) -> Bound:
     """The first bound, with the setting, symbols and sources of the second, but not its hypotheses."""
+    refuse_misprint(other)
     mine, theirs = bound.statement.variables(), other.statement.variables()
     if shared := [c for c in (*bound.constants, *other.constants) if c in mine & theirs]:
         raise BadInput(
@@ -71,7 +77,7 @@ def pooled(bound: Bound, other: Bound) -> Bound:
             meanings[name] = say("{}, and also {}", meanings[name], words)
     return bound.amended(
         glossary=tuple(meanings.items()),
-        proof=joined(bound.proof, other.proof),
+        proof=joint_proof(bound.proof, other.proof),
         origins=distinct((*bound.origins, bound, *other.origins, other)),
         **{
             field: distinct((*getattr(bound, field), *getattr(other, field)))
@@ -90,26 +96,28 @@ def assuming(domain: Domain, more: Domain) -> Domain:
     settle([], joint)  # refuses a contradiction
     for relation in (r for r in more.relations if r not in domain.relations):
         grounds = replace(joint, relations=tuple(r for r in joint.relations if _may_imply(r, relation)))
-        shown = () if proved(relation, grounds, 2 * QUICK) else _plainly(relation, grounds)
+        shown = () if proved(relation, grounds, 2 * QUICK) else _solved(relation, grounds)
         kept = (new for r in joint.relations for new in (shown if r == relation else (r,)))
         joint = replace(joint, relations=distinct(kept))
     return joint
 
 
 def _may_imply(ground: Relation, relation: Relation) -> bool:
-    """A plain range such as d >= 1 is worth stating even if it hides in a hypothesis on several names."""
-    is_range = len(relation.names()) == 1 and any(
-        isinstance(x, Name) for x in (relation.left, relation.right)
-    )
+    """Whether a hypothesis may serve as a ground for dropping the relation.
+
+    A plain range such as d >= 1 is worth stating even if it follows from a hypothesis on several names.
+    """
+    is_range = len(relation.names()) == 1 and Name in (type(relation.left), type(relation.right))
     return ground != relation and size(ground.excess) <= _SHORT and not (is_range and len(ground.names()) > 1)
 
 
-def _plainly(relation: Relation, domain: Domain) -> tuple[Relation, ...]:
+def _solved(relation: Relation, domain: Domain) -> tuple[Relation, ...]:
     """eps/16 < 1 as eps < 16. Only a linear relation is solved, since that is defined everywhere."""
-    name, *others = relation.names() or [None]
-    parts = (part for side in (relation.left, relation.right) for part in side.walk())
-    linear = not any(part.names() and not isinstance(part, Name | Add | Mul) for part in parts)
-    return (name and not others and linear and isolate(relation, name, domain)) or (relation,)
+    names = relation.names()
+    parts = (*relation.left.walk(), *relation.right.walk())
+    if len(names) != 1 or any(part.names() and not isinstance(part, Name | Add | Mul) for part in parts):
+        return (relation,)
+    return isolate(relation, names.pop(), domain) or (relation,)
 
 
 def needing(new: Domain, old: Domain) -> Words:
@@ -121,6 +129,7 @@ def needing(new: Domain, old: Domain) -> Words:
 def proved(
     claim: Relation, domain: Domain, effort: int = USUAL, via: Sequence[Relation] = ()
 ) -> Proof | None:
+    """A proof, which is not searched for if sampling shows that the claim fails."""
     return prove(claim, domain, via, effort) if plausible(claim, domain) else None
 
 
@@ -130,6 +139,7 @@ def simplified(x: Formula, domain: Domain) -> Formula:
 
 
 def spelled(x: Formula, model: Formula) -> Formula:
+    """With its names spelled as they are in the model: epsilon, where that has epsilon for eps."""
     return x.substitute({name: name for name in model.variables()})
 
 
@@ -143,5 +153,6 @@ def variables(bound: Bound) -> set[Name]:
     """Every name in the statement, the hypotheses and the prose."""
     prose = (bound.says, *bound.meanings.values())
     pieces = [x for words in prose for x in words.pieces if isinstance(x, Formula | Relation)]
-    parts = (bound.statement, *bound.domain.relations, *bound.domain.integers, *pieces)
+    hypotheses = (*bound.domain.relations, *(u.relation for u in bound.domain.universals))
+    parts = (bound.statement, *hypotheses, *bound.domain.integers, *pieces)
     return set().union(*(part.variables() for part in parts))

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import ZERO, Name
 from symbounds.core.steps import Step, say
 from symbounds.derive.bound import Bound
-from symbounds.derive.composition.record import history, joined
+from symbounds.derive.composition.record import history, joint_proof
 from symbounds.derive.invert import Inversion
 from symbounds.notation.latex import latex
 from symbounds.notation.quantities import quantity
 from symbounds.notation.text import text
+from symbounds.prove.domains import added
 
 
 def sample_size(bound: Bound, inversion: Inversion, name: str) -> Bound:
+    """The bound m_0 <= form, where m_0 is the threshold of the inversion and m its unknown."""
     x, target = inversion.unknown, inversion.relation.right
     if name not in ("exact", "explicit", "simple"):
         raise BadInput(f"a sample size is exact, explicit or simple, not {name!r}.")
@@ -26,12 +27,12 @@ def sample_size(bound: Bound, inversion: Inversion, name: str) -> Bound:
         raise Undecided(
             f"there is no {name} sample size: {text(inversion.reason(name))}. Ask for another `form`."
         )
-    own = Domain(
-        tuple(r for r in inversion.domain.relations if x in r.variables()), inversion.domain.integers & {x}
+    on_unknown = added(inversion.domain, inversion.domain.without(x))
+    outcome = (
+        say("{}", bound.quantity <= target) if bound.quantity else say("the bound is at most {}", target)
     )
-    reached = target if bound.quantity is None else bound.quantity <= target
-    surely = say(" with probability at least {}", 1 - bound.failure) if bound.failure else say("")
-    outcome = say("the bound is at most {}" if bound.quantity is None else "{}", reached) + surely
+    if bound.failure:
+        outcome += say(" with probability at least {}", 1 - bound.failure)
     size: Name = quantity([latex(x) + "_{", ZERO, "}"])
     new = bound.amended(
         quantity=size,
@@ -41,8 +42,8 @@ def sample_size(bound: Bound, inversion: Inversion, name: str) -> Bound:
         kind="sample size",
         failure=None,
         symmetric=None,
-        caption=say("For {} with {}, {}.", own, x >= size, outcome),
+        caption=say("For {} with {}, {}.", on_unknown, x >= size, outcome),
         glossary=((size, say("the size beyond which {}", outcome)), *bound.glossary),
-        proof=joined(bound.proof, inversion.proof(name)),
+        proof=joint_proof(bound.proof, inversion.proof(name)),
     )
     return new.amended(steps=(*history(bound), *form.steps, Step(say("Therefore"), new.statement)))

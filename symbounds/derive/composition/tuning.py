@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import suppress
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, SymboundsError, Undecided
-from symbounds.core.formula import Formula, Name, Relation, equal
+from symbounds.core.formula import Formula, Name, equal
 from symbounds.core.steps import Link, Words, say
 from symbounds.derive.bound import Bound
+from symbounds.derive.composition.putting import Values
 from symbounds.derive.composition.record import assuming, continued, needing, proved, recorded, variables
 from symbounds.derive.composition.substitution import substituted
 from symbounds.derive.optimize import Optimum
@@ -21,6 +21,7 @@ _LOSS_SECONDS = DEFAULT_TIMEOUT / 3
 
 
 def weaken(bound: Bound, larger: Formula) -> Bound:
+    """If Q <= f, and f <= g on the domain, then Q <= g."""
     if strangers := sorted(map(text, larger.names() - variables(bound))):
         raise BadInput(
             f"{text(larger)} holds {strangers[0]}, which is new. Give it a range first, with `given`."
@@ -43,6 +44,7 @@ def weaken(bound: Bound, larger: Formula) -> Bound:
 
 
 def tune(bound: Bound, x: Name) -> Bound:
+    """The instance of the bound at the x for which its right side is least."""
     optimum: Optimum = bound.optimize(x, timeout=None)
     best, least = optimum.form("argmin"), optimum.form("minimum")
     if best is None or least is None:
@@ -52,10 +54,11 @@ def tune(bound: Bound, x: Name) -> Bound:
         )
     domain = assuming(bound.domain, optimum.assumed.without(x).where(*best.conditions))
     words = say("The right side is least at {}", equal(x, best.formula))
-    return _at(bound, domain, equal(x, best.formula), least.formula, words)
+    return _at(bound, domain, {x: best.formula}, least.formula, words)
 
 
-def choose(bound: Bound, values: Mapping[Name, Formula]) -> Bound:
+def choose(bound: Bound, values: Values) -> Bound:
+    """The instance at the author's value, with a note of what it loses if that is quickly found."""
     if len(values) != 1:
         raise BadInput('choose one parameter at a time, as in choose(eta="1/sqrt(T)").')
     ((x, point),) = values.items()
@@ -66,14 +69,13 @@ def choose(bound: Bound, values: Mapping[Name, Formula]) -> Bound:
             tuned = optimum.choose(point)
             value, losses = tuned.found.value, list(tuned.losses())
     note = say("The choice {} is compared with the best. ", equal(x, point)) + say(" ").join(losses)
-    new = _at(bound, bound.domain, equal(x, point), value, say("Take {}", equal(x, point)))
+    new = _at(bound, bound.domain, values, value, say("Take {}", equal(x, point)))
     return new.amended(notes=(*new.notes, note))
 
 
-def _at(bound: Bound, domain: Domain, choice: Relation, value: Formula | None, words: Words) -> Bound:
+def _at(bound: Bound, domain: Domain, choice: Values, value: Formula | None, words: Words) -> Bound:
     """The bound at this choice, with `value` as its right side if that is proved to be the same."""
-    assert isinstance(choice.left, Name)
-    new = substituted(bound.amended(domain=domain), {choice.left: choice.right})
+    new = substituted(bound.amended(domain=domain), choice)
     proof = None if value is None else proved(equal(new.expression, value), new.domain)
     if proof:
         new = new.amended(expression=value)

@@ -17,8 +17,8 @@ from symbounds.derive.document.blocks import Asymptotic, Display, Part
 from symbounds.derive.document.bounds import bound_of, cited_as, explained, label_of
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.phrases import SHORT, approaching, conjunction, shortened, told
-from symbounds.derive.document.prose import series
 from symbounds.derive.document.results import Request
+from symbounds.derive.document.sentences import series
 from symbounds.derive.document.statement import Wording
 from symbounds.derive.invert import Inversion
 from symbounds.derive.optimize import Optimum, Tuned

@@ -17,8 +17,8 @@ from symbounds.derive.document.blocks import Display, Mention, Part
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import conjunction, told
-from symbounds.derive.document.prose import series, uncapitalized, without_stop
 from symbounds.derive.document.results import Request
+from symbounds.derive.document.sentences import series, uncapitalized, without_stop
 from symbounds.derive.document.statement import Wording
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text

@@ -26,8 +26,9 @@ from symbounds.derive.document.blocks import (
     Table,
 )
 from symbounds.derive.document.phrases import conjunction
-from symbounds.derive.document.prose import LABEL, capitalized, read_prose, series, without_stop
+from symbounds.derive.document.prose import LABEL, read_prose
 from symbounds.derive.document.scope import Claim, Scope
+from symbounds.derive.document.sentences import capitalized, series, without_stop
 from symbounds.notation.macros import Macros
 from symbounds.notation.text import text
 from symbounds.prove.verdict import Verdict

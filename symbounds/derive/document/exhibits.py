@@ -22,8 +22,8 @@ from symbounds.core.formula import Formula, Number, equal
 from symbounds.core.steps import Words, say
 from symbounds.derive.document.blocks import Curve, Figure, Mention, Surface, Table
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.prose import capitalized, series
 from symbounds.derive.document.quantities import Point, Quantity, quantities
+from symbounds.derive.document.sentences import capitalized, series
 from symbounds.notation.read import read_formula, read_name, read_values
 from symbounds.notation.text import text
 from symbounds.numeric import certified

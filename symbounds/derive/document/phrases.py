@@ -9,7 +9,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.formula import Add, Call, Formula, Mul, Name, Number, Relation, equal, mul
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.document.blocks import Display, Part, Sign
-from symbounds.derive.document.prose import capitalized, series
+from symbounds.derive.document.sentences import capitalized, series
 from symbounds.notation.latex import width
 from symbounds.notation.text import text
 

@@ -101,27 +101,3 @@ def read_symbol(tex: object, macros: str | Macros) -> str:
         raise BadInput(f"{tex!r} is not the LaTeX of one symbol. Write it in ASCII, with its braces paired.")
     # TeX drops the braces round a lone accented letter, and a second index would then be an error.
     return "{}" * (tokens[0].text in ACCENTS and "_" in tex) + spelled(tokens)
-
-
-def capitalized(words: Words) -> Words:
-    return _with_initial(words, str.upper)
-
-
-def uncapitalized(words: Words) -> Words:
-    return _with_initial(words, str.lower)
-
-
-def _with_initial(words: Words, case: Callable[[str], str]) -> Words:
-    first, *rest = words.pieces or ("",)
-    return Words((case(first[0]) + first[1:], *rest)) if type(first) is str and first else words
-
-
-def without_stop(words: Words) -> Words:
-    *rest, last = words.pieces or ("",)
-    return Words((*rest, last.rstrip(". "))) if type(last) is str and last else words
-
-
-def series(items: list[Words]) -> Words:
-    """A, B and C."""
-    *first, last = items
-    return Words((", ",)).join(first) + Words((" and ",)) + last if first else last

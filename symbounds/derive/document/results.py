@@ -16,7 +16,7 @@ from symbounds.derive.document.blocks import Kind, Mention, Part
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import bearing_on, conjunction, supposition
-from symbounds.derive.document.prose import capitalized, series, without_stop
+from symbounds.derive.document.sentences import capitalized, series, without_stop
 from symbounds.derive.document.statement import Wording
 from symbounds.notation.alphabet import KEYWORDS
 from symbounds.notation.text import text

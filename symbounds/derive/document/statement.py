@@ -18,8 +18,8 @@ from symbounds.derive.document.blocks import Assertion, Paragraph, Part, marked
 from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.phrases import bearing_on, conjunction, told
-from symbounds.derive.document.prose import series
 from symbounds.derive.document.scope import Claim
+from symbounds.derive.document.sentences import series
 from symbounds.prove.domains import added
 from symbounds.prove.verdict import Verdict
 

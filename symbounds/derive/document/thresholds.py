@@ -10,7 +10,7 @@ from symbounds.core.errors import BadInput, SymboundsError, Undecided
 from symbounds.core.formula import Call, Order, Relation
 from symbounds.core.steps import Form, Words, say
 from symbounds.derive.bound import Bound
-from symbounds.derive.composition.substitution import require_foreseen
+from symbounds.derive.composition.substitution import require_fixed_in_advance
 from symbounds.derive.document.blocks import Display, Part
 from symbounds.derive.document.bounds import (
     bound_of,
@@ -81,7 +81,7 @@ def worded(size: Inversion, asked: Request) -> Wording:
     if bound and (bound.quantity or _in_words(bound, asked)):  # the conclusion is then more than algebra
         exists, stated = existence(bound, stated)
         if tuned and tuned.chosen:
-            require_foreseen(bound, tuned.parameter, tuned.chosen.equation.right)
+            require_fixed_in_advance(bound, tuned.parameter, tuned.chosen.equation.right)
 
     body = asked.opening(stated, exists, *setting_of(draft, bound), of=size, needing=conditions)
     _add_sizes(body, size, dict(zip(sizes, beyond, strict=True)), asked)
