@@ -1,7 +1,8 @@
 """`Derivation`: a document whose mathematics is checked as it is written.
 
 Each method adds to the page, and most add to what later steps may use. A false step raises at its
-file and line. A step that is neither proved nor refuted is marked on the page.
+file and line. A step that is neither proved nor refuted is marked on the page. This file reads
+the arguments and says what each method means; `document/` does the work.
 """
 
 from __future__ import annotations
@@ -14,11 +15,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from symbounds.core import limits
 from symbounds.core.deadline import time_limit
-from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, TooLarge
-from symbounds.core.formula import equal
-from symbounds.core.steps import Chain, Words, say
-from symbounds.derive.document import answers, bounds, chains, errata, exhibits, results
+from symbounds.core.steps import Words, say
+from symbounds.derive.document import chains, errata, graphs, steps, tables
 from symbounds.derive.document.blocks import (
     Assertion,
     Display,
@@ -28,18 +27,17 @@ from symbounds.derive.document.blocks import (
     Paragraph,
     Part,
     Table,
-    marked,
 )
-from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.phrases import SHORT, conjunction
 from symbounds.derive.document.places import caller
-from symbounds.derive.document.prose import read_symbol
+from symbounds.derive.document.prose import read_symbols
+from symbounds.derive.document.request import Request
 from symbounds.derive.document.scope import Scope
-from symbounds.derive.document.sentences import without_stop
+from symbounds.derive.document.sentences import joined
+from symbounds.derive.document.setting import Setting, read_range
 from symbounds.derive.document.statement import Statement
+from symbounds.derive.document.wording import worded
 from symbounds.notation.display import Shown
-from symbounds.notation.latex import width
 from symbounds.notation.macros import macro_table
 from symbounds.notation.read import read_domain, read_formula, read_name
 from symbounds.notation.text import text
@@ -58,7 +56,7 @@ def _step(method: Callable[Concatenate[Derivation, P], T]) -> Callable[Concatena
     def located(self: Derivation, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if self._statement and self._statement.state == "stated":
             self._statement.close()
-        with self._draft.step(caller().place):
+        with self._draft.step(caller()):
             return method(self, *args, **kwargs)
 
     return located
@@ -85,19 +83,14 @@ class Derivation:
         strict: bool = False,
         timeout: float | None = 60,
     ) -> None:
-        self.place, (self.full, self.progress) = caller().place, BUILD.get()
+        self.place, (self.full, self.progress) = caller(), BUILD.get()
         self._draft = draft = Draft(Scope(seconds=timeout), macro_table(macros), self.place, strict=strict)
         self._statement: Statement | None = None
         with draft.at(self.place):
             self.title = draft.prose(title)
             draft.standing = read_domain(assume, macros=draft.macros)
             draft.scope = Setting(draft.standing).inside(draft.scope)
-            if not isinstance(symbols, Mapping | None):
-                raise BadInput(r'give symbols as a dict, such as {"eps": r"\varepsilon"}.')
-            self._symbols = {
-                read_name(name, draft.macros): read_symbol(tex, draft.macros)
-                for name, tex in (symbols or {}).items()
-            }
+            self._symbols = read_symbols(symbols, draft.macros)
 
     def __repr__(self) -> str:
         return f"<Derivation: {text(self.title)}>"
@@ -132,10 +125,7 @@ class Derivation:
     def assume(self, *hypotheses: object) -> None:
         """Hypotheses that hold from here on."""
         self._require_no_open_proof("hypothesis; give it to the statement as `assume`, or use `premise`")
-        draft, domain = self._draft, read_domain(hypotheses, macros=self._draft.macros)
-        draft.scope = Setting(domain).inside(draft.scope)
-        if domain != Domain():
-            draft.write(say("{}{}.", "" if draft.in_sentence else "From here on, ", conjunction(domain)))
+        steps.assume(self._draft, read_domain(hypotheses, macros=self._draft.macros))
 
     @_step
     def let(
@@ -144,43 +134,17 @@ class Derivation:
         """Name a formula. A definition of eta_t in terms of t serves for every index."""
         draft = self._draft
         x, value = read_name(name, draft.macros), read_formula(formula, draft.macros)
-        if self._statement and self._in_proof and self._statement.speaks_of(x):
-            raise BadInput(
-                f"the statement holds for every {text(x)}, so its proof cannot choose one."
-                " Define it before the statement, or use another name."
-            )
-        if x in draft.constants:
-            raise BadInput(f"{text(x)} is an unspecified constant, so it cannot be chosen. Use another name.")
-        draft.scope, owed = draft.scope.defining(x, value)
-        if self._in_proof and owed != Domain():
-            raise BadInput(f"this needs {text(conjunction(owed))}. Give that to the statement as `assume`.")
-        draft.scope.require_consistent()
-        if meaning is not None:
-            draft.meanings[x] = [draft.prose(meaning)]
-        opening = Words() if draft.in_sentence else say("Let")
-        if label is None and width(value) < SHORT:
-            draft.write(opening, say("{}.", equal(x, value)))
-        else:
-            draft.write(opening, Display(equal(x, value), draft.label(label)))
-        if owed != Domain():
-            draft.write(say("This assumes that {}.", conjunction(owed)))
+        words = None if meaning is None else draft.prose(meaning)
+        steps.define(draft, x, value, label, self._statement if self._in_proof else None)
+        if words is not None:
+            draft.meanings[x] = (words,)
 
     @_step
     def premise(self, relation: object, by: str, label: str | None = None) -> None:
         """A step taken on trust, which later steps may use. It may end in "for all t"."""
         draft = self._draft
-        claims, over = chains.read_statement(relation, draft.macros)
-        setting, reason = (
-            Setting(over=over),
-            without_stop(draft.prose(by.removeprefix("by ") if isinstance(by, str) else by)),
-        )
-        draft.cited.append(own := draft.label(label))
-        draft.scope = setting.learned(draft.scope, claims, Domain(), own)
-        draft.scope.require_consistent()
-        if draft.in_sentence:
-            draft.write(*chains.displays(claims, own, chains.joined(setting.words, say("by {}", reason))))
-        else:
-            draft.write(say("By {},", reason), *chains.displays(claims, own, setting.words))
+        source = draft.prose(by.removeprefix("by ") if isinstance(by, str) else by)
+        steps.premise(draft, relation, source, draft.label(label))
 
     # Checked steps
 
@@ -190,15 +154,8 @@ class Derivation:
     ) -> None:
         """One checked relation, or an order such as f = O(g), in a numbered display."""
         draft = self._draft
-        claims, over = chains.read_statement(claim, draft.macros)
-        setting, needed = Setting(read_domain(assume, claim, macros=draft.macros), over), Domain()
-        verdicts = [draft.check(link, setting.inside(draft.scope)) for link in claims]
-        for verdict in verdicts:
-            needed &= verdict.assumed
-        draft.scope = setting.learned(draft.scope, claims, needed, own := draft.label(label))
-        aside = chains.joined(Setting(setting.given & needed, over).words, draft.prose(reason))
-        unproved = any(verdict.status != "proved" for verdict in verdicts)
-        draft.write(draft.lead_in(), *chains.displays(claims, own, marked(aside, unproved)))
+        given = read_domain(assume, claim, macros=draft.macros)
+        steps.claim(draft, claim, given, draft.prose(reason), draft.label(label))
 
     @_step
     def chain(
@@ -214,22 +171,9 @@ class Derivation:
         A link that ends in "cited" is taken on trust. With `for_all`, such as "t" or "1 <= t <= T", the
         chain is shown for every whole value of that index.
         """
-        draft, call = self._draft, caller()
+        draft = self._draft
         hypotheses = draft.scope.lacking(read_domain(assume, start, macros=draft.macros))
-        setting, before = Setting(hypotheses, chains.read_range(for_all, draft.macros)), draft.scope
-        first, given = bounds.opening(draft, start)
-        read = list(given)
-        for n, link in enumerate(links, 1):
-            with draft.at(call.argument(n)):
-                read.append(chains.read_link(link, draft))
-        if not read:
-            raise BadInput('a chain needs links after its start, such as ("<= formula", "reason").')
-        display = chains.checked(
-            draft, Chain(first, tuple(read)), setting, label, lambda n: call.argument(n + 1 - len(given))
-        )
-        if getattr(start, "failure", None) is not None:  # what holds only with some probability is no fact
-            draft.scope = before
-        draft.write(draft.lead_in(setting.words), display)
+        chains.chain(draft, start, links, Setting(hypotheses, read_range(for_all, draft.macros)), label)
 
     def lemma(self, result: object, **options: Any) -> Statement:
         """As `theorem`."""
@@ -281,9 +225,7 @@ class Derivation:
         draft, evidence = self._draft, list[Part]()
         given, own = read_domain(assume, claim, macros=draft.macros), draft.label(label)
         if rate is not None:
-            with time_limit(draft.scope.seconds):
-                evidence = errata.wrong_rate(draft, claim, rate, given)
-            draft.kinds[own], draft.computed[own] = "erratum", ("asymptotics",)
+            evidence = errata.wrong_rate(draft, claim, rate, given, own)
         elif claim is not None:
             evidence = errata.refutation(draft, claim, given)
         elif not says:
@@ -311,9 +253,9 @@ class Derivation:
         """A formula or result, or a list or dict of them, over a grid. With `heads`, a list of plain rows."""
         draft = self._draft
         if over is None:
-            table = exhibits.typed_table(draft, heads, thing, digits)
+            table = tables.typed_table(draft, heads, thing, digits)
         else:
-            table = exhibits.tabulated(draft, thing, over, at, forms, digits)
+            table = tables.tabulated(draft, thing, over, at, forms, digits)
         if len(table.rows) > limits.PRINTED_ROWS:
             raise TooLarge(f"a report prints at most {limits.PRINTED_ROWS} rows. Use `tabulate` for more.")
         words = table.caption if caption is None else draft.prose(caption)
@@ -341,9 +283,20 @@ class Derivation:
         `levels=(formula, y, (low, high))` lays them over the level lines of a formula in both axes' names.
         """
         draft = self._draft
-        figure = exhibits.plotted(draft, thing, against, between, at, scale, forms, data, ratio, ylabel)
+        figure = graphs.plotted(
+            draft,
+            thing,
+            against,
+            between,
+            at,
+            scale=scale,
+            forms=forms,
+            data=data,
+            ratio=ratio,
+            ylabel=ylabel,
+        )
         if levels is not None:
-            figure = exhibits.levelled(draft, figure, against, between, at, levels)
+            figure = graphs.levelled(draft, figure, against, between, at, levels)
         words = figure.caption if caption is None else draft.prose(caption)
         draft.blocks.append(replace(figure, caption=words, label=draft.label(label)))
 
@@ -354,7 +307,7 @@ class Derivation:
         self._require_no_open_proof("table of notation")
         own = {read_formula(x, draft.macros): draft.prose(m) for x, m in (meanings or {}).items()}
         draft.notation |= own
-        draft.meanings |= {x: [meaning] for x, meaning in own.items()}
+        draft.meanings |= {x: (meaning,) for x, meaning in own.items()}
         draft.blocks.append(Table((say("Symbol"), say("Meaning")), (), say("Notation."), draft.label(label)))
 
     @_step
@@ -389,20 +342,17 @@ class Derivation:
     ) -> Statement:
         self._require_no_open_proof(kind)
         draft = self._draft
-        given, own = (
-            read_domain(assume, None if isinstance(result, Shown) else result, macros=draft.macros),
-            draft.label(label),
-        )
+        given = read_domain(assume, None if isinstance(result, Shown) else result, macros=draft.macros)
+        own = draft.label(label)
         chosen = [*([] if form is None else [form]), *([forms] if isinstance(forms, str) else forms or ())]
         with time_limit(draft.scope.seconds):
-            wording = answers.worded(
-                result, results.Request(draft, kind, chosen, given, draft.prose(says), draft.prose(then), own)
+            wording = worded(
+                result, Request(draft, kind, chosen, given, draft.prose(says), draft.prose(then))
             )
         if by:
-            wording.authority, wording.name, wording.proof = "cited", draft.prose(by), []
-            wording.cites = False
+            wording = replace(wording, authority="cited", name=draft.prose(by), proof=[], cites=False)
         wording.prints_proof = kind != "remark" if proof is None else proof
-        title = say("; ").join([x for x in (draft.prose(name), wording.name) if x])
+        title = joined("; ", draft.prose(name), wording.name)
         body = Paragraph([part for part in wording.body if part])
         self._statement = Statement(draft, Assertion(kind, title, body, own), wording)
         return self._statement

@@ -196,7 +196,7 @@ def _links(display: Display) -> list[_Link]:
     shown = display.shown
     if isinstance(shown, Chain):
         *first, last = (
-            _Link(link.op, link.right, marked(link.reason, link.status == "unproved"), label)
+            _Link(link.op, link.right, marked(link.reason, link.status), label)
             for link, label in zip(shown.links, display.labels or [""] * len(shown.links), strict=True)
         )
         last = last._replace(note=last.note + display.aside, label=last.label or display.label)

@@ -13,9 +13,10 @@ from typing import Any
 from symbounds.core.deadline import DEFAULT_TIMEOUT
 from symbounds.core.errors import BadInput
 from symbounds.core.steps import Words
-from symbounds.derive.document import exhibits
-from symbounds.derive.document.blocks import Document, Figure, Place, Table
+from symbounds.derive.document import graphs, tables
+from symbounds.derive.document.blocks import Document, Figure, Table
 from symbounds.derive.document.draft import Draft
+from symbounds.derive.document.places import Place
 from symbounds.derive.document.scope import Scope
 from symbounds.notation.macros import macro_table
 from symbounds.notation.read import read_domain
@@ -47,7 +48,10 @@ def plot(
     if to is not None:
         _format_of(to)
     draft = _draft(assume, timeout)
-    drawing = Plot(exhibits.plotted(draft, thing, against, between, at, scale, forms, data, ratio, ylabel))
+    figure = graphs.plotted(
+        draft, thing, against, between, at, scale=scale, forms=forms, data=data, ratio=ratio, ylabel=ylabel
+    )
+    drawing = Plot(figure)
     if to is not None:
         drawing.save(to)
     return drawing
@@ -89,7 +93,7 @@ def tabulate(
     timeout: float | None = DEFAULT_TIMEOUT,
 ) -> Tabulation:
     """The values of a formula, bound, inversion or optimum, or of a list or dict of them, over a grid."""
-    return Tabulation(exhibits.tabulated(_draft(assume, timeout), thing, over, at, forms, digits))
+    return Tabulation(tables.tabulated(_draft(assume, timeout), thing, over, at, forms, digits))
 
 
 @dataclass(frozen=True, repr=False)

@@ -25,7 +25,8 @@ from typing import Any, NamedTuple
 from symbounds.core.errors import BadInput, SymboundsError
 from symbounds.core.steps import Row, say
 from symbounds.derive.derivation import BUILD, Derivation
-from symbounds.derive.document.blocks import Caution, Document, Failed, Figure
+from symbounds.derive.document.blocks import Document, Figure
+from symbounds.derive.document.places import Caution, Failed
 from symbounds.notation.display import Shown
 from symbounds.notation.text import text
 from symbounds.render.html import Html

@@ -3,44 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
-from symbounds.core.errors import BadInput
 from symbounds.core.formula import Formula, Name, Order, Relation
 from symbounds.core.steps import Chain, Words
+from symbounds.derive.document.places import Caution
+from symbounds.derive.document.sentences import joined
 
 Kind: TypeAlias = Literal["lemma", "theorem", "corollary", "remark", "erratum"]
-
-
-class Place(NamedTuple):
-    """A line of the author's file."""
-
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
-
-
-class Failed(BadInput):
-    """A refusal at a line of a derivation."""
-
-    def __init__(self, place: Place, reason: str, refuted: bool = False) -> None:
-        super().__init__(place, reason, refuted)
-        self.place, self.reason, self.refuted = place, reason, refuted
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.reason}"
-
-
-class Caution(NamedTuple):
-    """Something that the author should look at, though the document builds."""
-
-    place: Place
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.reason}"
 
 
 class Mention(str):
@@ -59,8 +29,12 @@ class Alert(str):
     """Text that must catch the eye, as a piece of `Words`."""
 
 
-def marked(words: Words, unproved: bool) -> Words:
-    return words + Words((" ",) * bool(words) + (Alert("[not proved]"),)) if unproved else words
+NOT_PROVED = Words((Alert("[not proved]"),))
+
+
+def marked(words: Words, status: str) -> Words:
+    """With the alert after them, unless the status is "proved" or "cited"."""
+    return words if status in ("proved", "cited") else joined(" ", words, NOT_PROVED)
 
 
 @dataclass(frozen=True)
@@ -86,6 +60,8 @@ Part: TypeAlias = Words | Display
 
 @dataclass
 class Paragraph:
+    """Prose that runs on through its displays."""
+
     parts: list[Part]
 
 

@@ -2,154 +2,111 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
 
-from symbounds.core.domain import Domain, ForAll
+from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Operator, Order, Relation
+from symbounds.core.formula import Formula, Order, Relation
 from symbounds.core.steps import Chain, Link, Words, say
-from symbounds.derive.document.blocks import Display, Place, Sign
+from symbounds.derive.bound import Bound
+from symbounds.derive.composition.inequality import joint_operator
+from symbounds.derive.document.blocks import Display
+from symbounds.derive.document.citing import cited_as, introduce
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.phrases import conjunction
-from symbounds.derive.document.scope import Claim, Scope
-from symbounds.notation.macros import Macros
-from symbounds.notation.read import read_claim, read_domain, read_relation
+from symbounds.derive.document.phrases import naming
+from symbounds.derive.document.places import Place, argument_places
+from symbounds.derive.document.scope import Claim
+from symbounds.derive.document.sentences import joined
+from symbounds.derive.document.setting import Setting
+from symbounds.notation.read import read_formula, read_relation
 
+_SIGNS = ("<", ">", "=", "!=", "≤", "≥", "≠", r"\le", r"\ge", r"\ne")
 _LINK = 'Write a link as "<= formula", ("<= formula", "reason") or ("<= formula", "reason", "cited").'
 
 
-class Range(NamedTuple):
-    """The whole values of an index, for all of which something is claimed."""
-
-    name: Name
-    low: Formula | None
-    high: Formula | None
-
-    @property
-    def words(self) -> Words:
-        if self.low and self.high:
-            return say("for {}{}{}", self.low <= self.name, Sign("≤"), self.high)
-        end = self.name >= self.low if self.low else self.name <= self.high if self.high else self.name
-        return say("for all {}", end)
-
-
-@dataclass(frozen=True)
-class Setting:
-    """Hypotheses of a claim's own, and the index over which it ranges."""
-
-    given: Domain = Domain()
-    over: Range | None = None
-
-    def inside(self, scope: Scope) -> Scope:
-        inner = scope.assuming(self.given)
-        if self.given != Domain():
-            inner.require_consistent()
-        return inner.ranging(*self.over) if self.over else inner
-
-    def learned(self, scope: Scope, claims: Sequence[Claim], needed: Domain, label: str) -> Scope:
-        """The scope outside, once these claims are shown inside, where `needed` holds too."""
-        relations = tuple(claim for claim in claims if isinstance(claim, Relation))
-        if self.over and any(self.over.name in r.variables() for r in needed.relations):
-            needed = Domain(universals=tuple(ForAll(r, *self.over) for r in needed.relations))
-        holds = (
-            Domain(universals=tuple(ForAll(r, *self.over) for r in relations))
-            if self.over
-            else Domain(relations)
-        )
-        return scope.knowing(holds, self.given & needed, label) if relations else scope
-
-    @property
-    def words(self) -> Words:
-        return joined(self.over.words if self.over else Words(), condition(self.given))
+def chain(draft: Draft, start: object, typed: Sequence[object], setting: Setting, label: str | None) -> None:
+    """Check a chain and write it. What it shows of its ends is then a fact, if it holds for certain."""
+    first, links = _opening(draft, start)
+    start_place, *places = argument_places(1 + len(typed))
+    placed = [(link, start_place) for link in links]
+    for link, place in zip(typed, places, strict=True):
+        with draft.at(place):
+            placed.append((_read_link(link, draft), place))
+    if not placed:
+        raise BadInput('a chain needs links after its start, such as ("<= formula", "reason").')
+    before = draft.scope
+    display = _checked(draft, first, placed, setting, label)
+    if isinstance(start, Bound) and start.failure is not None:
+        draft.scope = before
+    draft.write(draft.lead_in(setting.words), display)
 
 
-def joined(*clauses: Words) -> Words:
-    return say(", ").join([clause for clause in clauses if clause])
+def _opening(draft: Draft, start: object) -> tuple[Formula, list[Link]]:
+    """The start of a chain. A bound whose quantity has a name supplies the first link too."""
+    if not isinstance(start, Bound):
+        return read_formula(start, draft.macros), []
+    if start.quantity is None or start.kind == "misprint":
+        return start.expression, []
+    reason = say("by {}", cited_as(draft, start))
+    if start.failure is not None:
+        reason += say(", with probability at least {}", 1 - start.failure)
+    introduce(draft, start)
+    return start.quantity, [
+        Link(start.op, start.expression, reason, "proved" if start in draft.stated else "cited")
+    ]
 
 
-def condition(domain: Domain) -> Words:
-    return say("if {}", conjunction(domain)) if domain != Domain() else Words()
-
-
-def read_range(typed: str | None, macros: Macros) -> Range | None:
-    if typed is None:
-        return None
-    every = r"\forall" if "\\" in str(typed) else "for all"
-    try:
-        (found,) = read_domain(f"0 = 0 {every} {typed}", macros=macros).universals
-    except (BadInput, ValueError):
-        raise BadInput(f'write `for_all` as "t", "t >= 1" or "1 <= t <= T", not {typed!r}.') from None
-    return Range(found.index, found.low, found.high)
-
-
-def read_statement(typed: object, macros: Macros) -> tuple[tuple[Claim, ...], Range | None]:
-    """The links of a claim, which may end in "for all t"."""
-    try:
-        return read_claim(typed, macros), None
-    except BadInput:
-        if not isinstance(typed, str) or "for" not in typed:
-            raise
-    domain = read_domain(typed, macros=macros)
-    ranges = {Range(u.index, u.low, u.high) for u in domain.universals}
-    if len(ranges) != 1 or domain.relations or domain.integers:
-        raise BadInput('a claim may end in one "for all t". Give its other hypotheses as `assume`.')
-    return tuple(u.relation for u in domain.universals), ranges.pop()
-
-
-def read_link(typed: object, draft: Draft) -> Link:
+def _read_link(typed: object, draft: Draft) -> Link:
     parts = (typed,) if isinstance(typed, str) else typed
     if not isinstance(parts, tuple | list) or not parts or not isinstance(parts[0], str):
         raise BadInput(f"this is not a link. {_LINK}")
     relation, reason, *trust = (*parts, "") if len(parts) == 1 else parts
     if trust not in ([], ["cited"]) or (trust and not reason):
         raise BadInput(f'a link has a relation, a reason, and then only the word "cited". {_LINK}')
-    if not relation.strip(" $\n").startswith(("<", ">", "=", "!=", "≤", "≥", "≠", r"\le", r"\ge", r"\ne")):
+    if not relation.strip(" $\n").startswith(_SIGNS):
         raise BadInput(f"the link {relation[:40]!r} does not start with a relation sign. {_LINK}")
-    read = read_relation(
-        f"$0 {relation.strip()[1:]}" if relation.strip()[0] == "$" else f"0 {relation}", draft.macros
-    )
+    # With 0 for the side that is missing, it can be read as a whole relation.
+    whole = f"$0 {relation.strip()[1:]}" if relation.strip().startswith("$") else f"0 {relation}"
+    read = read_relation(whole, draft.macros)
     return Link(read.op, read.right, draft.prose(reason), "cited" if trust else "unproved")
 
 
-def ends(start: Formula, links: Sequence[Link]) -> Relation:
+def _ends(start: Formula, links: Sequence[Link]) -> Relation:
     """What a chain shows of its first and last formulas."""
-    signs = {link.op for link in links} - {"=="}
-    if len({sign[0] for sign in signs}) > 1 or ("!=" in signs and sum(x.op == "!=" for x in links) > 1):
-        raise BadInput(
-            f"a chain with {' and '.join(sorted(signs))} says nothing of its ends. Split it in two."
-        )
-    weakest: Operator = "=="
-    return Relation(start, min(signs, key=len, default=weakest), links[-1].right)
+    signs = [link.op for link in links if link.op != "=="]
+    if len({sign[0] for sign in signs}) > 1 or signs.count("!=") > 1:
+        listed = " and ".join(sorted(set(signs)))
+        raise BadInput(f"a chain with {listed} says nothing of its ends. Split it in two.")
+    return Relation(start, joint_operator(link.op for link in links), links[-1].right)
 
 
-def checked(
-    draft: Draft, chain: Chain, setting: Setting, label: str | None, place: Callable[[int], Place]
+def _checked(
+    draft: Draft, start: Formula, placed: Sequence[tuple[Link, Place]], setting: Setting, label: str | None
 ) -> Display:
-    """Check each link that is not proved or cited already. Afterwards the chain is a fact."""
-    whole, scope = ends(chain.start, chain.links), setting.inside(draft.scope)
-    left, needed, links, labels, shown = chain.start, Domain(), [], [], [whole]
-    for n, link in enumerate(chain.links):
-        claim, own = Relation(left, link.op, link.right), label if link is chain.links[-1] else None
+    """Check each link that is not proved or cited already. Its ends and its cited links become facts."""
+    shown, scope = [_ends(start, [link for link, _ in placed])], setting.inside(draft.scope)
+    left, needed, links, labels = start, Domain(), list[Link](), list[str]()
+    for n, (link, place) in enumerate(placed, 1):
+        claim, own = Relation(left, link.op, link.right), label if n == len(placed) else None
         labels.append(draft.label(own) if own is not None or link.status == "cited" else "")
-        with draft.at(place(n)):
+        with draft.at(place):
             if link.status == "cited":
-                draft.cited.append(labels[-1])
+                draft.account.cited.append(labels[-1])
                 scope = scope.knowing(Domain((claim,)))
-                scope.require_consistent()
+                scope.require_consistent(Domain((claim,)))
                 shown.append(claim)
             elif link.status == "unproved":
-                verdict = draft.check(claim, scope)
-                reason = joined(link.reason, condition(verdict.assumed))
+                checked = draft.check([claim], scope)
+                reason = joined(", ", link.reason, naming("if {}", checked.needed))
                 link = replace(
-                    link, reason=reason, status="proved" if verdict.status == "proved" else "unproved"
+                    link, reason=reason, status="proved" if checked.status == "proved" else "unproved"
                 )
-                needed &= verdict.assumed
+                needed &= checked.needed
         left = link.right
         links.append(link)
     draft.scope = setting.learned(draft.scope, shown, needed, labels[-1])
-    return Display(Chain(chain.start, tuple(links)), labels=tuple(labels))
+    return Display(Chain(start, tuple(links)), labels=tuple(labels))
 
 
 def displays(claims: Sequence[Claim], label: str, aside: Words) -> list[Display]:

@@ -1,40 +1,53 @@
-"""A document while it is being written: its blocks, its labels, and the account of what was checked."""
+"""A document while it is being written: its blocks, its labels, and what it has said so far."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, SymboundsError
 from symbounds.core.formula import Formula, Name
 from symbounds.core.steps import Words, say
+from symbounds.derive.document.account import Account
 from symbounds.derive.document.blocks import (
     Block,
-    Caution,
     Display,
     Document,
-    Failed,
     Mention,
-    Numeral,
     Paragraph,
     Part,
-    Place,
     Table,
 )
 from symbounds.derive.document.phrases import conjunction
+from symbounds.derive.document.places import Caution, Failed, Place
 from symbounds.derive.document.prose import LABEL, read_prose
-from symbounds.derive.document.scope import Claim, Scope
-from symbounds.derive.document.sentences import capitalized, series, without_stop
+from symbounds.derive.document.scope import Claim, Scope, bearing_on, conjoined, variables_of
+from symbounds.derive.document.sentences import capitalized, without_stop
+from symbounds.derive.document.verdicts import verdict_on
 from symbounds.notation.macros import Macros
 from symbounds.notation.text import text
+from symbounds.prove.domains import added
 from symbounds.prove.verdict import Verdict
 
-_PLURALS = {"corollary": "corollaries", "erratum": "errata"}
-_ACCOUNTS = ("scope", "labels", "mentions", "references", "cautions", "cited", "checked", "unproved")
+
+class Checked(NamedTuple):
+    """The verdicts on the links of one claim, none of which was refuted."""
+
+    verdicts: list[Verdict]
+
+    @property
+    def status(self) -> str:
+        return "proved" if all(verdict.status == "proved" for verdict in self.verdicts) else "unknown"
+
+    @property
+    def needed(self) -> Domain:
+        """What had to be assumed for them to be defined."""
+        return conjoined(*(verdict.assumed for verdict in self.verdicts))
 
 
 @dataclass
@@ -42,26 +55,26 @@ class Draft:
     scope: Scope
     macros: Macros
     place: Place  # of the call being served
-    standing: Domain = field(default_factory=Domain)  # the assumptions given with the title
+    strict: bool = False  # whether a step that is not proved stops the document
+    standing: Domain = Domain()  # the assumptions given with the title
+    must_say_standing: bool = False  # whether one of them may reach a statement unseen, by way of a fact
+
+    # The page
     blocks: list[Block] = field(default_factory=list)  # the document's, or those of an open proof
     labels: dict[str, Place] = field(default_factory=dict)
     mentions: list[tuple[str, Place]] = field(default_factory=list)
-    meanings: dict[Formula, list[Words]] = field(default_factory=dict)  # a symbol may be used anew
     references: list[Words] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
-    kinds: dict[str, str] = field(default_factory=dict)  # by label: "lemma", "theorem"
-    cited: list[str] = field(default_factory=list)  # the labels of what is taken on trust
-    derived: list[str] = field(default_factory=list)  # and of what rests on results that it cites
-    stated: dict[object, str] = field(default_factory=dict)  # the label of each bound
+    account: Account = field(default_factory=Account)
+
+    # What has been said, and need not be said again
+    stated: dict[object, str] = field(default_factory=dict)  # the label of each bound or other result
     sizes: dict[object, dict[object, str]] = field(default_factory=dict)  # and of each form of an inversion
-    notes: list[Words] = field(default_factory=list)  # those of bounds, each of which is made once
+    notes: set[Words] = field(default_factory=set)  # those of bounds
+    meanings: dict[Formula, tuple[Words, ...]] = field(default_factory=dict)  # all that a symbol has had
     notation: dict[Formula, Words] = field(default_factory=dict)  # the author's own entries for its table
-    computed: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by label: what no checker replays
-    constants: set[Name] = field(default_factory=set)  # those that its bounds leave unspecified
-    leans: bool = False  # whether an assumption may reach a statement through a fact, and so go unsaid
-    strict: bool = False  # whether a step that is not proved stops the document
-    checked: int = 0
-    unproved: int = 0
+    constants: dict[Name, object] = field(default_factory=dict)  # the source of each unspecified one
+    renewed: list[Name] = field(default_factory=list)  # the names that were given a new meaning, in order
 
     @contextmanager
     def at(self, place: Place) -> Iterator[None]:
@@ -79,12 +92,15 @@ class Draft:
     @contextmanager
     def step(self, place: Place) -> Iterator[None]:
         """A step that is refused leaves no label, citation or count behind, so that it can be tried again."""
-        before = {field: copy(getattr(self, field)) for field in _ACCOUNTS}
+        saved = [(x, {key: copy(value) for key, value in vars(x).items()}) for x in (self, self.account)]
+        blocks, account = self.blocks, self.account
         try:
             with self.at(place):
                 yield
         except BaseException:
-            vars(self).update(before)
+            for x, fields in saved:
+                vars(x).update(fields)
+            self.blocks, self.account = blocks, account
             raise
 
     def prose(self, typed: object) -> Words:
@@ -119,98 +135,81 @@ class Draft:
     def write(self, *parts: Part, apart: bool = False) -> None:
         """Go on with the last paragraph, unless these parts are to stand apart."""
         if kept := [part for part in parts if part]:
-            if apart or self.last is None:
-                self.blocks.append(Paragraph([]))
-            self.blocks[-1].parts += kept  # type: ignore[union-attr]
+            if not apart and self.blocks and isinstance(last := self.blocks[-1], Paragraph):
+                last.parts += kept
+            else:
+                self.blocks.append(Paragraph(kept))
 
-    def lead_in(self, setting: Words | None = None) -> Words:
+    def lead_in(self, setting: Words = Words()) -> Words:
         """What introduces a display that holds in this setting, beyond the author's own words."""
         if setting:
             return say("({})", setting) if self.in_sentence else capitalized(say("{},", setting))
         return Words() if self.in_sentence else say("Then" if self.last else "We have")
 
-    def check(self, claim: Claim, scope: Scope) -> Verdict:
+    def check(self, claims: Sequence[Claim], scope: Scope) -> Checked:
         """A refuted claim stops the document. One that is not proved is counted, and must be marked."""
-        verdict = scope.verdict(claim)
+        if scope.facts and added(self.standing, bearing_on(variables_of(claims), scope.domain)) != Domain():
+            self.must_say_standing = True
+        return Checked([self._verdict(claim, scope) for claim in claims])
+
+    def _verdict(self, claim: Claim, scope: Scope) -> Verdict:
+        verdict = verdict_on(claim, scope)
         if verdict.status == "refuted":
             lines = [f"refuted: {text(claim)}", *map(text, verdict.details), *map(text, scope.unused())]
             raise Failed(self.place, "\n    ".join(lines), refuted=True)
         if verdict.status == "proved":
-            self.checked += 1
-        else:
-            self.doubt(" ".join([f"{text(claim)}.", *map(text, verdict.remarks)]))
-        return replace(verdict, claim=claim)
+            self.account.checked += 1
+            return verdict
+        doubt = " ".join([f"not proved: {text(claim)}.", *map(text, verdict.remarks)])
+        if self.strict:
+            raise Failed(self.place, f"{doubt}\n    Correct the step, split it, or cite it.")
+        self.account.unproved += 1
+        self.caution(doubt)
+        return verdict
+
+    def renew(self, name: Name) -> None:
+        """From here on the name means something else, so what was known of it lapses."""
+        self.scope = self.scope.renewing(name)
+        self.renewed.append(name)
 
     def names(self) -> set[Name]:
         """Those that an abbreviation must not take."""
         named = (*self.meanings, *(name for name, _ in self.scope.definitions))
         return self.scope.domain.names().union(*(x.variables() for x in named))
 
-    def mention(self, labels: Iterable[str]) -> list[Words]:
-        """One phrase for each kind: "Lemmas 1 and 3". Equations go singly."""
-        kinds: dict[str, list[str]] = {}
-        for label in dict.fromkeys(labels):
-            kinds.setdefault(self.kinds.get(label) or f"({label})", []).append(label)
-        return [
-            say(
-                "{}\xa0{}",
-                _PLURALS.get(kind, kind + "s").title(),
-                series([say("{}", Numeral(x)) for x in alike]),
-            )
-            if alike[1:]
-            else say("{}", Mention(alike[0]))
-            for kind, alike in kinds.items()
-        ]
-
-    def doubt(self, what: str) -> None:
-        if self.strict:
-            raise Failed(self.place, f"not proved: {what}\n    Correct the step, split it, or cite it.")
-        self.unproved += 1
-        self.caution(f"not proved: {what}")
-
     def finished(self, title: Words, symbols: dict[Name, str]) -> Document:
         for label, place in self.mentions:
             if label not in self.labels:
                 known = ", ".join(x for x in self.labels if x[0] != "_") or "none"
                 raise Failed(place, f"[@{label}] refers to no label. The labels are: {known}.")
-        glossary = tuple(
-            (say("{}", x), say("; also ").join([*dict.fromkeys(map(without_stop, meanings))]))
-            for x, meanings in (self.meanings | {x: [own] for x, own in self.notation.items()}).items()
-        )
-        for x in self.blocks:
-            if isinstance(x, Table) and not (x.rows or glossary):
-                raise Failed(self.labels[x.label], "no symbol has a meaning. Give `notation` a dict of them.")
-        blocks = [replace(x, rows=x.rows or glossary) if isinstance(x, Table) else x for x in self.blocks]
-        # A statement repeats the assumptions that it needs, but a bare display does not.
-        if self.standing != Domain() and (self.leans or any(map(_has_display, blocks))):
-            throughout = say("Throughout, {}.", conjunction(self.standing))
-            first = blocks.pop(0).parts if isinstance(blocks[0], Paragraph) else []  # type: ignore[union-attr]
-            after_prose = all(isinstance(part, Words) for part in first)
-            blocks.insert(0, Paragraph([*first, throughout] if after_prose else [throughout, *first]))
-        if account := self._account():
+        blocks = self._with_standing([*map(self._with_glossary, self.blocks)])
+        if account := self.account.words():
             blocks.append(Paragraph([account]))
         references = sorted(dict.fromkeys(self.references), key=_by_surname)
         return Document(title, tuple(blocks), tuple(references), symbols, tuple(self.cautions))
 
-    def _account(self) -> Words:
-        """The sentences that say what was cited and what was checked."""
-        trusted = self.mention(self.cited)
-        if self.derived:
-            trusted.append(say("the results cited in {}", series(self.mention(self.derived))))
-        clauses = [say("we take {} as given", series(trusted))] if trusted else []
-        if self.computed:
-            what = dict.fromkeys(x for things in self.computed.values() for x in things)
-            where = series(self.mention(self.computed))
-            clauses.append(say("computer algebra gave the {} in {}", series([*map(say, what)]), where))
-        if self.unproved:
-            count = "one step is" if self.unproved == 1 else f"{self.unproved} steps are"
-            clauses.append(say("{} not proved, as marked", count))
-        if self.checked:
-            clauses.append(
-                say("every {}step of algebra shown was checked by machine", "other " * bool(clauses))
-            )
-        tool = ", with symbounds." if self.checked else "."
-        return say(". ").join([*map(capitalized, clauses)]) + say(tool) if clauses else Words()
+    def _with_glossary(self, block: Block) -> Block:
+        """A table with no rows is the table of notation, which waits for the meanings that come after it."""
+        if not isinstance(block, Table) or block.rows:
+            return block
+        meanings = self.meanings | {x: (own,) for x, own in self.notation.items()}
+        if not meanings:
+            raise Failed(self.labels[block.label], "no symbol has a meaning. Give `notation` a dict of them.")
+        rows = (
+            (say("{}", x), say("; also ").join([*dict.fromkeys(map(without_stop, own))]))
+            for x, own in meanings.items()
+        )
+        return replace(block, rows=tuple(rows))
+
+    def _with_standing(self, blocks: list[Block]) -> list[Block]:
+        """With the standing assumptions. A statement repeats those that it needs; a display does not."""
+        if self.standing == Domain() or not (self.must_say_standing or any(map(_has_display, blocks))):
+            return blocks
+        throughout, (first, *rest) = say("Throughout, {}.", conjunction(self.standing)), blocks
+        if not isinstance(first, Paragraph):
+            return [Paragraph([throughout]), *blocks]
+        parts = [throughout, *first.parts] if _has_display(first) else [*first.parts, throughout]
+        return [Paragraph(parts), *rest]
 
 
 def _by_surname(citation: Words) -> str:

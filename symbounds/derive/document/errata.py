@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import reduce
-
+from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import INFINITY, ZERO, Formula, Order
+from symbounds.core.formula import INFINITY, ZERO, Order
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
-from symbounds.derive.document import chains
 from symbounds.derive.document.blocks import Display, Part, marked
-from symbounds.derive.document.chains import Setting
+from symbounds.derive.document.chains import displays
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.phrases import approaching, bearing_on, conjunction
+from symbounds.derive.document.phrases import approaching, naming, supposition
+from symbounds.derive.document.scope import bearing_on, variables_of
+from symbounds.derive.document.setting import Setting, read_claims
+from symbounds.derive.document.verdicts import verdict_on
 from symbounds.derive.rate import Rate, limit_of, rate_of
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
@@ -29,62 +29,54 @@ def refutation(draft: Draft, claim: object, given: Domain) -> list[Part]:
                 "this bound is a formula alone. Write the relation that fails, or give the true `rate`."
             )
         given, claim = claim.domain & given, claim.statement
-    claims, over = chains.read_statement(claim, draft.macros)
-    names = set().union(*((link.left + link.right).variables() for link in claims))
-    scope = Setting(given, over).inside(draft.scope).confined_to(names)
-    scope = replace(
-        scope,
-        domain=bearing_on({x for y in names for x in scope.expanded(y).variables()} | names, scope.domain),
-    )
-    verdicts = [scope.verdict(link) for link in claims]
+    claims, over = read_claims(claim, draft.macros)
+    scope = Setting(given, over).inside(draft.scope).confined_to(variables_of(claims))
+    verdicts = [verdict_on(link, scope) for link in claims]
+    if all(verdict.status == "proved" for verdict in verdicts):
+        raise BadInput(f"{text(claims[0])} is no erratum: it is proved. Check the claim and its hypotheses.")
     if (false := next((x for x in verdicts if x.status == "refuted"), None)) is None:
-        if all(verdict.status == "proved" for verdict in verdicts):
-            raise BadInput(
-                f"{text(claims[0])} is no erratum: it is proved. Check the claim and its hypotheses."
-            )
         raise Undecided(
             f"no counterexample to {text(claims[0])} was found. Narrow `assume` to where it fails."
         )
-    draft.checked += 1
-    hypotheses = scope.domain
-    where = say(" when {}", conjunction(hypotheses)) if hypotheses != Domain() else Words()
-    shown, fails = (
-        chains.displays(claims, "", Words()),
-        "is false" if isinstance(false.claim, Order) else "can fail",
-    )
-    return [say("The claim"), *shown, say(" {}{}.", fails, where), *false.details]
+    draft.account.checked += 1
+    fails = "is false" if isinstance(false.claim, Order) else "can fail"
+    verdict = say(" {}{}.", fails, naming(" when {}", scope.domain))
+    return [say("The claim"), *displays(claims, "", Words()), verdict, *false.details]
 
 
 def correction(draft: Draft, claim: object, given: Domain) -> list[Display]:
-    """What does hold, checked like any claim."""
-    claims, over = chains.read_statement(claim, draft.macros)
-    verdicts = [draft.check(link, Setting(given, over).inside(draft.scope)) for link in claims]
-    needed = reduce(Domain.__and__, (verdict.assumed for verdict in verdicts))
-    unproved = any(verdict.status != "proved" for verdict in verdicts)
-    return chains.displays(claims, "", marked(Setting(needed, over).words, unproved))
+    """What does hold, checked like any claim, and shown with its hypotheses."""
+    claims, over = read_claims(claim, draft.macros)
+    checked = draft.check(claims, Setting(given, over).inside(draft.scope))
+    hypotheses = draft.scope.bearing_on(variables_of(claims) | given.names()) & given & checked.needed
+    return displays(claims, "", marked(Setting(hypotheses, over).words, checked.status))
 
 
-def wrong_rate(draft: Draft, printed: object, true: object, given: Domain) -> list[Part]:
+def wrong_rate(draft: Draft, printed: object, true: object, given: Domain, label: str) -> list[Part]:
     """The printed formula, and its ratio to the true rate, which must tend to 0 or to infinity."""
-    if not isinstance(true, Rate) or (leading := true.formula("leading")) is None:
-        raise BadInput("`rate` must be a result of `symbounds.rate` that has a leading term.")
-    formula: Formula = (
-        printed.expression if isinstance(printed, Bound) else read_formula(printed, draft.macros)
-    )
-    limit, ratio = true.question.limit, formula / leading
-    known = (
-        true.question.domain.without(true.question.unknown) if true.question.unknown else true.question.domain
-    )
-    domain = settle([ratio], known & given, positive=True, unknown=limit[0])
-    end, size = limit_of(ratio, limit, domain), rate_of(ratio, limit, domain).formula("order")
-    if end not in (ZERO, INFINITY) or end is None or size is None:
+    with time_limit(draft.scope.seconds):
+        if not isinstance(true, Rate) or (leading := true.form("leading")) is None:
+            raise BadInput("`rate` must be a result of `symbounds.rate` that has a leading term.")
+        formula = printed.expression if isinstance(printed, Bound) else read_formula(printed, draft.macros)
+        question, ratio = true.question, formula / leading.formula
+        limit, known = question.limit, question.domain.where(*leading.conditions)
+        known = known.without(question.unknown) if question.unknown else known
+        domain = settle([ratio], known & given, positive=True, unknown=limit[0])
+        end, order = limit_of(ratio, limit, domain), rate_of(ratio, limit, domain).formula("order")
+    if end is None or end not in (ZERO, INFINITY) or order is None:
         raise BadInput(
-            f"{text(formula)} is no erratum: its ratio to {text(leading)} was not shown to tend to 0 or ∞."
+            f"{text(formula)} is no erratum: its ratio to {text(leading.formula)}"
+            " was not shown to tend to 0 or ∞."
         )
+    draft.account.kinds[label], draft.account.computed[label] = "erratum", ("asymptotics",)
     return [
+        supposition(bearing_on(ratio.variables(), domain.without(limit[0]))),
         say("As {}, the leading term is in fact", approaching(*limit)),
-        Display(leading),
+        Display(leading.formula),
         say(
-            "The ratio of the printed {} to this has the order of {}, and so tends to {}.", formula, size, end
+            "The ratio of the printed {} to this has the order of {}, and so tends to {}.",
+            formula,
+            order,
+            end,
         ),
     ]

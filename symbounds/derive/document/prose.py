@@ -7,23 +7,23 @@ anew, as formulas with signs between them. A pair that cannot be read stays text
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import accumulate
 
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula
+from symbounds.core.formula import Formula, Name
 from symbounds.core.steps import Piece, Words
 from symbounds.derive.document.blocks import Mention, Sign
 from symbounds.notation.alphabet import ACCENTS, SIGNS
 from symbounds.notation.macros import Macros, macro_table
-from symbounds.notation.read import read_formula, read_relation
+from symbounds.notation.read import read_formula, read_name, read_relation
 from symbounds.notation.source import scan, spelled
 
 LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9:._-]*")
 _MARKUP = re.compile(rf"\$(?![\s$])([^$]+)(?<!\s)\$(?![0-9])|\[@({LABEL.pattern})\]")
 
-_STOPS = ",;:."  # the parser passes over these at the end of a formula
+_STOPS = (",", ";", ":", ".")  # the parser passes over these at the end of a formula
 _OPENERS, _CLOSERS = ("(", "[", r"\{"), (")", "]", r"\}")
 _SIGNS = {s: s.lstrip("\\") for s in (*_OPENERS, *_CLOSERS, *_STOPS, *"=<>")}
 _SIGNS |= {command: sign for command, sign in SIGNS.items() if sign in "≤≥≠∈∉→↦∝∼≈≪≫⊂⊆⊃⊇∪∩∖…⇒⇔±≲≳≍∅"}
@@ -53,6 +53,7 @@ def read_prose(
 
 
 def _mathematics(source: str, macros: str | Macros) -> list[Piece]:
+    """One relation if it is one; or else formulas with signs between them, as in $x \\in (0, 1]$."""
     if "%" in source.replace(r"\%", ""):
         raise BadInput("a % in LaTeX would hide the rest.")
     if source[-1] not in _STOPS:
@@ -60,10 +61,12 @@ def _mathematics(source: str, macros: str | Macros) -> list[Piece]:
             return [read_relation(f"${source}$", macros)]
     tokens = macro_table(macros).expand(scan(source))
     texts = [token.text for token in tokens]
-    cuts = [n for n in range(len(texts), 0, -1) if n == len(texts) or {*texts[n - 1 : n + 1]} & {*_SIGNS}]
+    cuts = [len(texts)]  # where a formula may end, from right to left: at the end, or beside a sign
+    if len(texts) < _MOST_TOKENS:
+        cuts += [n for n in range(len(texts) - 1, 0, -1) if texts[n - 1] in _SIGNS or texts[n] in _SIGNS]
 
     def formula(start: int, stop: int) -> Formula | None:
-        if start < stop and texts[stop - 1] not in (*_STOPS,):
+        if start < stop and texts[stop - 1] not in _STOPS:
             with suppress(BadInput):
                 return read_formula(f"${spelled(tokens[start:stop])}$")
         return None
@@ -72,7 +75,7 @@ def _mathematics(source: str, macros: str | Macros) -> list[Piece]:
     start = 0
     while start < len(texts):
         # The longest formula that starts here. Brackets round the whole of it are kept, as signs.
-        stops = (stop for stop in cuts[: None if len(texts) < _MOST_TOKENS else 1] if stop > start)
+        stops = (stop for stop in cuts if stop > start)
         stop, found = next(((stop, f) for stop in stops if (f := formula(start, stop))), (start, None))
         if found and not (texts[start] in _OPENERS and formula(start + 1, stop - 1)):
             pieces.append(found)
@@ -85,19 +88,20 @@ def _mathematics(source: str, macros: str | Macros) -> list[Piece]:
     return pieces
 
 
-def read_symbol(tex: object, macros: str | Macros) -> str:
+def read_symbols(symbols: object, macros: Macros) -> dict[Name, str]:
+    if not isinstance(symbols, Mapping | None):
+        raise BadInput(r'give symbols as a dict, such as {"eps": r"\varepsilon"}.')
+    return {read_name(name, macros): _read_symbol(tex, macros) for name, tex in (symbols or {}).items()}
+
+
+def _read_symbol(tex: object, macros: str | Macros) -> str:
     """The author's LaTeX for a name, with its macros written out so that it needs no preamble."""
     if not isinstance(tex, str):
         raise BadInput(f"the LaTeX of a symbol must be text, not {type(tex).__name__}.")
     tokens = macro_table(macros).expand(scan(tex.strip().strip("$")))
     depths = list(accumulate((token.text == "{") - (token.text == "}") for token in tokens))
-    if (
-        not tokens
-        or depths[-1]
-        or min(depths) < 0
-        or not tex.isascii()
-        or re.search(r"(?<!\\)[%#&$]", tex.strip("$"))
-    ):
+    paired = bool(tokens) and depths[-1] == 0 and min(depths) >= 0
+    if not paired or not tex.isascii() or re.search(r"(?<!\\)[%#&$]", tex.strip("$")):
         raise BadInput(f"{tex!r} is not the LaTeX of one symbol. Write it in ASCII, with its braces paired.")
     # TeX drops the braces round a lone accented letter, and a second index would then be an error.
-    return "{}" * (tokens[0].text in ACCENTS and "_" in tex) + spelled(tokens)
+    return ("{}" if tokens[0].text in ACCENTS and "_" in tex else "") + spelled(tokens)

@@ -6,43 +6,20 @@ block ends, or until the document goes on without one; then the engine's own pro
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from types import TracebackType
 from typing import Literal
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Formula, Name
-from symbounds.core.steps import Words, say
-from symbounds.derive.document.blocks import Assertion, Paragraph, Part, marked
-from symbounds.derive.document.chains import Setting
+from symbounds.core.steps import say
+from symbounds.derive.document.blocks import NOT_PROVED, Assertion, Paragraph, Part
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.phrases import bearing_on, conjunction, told
-from symbounds.derive.document.scope import Claim
+from symbounds.derive.document.phrases import naming, narrated
+from symbounds.derive.document.request import Wording
+from symbounds.derive.document.scope import variables_of
 from symbounds.derive.document.sentences import series
-from symbounds.prove.domains import added
 from symbounds.prove.verdict import Verdict
-
-
-@dataclass
-class Wording:
-    """What a statement says, and on what authority. Claims that are "open" are still to be checked."""
-
-    body: list[Part]
-    setting: Setting
-    claims: tuple[Claim, ...] = ()
-    authority: Literal["open", "proved", "cited"] = "open"
-    proof: list[Part] = field(default_factory=list)
-    preamble: list[Part] = field(default_factory=list)  # of the proof, whoever writes it
-    computed: tuple[str, ...] = ()  # what it holds that no checker replays, such as asymptotics
-    cites: bool = False  # whether it rests on results that are stated nowhere else
-    prints_proof: bool = True
-    notes: list[Words] = field(default_factory=list)  # to follow it, if they have not been made yet
-    name: Words = field(default_factory=Words)
-    result: object = None  # for which it may be cited once it is closed, and so not in its own proof
-
-    def names(self) -> set[Name]:
-        return set().union(*(side.variables() for claim in self.claims for side in (claim.left, claim.right)))
 
 
 class Statement:
@@ -51,7 +28,7 @@ class Statement:
     def __init__(self, draft: Draft, assertion: Assertion, wording: Wording) -> None:
         self._draft, self._assertion, self._wording = draft, assertion, wording
         self._place, self._scope, self._blocks = draft.place, draft.scope, draft.blocks
-        self._inside = wording.setting.inside(draft.scope)
+        self._inside, self._renewed = wording.setting.inside(draft.scope), len(draft.renewed)
         self.state: Literal["stated", "proving", "closed"] = "stated"
 
     def __repr__(self) -> str:
@@ -67,8 +44,10 @@ class Statement:
             self._wording.authority = "open"
 
     def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
-        self._inside = self._draft.scope
-        self._draft.scope, self._draft.blocks = self._scope, self._blocks
+        draft = self._draft
+        for name in draft.renewed[self._renewed :]:  # a new meaning outlasts the proof
+            self._scope = self._scope.renewing(name)
+        self._inside, draft.scope, draft.blocks = draft.scope, self._scope, self._blocks
         if kind is None:
             self.close()
         self.state = "closed"
@@ -76,68 +55,70 @@ class Statement:
     def speaks_of(self, name: Name) -> bool:
         """If so, its proof is not free to choose a value for that name."""
         spoken = {
-            x.text
-            for claim in self._wording.claims
-            for x in self._inside.expanded(claim.left + claim.right).variables()
+            x.text for y in variables_of(self._wording.claims) for x in self._inside.expanded(y).variables()
         }
         return name.text in spoken or self._draft.scope.speaks_of(name)
 
     def close(self) -> None:
+        """Check what is still open, give the statement its proof, and add it to the document."""
         draft, assertion, wording = self._draft, self._assertion, self._wording
-        self.state, needed, proof = "closed", Domain(), wording.proof
+        self.state = "closed"
         with draft.at(self._place):
-            if wording.authority == "open":
-                verdicts = [draft.check(claim, self._inside) for claim in wording.claims]
-                for verdict in verdicts:
-                    needed &= verdict.assumed
-                unsaid = added(draft.standing, bearing_on(wording.names(), self._inside.domain))
-                draft.leans |= bool(self._inside.facts) and unsaid != Domain()
-                if needed != Domain():
-                    assertion.body.parts.append(say("This assumes that {}.", conjunction(needed)))
-                if any(verdict.status != "proved" for verdict in verdicts):
-                    assertion.body.parts.append(marked(Words(), True))
-                else:
-                    proof = [*proof, *(part for verdict in verdicts for part in self._argument(verdict))]
-            self._account()
-            if not assertion.proof and proof and wording.prints_proof:
-                assertion.proof.append(Paragraph([*wording.preamble, *proof]))
-            elif proof and self._stops_short():
-                assertion.proof.append(Paragraph(proof))
+            needed = self._check() if wording.authority == "open" else Domain()
+            self._record()
+            if not assertion.proof and wording.proof and wording.prints_proof:
+                assertion.proof.append(Paragraph([*wording.preamble, *wording.proof]))
+            elif wording.proof and self._stops_short():
+                assertion.proof.append(Paragraph(wording.proof))
             draft.scope = wording.setting.learned(self._scope, wording.claims, needed, assertion.label)
-            if wording.authority == "cited":
-                wording.setting.inside(draft.scope).require_consistent()
+            if wording.authority == "cited" and wording.claims:
+                cited = Domain(tuple(claim.left <= claim.right for claim in wording.claims))
+                wording.setting.inside(draft.scope).require_consistent(cited)
         draft.blocks.append(assertion)
-        if notes := [note for note in wording.notes if note not in draft.notes]:
-            draft.notes += notes
-            draft.write(*notes, apart=True)
+        draft.write(*(note for note in wording.notes if note not in draft.notes), apart=True)
+        draft.notes.update(wording.notes)
+
+    def _check(self) -> Domain:
+        """Check the claims and take up their arguments. Returns what they need in order to be defined."""
+        checked, body = self._draft.check(self._wording.claims, self._inside), self._assertion.body.parts
+        if checked.needed != Domain():
+            body.append(naming("This assumes that {}.", checked.needed))
+        if checked.status == "proved":
+            self._wording.proof += [part for verdict in checked.verdicts for part in self._argument(verdict)]
+        else:
+            body.append(NOT_PROVED)
+        return checked.needed
 
     def _stops_short(self) -> bool:
         """Whether the author's block shows some relations, but none that reaches a side of the claim."""
 
-        def gist(side: Formula) -> object:
+        def head(side: Formula) -> object:
             return side.text if isinstance(side, Name) else side  # an induction shows a_{t+1}, for a_t
 
         shown = [r for fact in self._inside.facts[len(self._scope.facts) :] for r in fact.relations]
         reached, wanted = (
-            {gist(self._inside.expanded(side)) for r in relations for side in (r.left, r.right)}
+            {head(self._inside.expanded(side)) for r in relations for side in (r.left, r.right)}
             for relations in (shown, self._wording.claims)
         )
         return bool(reached and wanted) and reached.isdisjoint(wanted)
 
-    def _account(self) -> None:
-        draft, wording, label = self._draft, self._wording, self._assertion.label
+    def _record(self) -> None:
+        account, wording, label = self._draft.account, self._wording, self._assertion.label
         if wording.result is not None:
-            draft.stated.setdefault(wording.result, label)
-        draft.kinds[label] = self._assertion.kind
-        draft.checked += wording.authority == "proved" and bool(wording.claims or not wording.computed)
-        draft.cited += [label] * (wording.authority == "cited")
-        draft.derived += [label] * wording.cites
+            self._draft.stated.setdefault(wording.result, label)
+        account.kinds[label] = self._assertion.kind
+        if wording.authority == "proved" and (wording.claims or not wording.computed):
+            account.checked += 1
+        if wording.authority == "cited":
+            account.cited.append(label)
+        if wording.cites:
+            account.citing.append(label)
         if wording.computed:
-            draft.computed[label] = wording.computed
+            account.computed[label] = wording.computed
 
     def _argument(self, verdict: Verdict) -> list[Part]:
-        sources = self._draft.mention(self._inside.sources(verdict))
-        steps = told(verdict.proof.steps) if verdict.proof else []
+        sources = self._draft.account.mentions(self._inside.sources(verdict))
+        steps = narrated(verdict.proof.steps) if verdict.proof else []
         if sources and not (verdict.proof and any(inferences for _, inferences in verdict.proof.parts)):
             return [say("This follows from {}.", series(sources))]
         using = [say("We may use {}.", series(sources))] if sources else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, SymboundsError, Undecided
@@ -12,20 +13,22 @@ from symbounds.core.steps import Form, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.composition.substitution import require_fixed_in_advance
 from symbounds.derive.document.blocks import Display, Part
-from symbounds.derive.document.bounds import (
+from symbounds.derive.document.citing import (
     bound_of,
     cited_as,
     described,
     existence,
     explained,
+    introduce,
     label_of,
     setting_of,
+    stated_bound,
 )
-from symbounds.derive.document.chains import Setting
 from symbounds.derive.document.draft import Draft
-from symbounds.derive.document.phrases import approaching, asymptotically, conjunction, shortened, told
-from symbounds.derive.document.results import Request
-from symbounds.derive.document.statement import Wording
+from symbounds.derive.document.phrases import approaching, asymptotically, conjunction, narrated, shortened
+from symbounds.derive.document.request import Request, Wording, sentence
+from symbounds.derive.document.sentences import joined
+from symbounds.derive.document.setting import Setting
 from symbounds.derive.invert import Inversion
 from symbounds.derive.tune import TunedInversion
 from symbounds.notation.read import read_formula
@@ -59,68 +62,91 @@ def form_of(size: Inversion, name: object, draft: Draft) -> Form:
 
 def worded(size: Inversion, asked: Request) -> Wording:
     draft, bound, claim = asked.draft, bound_of(size), size.relation
+    if bound:
+        introduce(draft, bound)
     wanted = asked.forms or [next((name for name in SIZES if size.form(name)), "simple")]
     forms = {name: form_of(size, name, draft) for name in wanted}
-    sizes = {name: form for name, form in forms.items() if name not in ASYMPTOTICS}
-    own = [name for name in sizes if name not in SIZES]
-    if own and len(forms) > 1:
+    if len(forms) > 1 and any(name not in SIZES + ASYMPTOTICS for name in forms):
         raise BadInput("a formula of your own needs a statement of its own. Give it as `form`.")
+    beyond = {name: _beyond(size, name, form) for name, form in forms.items() if name not in ASYMPTOTICS}
     conditions = [relation for form in forms.values() for relation in form.conditions]
     domain = asked.hypotheses(claim.variables(), size.setting.where(*conditions))
-    beyond = [_beyond(size, name, form) for name, form in sizes.items()]
     on_unknown = [relation for relation in domain.relations if size.unknown in relation.variables()]
-    if asked.recalls(size):
-        met, conditions = [], [*conditions, *_essential(on_unknown * bool(sizes), domain)]
-    else:
-        met = [relation for relation in on_unknown if _meets(size, domain, beyond, relation, draft)]
+    met: list[Relation] = []  # the hypotheses on the unknown that need not be stated
+    if beyond and asked.recalls(size):
+        conditions += _essential(on_unknown, domain)
+    elif beyond:
+        met = _met(
+            on_unknown, size, domain, [relation.map(draft.scope.expanded) for relation in beyond.values()]
+        )
+
     stated = replace(domain, relations=tuple(r for r in domain.relations if r not in met))
-    tuned = size if isinstance(size, TunedInversion) else None
-    stated = stated.without(tuned.parameter) if tuned else stated
-
-    exists = Words()
-    if bound and (bound.quantity or _in_words(bound, asked)):  # the conclusion is then more than algebra
-        exists, stated = existence(bound, stated)
-        if tuned and tuned.chosen:
-            require_fixed_in_advance(bound, tuned.parameter, tuned.chosen.equation.right)
-
-    body = asked.opening(stated, exists, *setting_of(draft, bound), of=size, needing=conditions)
-    _add_sizes(body, size, dict(zip(sizes, beyond, strict=True)), asked)
-    for name, form in forms.items():
-        body += [asked.sentence(body, _asymptotics(size, name, form))] if name in ASYMPTOTICS else []
-    setting = Setting(domain.where(*beyond[:1]))
+    body = _opening(size, stated, conditions, asked)
+    _add_sizes(body, size, beyond, asked)
+    for name in filter(ASYMPTOTICS.__contains__, forms):
+        body.append(sentence(body, _asymptotics(size, name, forms[name])))
     unseen = bound.meanings.keys() - claim.variables() if bound and _in_words(bound, asked) else set()
-    wording = Wording([*body, explained(draft, bound, unseen)], setting, (claim,) * bool(sizes), "proved")
-    wording.computed = tuple(_UNCHECKED[name] for name in _UNCHECKED if name in forms)
-    wording.proof = told(step for form in forms.values() for step in form.steps)
-    for formula in own:  # if the engine's own arguments do not reach it, it is checked like any claim
-        wording.authority = "open"
-        with suppress(SymboundsError):
-            found = size.suffices(draft.scope.expanded(forms[formula].formula))
-            wording.authority, wording.proof = "proved", told(found.steps)
-    if tuned and sizes and (choice := tuned.chosen):
-        wording.proof[:0] = [say("At {}, the inequality reads", choice.equation), Display(choice.relation)]
-        wording.body += [say("No other {} does better.", tuned.parameter)] * tuned.is_best
+    body.append(explained(draft, bound, unseen))
+
+    setting = Setting(domain.where(*islice(beyond.values(), 1)))
+    computed = tuple(what for name, what in _UNCHECKED.items() if name in forms)
+    wording = Wording(body, setting, (claim,) if beyond else (), "proved", computed=computed)
+    _add_proof(wording, size, forms, draft)
     if bound and not asked.recalls(size):
-        source = cited_as(draft, bound) if label_of(draft, bound) else say("the bound")
-        if not label_of(draft, bound):
-            wording.name, wording.cites = say("from {}", bound.source) if bound.source else Words(), True
-        if needed := tuple(r for r in met if r in bound.domain.relations and len(r.names()) > 1):
-            satisfied = say("Any such {} satisfies {}", size.unknown, conjunction(Domain(needed)))
-            wording.preamble = [say("{}, as {} requires.", satisfied, source)]
+        _add_source(wording, size, bound, met, draft)
     return wording
 
 
+def _opening(size: Inversion, stated: Domain, conditions: list[Relation], asked: Request) -> list[Part]:
+    """The sentences before the first "If". A tuned parameter is chosen later, so it is left out here."""
+    bound, exists = bound_of(size), Words()
+    if isinstance(size, TunedInversion):
+        stated = stated.without(size.parameter)
+    if bound and (bound.quantity or _in_words(bound, asked)):  # the conclusion is then more than algebra
+        exists, stated = existence(bound, stated)
+        if isinstance(size, TunedInversion) and size.chosen:
+            require_fixed_in_advance(bound, size.parameter, size.chosen.equation.right)
+    return asked.opening(stated, exists, *setting_of(asked.draft, bound), of=size, needing=conditions)
+
+
+def _add_proof(wording: Wording, size: Inversion, forms: dict[object, Form], draft: Draft) -> None:
+    """If the engine's arguments do not reach the author's own formula, that is checked as a claim."""
+    wording.proof = narrated(step for form in forms.values() for step in form.steps)
+    for own in (form for name, form in forms.items() if name not in SIZES + ASYMPTOTICS):
+        wording.authority = "open"
+        with suppress(SymboundsError):
+            wording.proof = narrated(size.suffices(draft.scope.expanded(own.formula)).steps)
+            wording.authority = "proved"
+    if isinstance(size, TunedInversion) and wording.claims and (choice := size.chosen):
+        wording.proof[:0] = [say("At {}, the inequality reads", choice.equation), Display(choice.relation)]
+        if size.is_best:
+            wording.body.append(say("No other {} does better.", size.parameter))
+
+
+def _add_source(wording: Wording, size: Inversion, bound: Bound, met: list[Relation], draft: Draft) -> None:
+    """Name the bound that was inverted, and open the proof with its hypotheses that the size meets."""
+    is_stated = label_of(draft, bound) is not None
+    if not is_stated:
+        wording.name, wording.cites = say("from {}", bound.source) if bound.source else Words(), True
+    if needed := tuple(r for r in met if r in bound.domain.relations and len(r.names()) > 1):
+        source = cited_as(draft, bound) if is_stated else say("the bound")
+        satisfied = conjunction(Domain(needed))
+        wording.preamble = [say("Any such {} satisfies {}, as {} requires.", size.unknown, satisfied, source)]
+
+
 def _beyond(size: Inversion, name: object, form: Form) -> Relation:
-    """A strict inequality fails at its exact root."""
+    """That the unknown is past this form. A strict inequality fails at its exact root."""
     if name == "exact" and size.relation.op in ("<", ">"):
         return size.unknown > form.formula if size.direction == ">=" else size.unknown < form.formula
     return Relation(size.unknown, size.direction, form.formula)
 
 
-def _meets(size: Inversion, domain: Domain, beyond: list[Relation], needed: Relation, draft: Draft) -> bool:
-    """Whether a hypothesis on the unknown need not be stated, since each of these sizes meets it."""
+def _met(
+    hypotheses: list[Relation], size: Inversion, domain: Domain, beyond: list[Relation]
+) -> list[Relation]:
+    """The hypotheses on the unknown that follow from each of these sizes."""
     free = domain.without(size.unknown) & Domain(integers=domain.integers & {size.unknown})
-    return bool(beyond) and all(prove(needed, free.where(b.map(draft.scope.expanded))) for b in beyond)
+    return [needed for needed in hypotheses if all(prove(needed, free.where(past)) for past in beyond)]
 
 
 def _essential(relations: list[Relation], domain: Domain) -> list[Relation]:
@@ -134,21 +160,22 @@ def _essential(relations: list[Relation], domain: Domain) -> list[Relation]:
 
 
 def _add_sizes(body: list[Part], size: Inversion, beyond: dict[object, Relation], asked: Request) -> None:
+    """The first size is stated as "If ..., then ...", and each later one in a sentence of its own."""
     taken = size.domain.names() | size.relation.variables() | asked.draft.names()
     short, where = shortened([relation.right for relation in beyond.values()], taken)
     for n, ((name, relation), formula) in enumerate(zip(beyond.items(), short, strict=True)):
-        display = Display(replace(relation, right=formula), asked.draft.label())
+        display = asked.numbered(replace(relation, right=formula))
         asked.draft.sizes.setdefault(size, {}).setdefault(name, display.label)
-        clauses = [*where[n], *_lambert(relation)]
-        clause = say("where {}", say(", and ").join(clauses)) if clauses else Words()
+        clauses = joined(", and ", where[n], *_lambert(relation))
+        clause = clauses and say("where {}", clauses)
         if n or asked.recalls(size):
             lead = say("the exact threshold is given by" if name == "exact" else "it is enough that")
             lead = lead if n else _choice(size) + lead
-            body += [asked.sentence(body, lead), display, clause and clause + say(".")]
+            body += [sentence(body, lead), display, clause and clause + say(".")]
         else:
             goal = say(", {}" if _choice(size) else " {}", _choice(size) + _goal(size, asked))
-            then = say("{}then{}{}", clause and clause + say(", "), goal, asked.gloss)
-            body += [say("If"), display, then, say("This is the exact threshold." * (name == "exact"))]
+            then = say("{}then{}{}", clause and clause + say(", "), goal, asked.ending)
+            body += [say("If"), display, then, say("This is the exact threshold." if name == "exact" else "")]
 
 
 def _choice(size: Inversion) -> Words:
@@ -162,14 +189,15 @@ def _in_words(bound: Bound, asked: Request) -> bool:
 
 
 def _goal(size: Inversion, asked: Request) -> Words:
+    """What follows from the size, in the bound's own terms if it has any."""
     claim, bound = size.relation, bound_of(size)
     if bound and _in_words(bound, asked):
         return say("{} is at most {}", described(bound), claim.right)
     if bound and bound.quantity is not None:
         chance = say("with probability at least {}, ", 1 - bound.failure) if bound.failure else Words()
         return chance + say("{}", replace(claim, left=bound.quantity))
-    if bound and label_of(asked.draft, bound) and claim.op == "<=":
-        return say("the bound of {} is at most {}", cited_as(asked.draft, bound), claim.right)
+    if (subject := stated_bound(asked.draft, size)) and claim.op == "<=":
+        return say("{} is at most {}", subject, claim.right)
     return say("{}", claim)
 
 
