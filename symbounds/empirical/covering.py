@@ -46,7 +46,9 @@ class Group(NamedTuple):
     centre: Centre
 
 
-Placement: TypeAlias = tuple[tuple[Group, ...], int]  # the groups, and the functions still to place
+class Placement(NamedTuple):
+    groups: tuple[Group, ...]
+    rest: int  # the functions still to place
 
 
 def covering_number(table: Table, eps: Fraction, norm: Norm, steps: int) -> tuple[int, int, Cover]:
@@ -59,13 +61,16 @@ def covering_number(table: Table, eps: Fraction, norm: Norm, steps: int) -> tupl
 
 
 class _Search:
-    """Distances are in the table's units, and L1 is a sum here, not a mean."""
+    """Distances are in the table's units, and L1 is a sum here, not a mean.
+
+    The numbers given to `spend` estimate the work of each operation, in steps.
+    """
 
     def __init__(self, table: Table, radius: Fraction, norm: Norm, budget: Budget) -> None:
         self.rows, self.radius, self.norm, self.budget = table.rows, radius, norm, budget
         small = max(abs(x) for row in table.rows for x in row) * table.points < 2**61
         self.array = np.array(table.rows, dtype=np.int64 if small else object)
-        self.everything = (1 << len(table.rows)) - 1
+        self.everything = table.everything
         self.lower, self.centres = 1, [Centre(row) for row in table.rows]
         self.near: list[int] = []
         self.fitted: dict[int, Centre | None] = {}
@@ -85,7 +90,7 @@ class _Search:
                 packing.append(i)
                 rest &= ~self.near[i]
         self.lower = max(self.lower, len(packing))
-        start = tuple(map(self.alone, packing)), self.everything - sum(1 << i for i in packing)
+        start = Placement(tuple(map(self.alone, packing)), self.everything - sum(1 << i for i in packing))
         for groups, rest in depth_first(start, self.placements):
             if not rest and len(groups) < len(self.centres):
                 self.centres = [group.centre for group in groups]
@@ -124,16 +129,16 @@ class _Search:
         if not rest:
             return
         self.budget.spend((20 + 4 * len(groups)) * (1 + len(self.rows) // 2000))
-        once = twice = thrice = 0
+        once = twice = thrice = 0  # the functions that are near at least so many groups
         for group in groups:
             once, twice, thrice = once | group.near, twice | once & group.near, thrice | twice & group.near
         i = next(members(rest & ~once or rest & ~twice or rest & ~thrice or rest))
         for k, group in enumerate(groups):
             if len(groups) < len(self.centres) and group.near >> i & 1 and (centre := self.admit(group, i)):
                 larger = Group(group.functions | 1 << i, group.near & self.near[i], centre)
-                yield (*groups[:k], larger, *groups[k + 1 :]), rest ^ 1 << i
+                yield Placement((*groups[:k], larger, *groups[k + 1 :]), rest ^ (1 << i))
         if len(groups) + 1 < len(self.centres):
-            yield (*groups, self.alone(i)), rest ^ 1 << i
+            yield Placement((*groups, self.alone(i)), rest ^ (1 << i))
 
     def admit(self, group: Group, i: int) -> Centre | None:
         """A centre for the group together with function i."""

@@ -25,32 +25,45 @@ from symbounds.core.deadline import tick
 from symbounds.empirical.search import Budget, Spent, bits, depth_first, members
 from symbounds.empirical.table import Table
 
-# From the sorted values at a point and a margin, a rule gives each level that matters, and i, j, k:
-# values[i:j] are labelled 0, and values[:i] and values[k:] are labelled 1.
-Levels: TypeAlias = Iterator[tuple[int, int, int, int]]
-Rule: TypeAlias = Callable[[list[int], int], Levels]
+_STEPS_PER_CUT = 40  # of the budget, for each cut that is built
+_FUNCTIONS_PER_STEP = 500  # in the sets that one step intersects
 
 
-def pseudo(values: list[int], gamma: int) -> Levels:
+class Level(NamedTuple):
+    """Of the sorted values at a point, those in [start:stop] get the label 0.
+
+    Those in [:start] and [resume:] get 1, and the rest are within the margin and get none.
+    """
+
+    height: int
+    start: int
+    stop: int
+    resume: int
+
+
+Rule: TypeAlias = Callable[[list[int], int], Iterator[Level]]  # from sorted values and a margin
+
+
+def pseudo(values: list[int], _margin: int) -> Iterator[Level]:
     """1 means f >= r, and 0 means f < r."""
     for k in range(1, len(values)):
-        yield values[k], 0, k, k
+        yield Level(values[k], 0, k, k)
 
 
-def fat(values: list[int], gamma: int) -> Levels:
+def fat(values: list[int], gamma: int) -> Iterator[Level]:
     """1 means f >= r + gamma, and 0 means f <= r - gamma. Lowering r until a 0 is tight loses nothing."""
     for j, value in enumerate(values, 1):
         if (k := bisect_left(values, value + 2 * gamma)) < len(values):
-            yield value + gamma, 0, j, k
+            yield Level(value + gamma, 0, j, k)
 
 
-def band(values: list[int], gamma: int) -> Levels:
+def band(values: list[int], gamma: int) -> Iterator[Level]:
     """1 means |f - y| >= gamma. The labels change only where y is gamma from a value."""
     edges = sorted({value + side for value in values for side in (-gamma, gamma)})
     for y in sorted([*edges, *((low + high) // 2 for low, high in pairwise(edges))]):
         i, j = bisect_right(values, y - gamma), bisect_left(values, y + gamma)
         if 0 < j - i < len(values):
-            yield y, i, j, j
+            yield Level(y, i, j, j)
 
 
 class Cut(NamedTuple):
@@ -60,7 +73,10 @@ class Cut(NamedTuple):
     ones: int
 
 
-Branch: TypeAlias = tuple[list[int], list[int], list[Cut]]  # points chosen, their cells, cuts to try
+class Branch(NamedTuple):
+    chosen: list[int]  # points
+    cells: list[int]
+    cuts: list[Cut]  # still to try
 
 
 @dataclass(frozen=True)
@@ -81,32 +97,36 @@ class Traces:
 
 
 def dimension(table: Table, rule: Rule, gamma: Fraction, steps: int) -> tuple[int, int, Shattered]:
-    """Lower and upper bounds on the most cuts that are shattered, and a witness to the lower."""
-    cuts, complete = _cuts(table, rule, gamma, most=max(1, steps // (40 * _weight(table) * table.points)))
-    everything = (1 << len(table.rows)) - 1
+    """Lower and upper bounds on the most cuts that are shattered, and a witness to the lower.
+
+    Three quarters of the steps go to raising the lower bound, and the rest to lowering the upper.
+    """
+    cuts, complete = _cuts(
+        table, rule, gamma, most=max(1, steps // (_STEPS_PER_CUT * _cost(table) * table.points))
+    )
     points = len({cut.point for cut in cuts}) if complete else table.points
     at_a_point = 2 if rule is band else 1  # three intervals never part a line into eight patterns
     upper = min(len(table.rows).bit_length() - 1, at_a_point * points)
     best: list[Cut] = []
     with suppress(Spent):
-        budget = Budget(steps * 3 // 4 // _weight(table))
-        while len(best) < upper and (found := _shatter([everything], cuts, len(best) + 1, budget)):
+        budget = Budget(steps * 3 // 4 // _cost(table))
+        while len(best) < upper and (found := _shatter([table.everything], cuts, len(best) + 1, budget)):
             best = found
         if complete:
             upper = len(best)
     with suppress(Spent):  # large sizes are the quickest to rule out
-        budget = Budget(steps // 4 // _weight(table))
+        budget = Budget(steps // 4 // _cost(table))
         while complete and len(best) < upper:
-            if found := _shatter([everything], cuts, upper, budget):
+            if found := _shatter([table.everything], cuts, upper, budget):
                 best = found
             else:
                 upper -= 1
     return len(best), upper, _shattered(table, sorted(best))
 
 
-def _weight(table: Table) -> int:
+def _cost(table: Table) -> int:
     """The steps that one intersection costs."""
-    return 1 + len(table.rows) // 500
+    return 1 + len(table.rows) // _FUNCTIONS_PER_STEP
 
 
 def _cuts(table: Table, rule: Rule, gamma: Fraction, most: int) -> tuple[list[Cut], bool]:
@@ -122,9 +142,9 @@ def _cuts(table: Table, rule: Rule, gamma: Fraction, most: int) -> tuple[list[Cu
         levels = list(rule([value * fine for value in rank], int(margin * fine)))
         stride = max(1, -(-len(levels) // most))
         complete &= stride == 1
-        for level, i, j, k in levels[stride // 2 :: stride]:
-            zeros, ones = bits((i <= ranks) & (ranks < j)), bits((ranks < i) | (k <= ranks))
-            cuts.setdefault((zeros, ones), Cut(point, level * table.unit / fine, zeros, ones))
+        for height, start, stop, resume in levels[stride // 2 :: stride]:
+            zeros, ones = bits((start <= ranks) & (ranks < stop)), bits((ranks < start) | (resume <= ranks))
+            cuts.setdefault((zeros, ones), Cut(point, height * table.unit / fine, zeros, ones))
     return list(cuts.values()), complete
 
 
@@ -155,7 +175,7 @@ def _shatter(cells: list[int], cuts: list[Cut], size: int, budget: Budget) -> li
 
 
 def _shattered(table: Table, cuts: list[Cut]) -> Shattered:
-    cells: dict[tuple[int, ...], int] = {(): (1 << len(table.rows)) - 1}
+    cells: dict[tuple[int, ...], int] = {(): table.everything}
     for cut in cuts:
         sides = (cut.zeros, cut.ones)
         cells = {(*pattern, b): cell & sides[b] for pattern, cell in cells.items() for b in (0, 1)}
@@ -173,21 +193,22 @@ def growth(table: Table, m: int, steps: int) -> tuple[int, int, Traces]:
     _, d, _ = dimension(table, pseudo, Fraction(0), steps // 4)
     upper = min(len(table.rows), sum(comb(m, i) for i in range(d + 1)))
     cuts, _ = _cuts(table, pseudo, Fraction(0), most=1)
-    budget = Budget(steps * 3 // 4 // _weight(table))
+    budget = Budget(steps * 3 // 4 // _cost(table))
     most, best = 1, list[int]()
 
-    def branches(chosen: list[int], cells: list[int], cuts: list[Cut]) -> Iterator[Branch]:
+    def branches(branch: Branch) -> Iterator[Branch]:
+        chosen, cells, cuts = branch
         budget.spend(10 + len(cells) * (len(cuts) + 1))
         reach = sum(min(cell.bit_count(), 1 << min(m - len(chosen), len(cuts))) for cell in cells)
         gains = {cut: len(_split(cells, cut)) - len(cells) for cut in cuts} if reach > most else {}
         useful = sorted(filter(gains.__getitem__, gains), key=gains.__getitem__, reverse=True)
         for i, cut in enumerate(useful[:1] if len(chosen) == m - 1 else useful):
             if reach > most:
-                yield [*chosen, cut.point], _split(cells, cut), useful[i + 1 :]
+                yield Branch([*chosen, cut.point], _split(cells, cut), useful[i + 1 :])
 
-    root: Branch = [], [(1 << len(table.rows)) - 1], cuts
+    root = Branch([], [table.everything], cuts)
     with suppress(Spent):
-        for chosen, cells, _ in depth_first(root, lambda branch: branches(*branch)):
+        for chosen, cells, _ in depth_first(root, branches):
             if len(cells) > most:
                 most, best = len(cells), chosen
             if most == upper:

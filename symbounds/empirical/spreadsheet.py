@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from symbounds.core.errors import BadInput, TooLarge
 from symbounds.core.limits import FILE_BYTES
-from symbounds.empirical.table import spelled
+from symbounds.empirical.table import number_in
 
 _MISSING = re.compile(r"|[+-]?(nan|inf)|n/?a|null|none|[-?]|#.*", re.IGNORECASE)
 _CORNER = re.compile(r"|id|(name|label|function|point)s?|hypothes[ie]s", re.IGNORECASE)
@@ -38,7 +38,7 @@ def read_csv(
             contents = file.read(FILE_BYTES + 1)
         if len(contents) > FILE_BYTES:
             raise TooLarge(f"it has more than {FILE_BYTES:,} bytes. Keep fewer functions or points.")
-        lines = _lines(contents)
+        lines = _lines(contents, decimal)
         return _numbers(_without_labels(_without_header(lines, header), labels), decimal)
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}. Give the path of a CSV file.") from None
@@ -48,11 +48,15 @@ def read_csv(
         raise type(error)(f"cannot read {path}: {error}") from None
 
 
-def _lines(text: str) -> list[Line]:
-    """The lines that hold something, split at the separator that the last of them uses."""
+def _lines(text: str, decimal: str | None) -> list[Line]:
+    """The lines that hold something, split at the separator that the last of them uses.
+
+    A comma that is said to be the decimal mark separates values only in a file that quotes them.
+    """
     text = re.sub(r"(?m)^(#(?![,;\t]|[A-Z/0]+[!?]|N/A).*|sep=.|```.*)$", "", text)
     last = re.sub(r'"[^"]*"', "x", text.strip().rpartition("\n")[2])
-    separator = next((mark for mark in ";\t|, " if mark in last), ",")
+    marks = ";\t| " if decimal == "," and '"' not in text else ",;\t| "
+    separator = next((mark for mark in ";\t|, " if mark in last and mark in marks), marks[0])
     reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     lines = [Line(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     return [line for line in lines if any(line.cells)]
@@ -60,14 +64,14 @@ def _lines(text: str) -> list[Line]:
 
 def _is_name(cell: str) -> bool:
     """Whether a cell is a word, and neither a number, a gap nor a mistyped number."""
-    return spelled(cell) is None and not _MISSING.fullmatch(cell) and not re.match(r"[-+−.,]*\d", cell)
+    return number_in(cell) is None and not _MISSING.fullmatch(cell) and not re.match(r"[-+−.,]*\d", cell)
 
 
 def _is_heading(line: Line) -> bool:
     return all(map(_is_name, filter(None, line.cells)))
 
 
-def _counts(cells: list[str]) -> bool:
+def _is_numbering(cells: list[str]) -> bool:
     """Whether the cells run 0, 1, 2, ... or 1, 2, 3, ..."""
     return len(cells) > 2 and any(cells == [str(i + start) for i in range(len(cells))] for start in (0, 1))
 
@@ -86,7 +90,11 @@ def _without_header(lines: list[Line], header: bool | None) -> list[Line]:
     _, *rows = zip(*columns, strict=True)
     body = [Line(line.number, list(row)) for line, row in zip(body, rows, strict=True)]
     number, cells = body[0]
-    if header is None and not names and (_CORNER.fullmatch(cells[0]) or _counts(cells) or _counts(cells[1:])):
+    if (
+        header is None
+        and not names
+        and (_CORNER.fullmatch(cells[0]) or _is_numbering(cells) or _is_numbering(cells[1:]))
+    ):
         raise BadInput(
             f"line {number} ({', '.join(cells[:4])}) may name the points or be a function. "
             "Pass header=True to set it aside, or header=False to keep it."
@@ -96,12 +104,14 @@ def _without_header(lines: list[Line], header: bool | None) -> list[Line]:
 
 def _without_labels(lines: list[Line], labels: bool | None) -> list[Line]:
     column = [line.cells[0] for line in lines]
-    if labels is None and _counts(column):
+    if labels is None and _is_numbering(column):
         raise BadInput(
             f"from line {lines[0].number}, the first column ({', '.join(column[:3])}) may number the "
             "functions or be a point. Pass labels=True to set it aside, or labels=False to keep it."
         )
-    if not (all(map(_is_name, filter(None, column))) and any(column) if labels is None else labels):
+    if labels is None:
+        labels = any(column) and all(map(_is_name, filter(None, column)))
+    if not labels:
         return lines
     if _SUMMARY.fullmatch(column[-1]):
         raise BadInput(f"line {lines[-1].number} ({column[-1]}) may sum up the others. Delete or rename it.")
@@ -134,7 +144,7 @@ def _numbers(lines: list[Line], decimal: str | None) -> list[list[Fraction]]:
     marks = str.maketrans(",.", ".,") if mark == "," else {}
 
     def number(line: Line, cell: str) -> Fraction:
-        if (value := spelled(cell.translate(marks))) is not None:
+        if (value := number_in(cell.translate(marks))) is not None:
             return value
         if not cell:
             raise BadInput(

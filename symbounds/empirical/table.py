@@ -19,11 +19,13 @@ import numpy as np
 from symbounds.core.errors import BadInput, TooLarge
 from symbounds.core.limits import TABLE_BITS, TABLE_VALUES
 
-_NUMBER = re.compile(r"[+-]?(\d{1,400}/(?!0+$)\d{1,400}|(\d{1,400}\.?\d{0,400}|\.\d{1,400})(e[+-]?\d{1,3})?)")
+_NUMBER = re.compile(
+    r"[+-]?(\d{1,400}/(?!0+$)\d{1,400}|(\d{1,400}\.?\d{0,400}|\.\d{1,400})(e[+-]?\d{1,3})?)", re.ASCII
+)
 
 
 @lru_cache(maxsize=4096)
-def spelled(text: str) -> Fraction | None:
+def number_in(text: str) -> Fraction | None:
     """The number that a text spells: 0.25, 1/4, 2.5e-1, 25%, TRUE or FALSE."""
     text = re.sub(r"\s*([/%])\s*", r"\1", " ".join(text.split())).lower().replace("−", "-")
     if text in ("true", "false"):
@@ -35,11 +37,9 @@ def spelled(text: str) -> Fraction | None:
 
 def exact(value: object) -> Fraction | None:
     """A number as it prints: the float 0.1 is 1/10."""
-    return (
-        Fraction(int(value.numerator), int(value.denominator))
-        if isinstance(value, Rational)
-        else spelled(str(value))
-    )
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    return number_in(str(value))
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,11 @@ class Table:
     @property
     def points(self) -> int:
         return len(self.rows[0])
+
+    @property
+    def everything(self) -> int:
+        """The set of all the functions, as bits."""
+        return (1 << len(self.rows)) - 1
 
 
 def _is_list(value: object) -> bool:

@@ -71,6 +71,12 @@ def test_refusals(read, text, message):
         read(text)
 
 
+def test_a_comma_that_is_the_decimal_mark_separates_nothing(read):
+    assert read("0,25\n0,5\n", decimal=",") == [[F(1, 4)], [F(1, 2)]]
+    assert read("0,25 1\n0,5 2\n", decimal=",") == [[F(1, 4), 1], [F(1, 2), 2]]
+    assert read('"0,25",1\n0,2\n', decimal=",") == [[F(1, 4), 1], [0, 2]]
+
+
 def test_a_missing_file(tmp_path):
     with pytest.raises(SymboundsError, match="path of a CSV file"):
         FiniteClass.from_csv(tmp_path / "absent.csv")
