@@ -1,12 +1,14 @@
 """Check the algebra of a paper.
 
-files      each file as LaTeX that is safe to scan
-project    all of them as one stream of tokens, with macros expanded
-outline    the mathematics in that stream, with its prose, theorem and proof
-chains     each display cut at its relation signs
-steps      each sign as a question, with the `facts` that bear on it
-judge      the verdict, reached in one of the `workers`
-findings   the verdicts as a report
+The work goes through these modules in turn:
+
+    files      each file as LaTeX that is safe to scan
+    project    all of them as one stream of tokens, with macros expanded
+    outline    the mathematics in that stream, with its prose, theorem and proof
+    chains     each display cut at its relation signs
+    steps      each sign as a question, with the `facts` that bear on it
+    judge      the verdict on each question, reached in one of the `workers`
+    findings   the verdicts as a report
 """
 
 from __future__ import annotations
@@ -35,14 +37,15 @@ def audit(
     *,
     assume: object = None,
     only: str | Iterable[str] | None = None,
-    timeout: float | None = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Audit:
     """Judge every relation of a LaTeX project or a Markdown file.
 
     `assume` holds throughout the paper. `only` picks files, lines or labels: "proofs.tex",
-    "proofs.tex:40-90", "lem:main". `timeout` is for each step. `progress` is called with the
-    number of steps judged and their total.
+    "proofs.tex:40-90", "lem:main". `timeout` is in seconds by the clock, for each step. Without it,
+    the findings do not depend on how busy the machine is. `progress` is called with the number of
+    steps judged and their total.
     """
     with time_limit(timeout):  # which refuses a bad one
         project = Project(_main_file(path))
@@ -51,8 +54,8 @@ def audit(
     steps = _chosen(list(reader.steps()), only, project)
     questions = list(dict.fromkeys(step.question for step in steps if step.question))
     outcomes = {}
-    for n, outcome in judged(questions, timeout):
-        outcomes[questions[n]] = outcome
+    for question, outcome in judged(questions, timeout):
+        outcomes[question] = outcome
         if progress:
             progress(len(outcomes), len(questions))
     findings = [
@@ -95,23 +98,22 @@ def _skipped(step: Step) -> Outcome:
 
 
 def _chosen(steps: list[Step], only: str | Iterable[str] | None, project: Project) -> list[Step]:
-    wanted = [] if only is None else [only] if isinstance(only, str | os.PathLike) else list(only)
-    chosen = set()
-    for choice in map(str, wanted):
-        if not (found := {id(step) for step in steps if _matches(step, choice, project)}):
+    choices = [str(x) for x in ([only] if isinstance(only, str | os.PathLike) else only or ())]
+    for choice in choices:
+        if not any(_matches(step, choice, project) for step in steps):
             raise BadInput(
                 f"no relation is in {choice!r}. Name a file, lines as in proofs.tex:40-90, or a label."
             )
-        chosen |= found
-    return [step for step in steps if id(step) in chosen] if wanted else steps
+    return [step for step in steps if not choices or any(_matches(step, x, project) for x in choices)]
 
 
 def _matches(step: Step, choice: str, project: Project) -> bool:
-    if choice in (
+    names = [
         step.sign.label,
         *(name for block in step.block.visible() for name in (block.label, block.title)),
-    ):
-        return bool(choice)
+    ]
+    if choice in filter(None, names):
+        return True
     file, line = project.place(step.sign.at)
     lines = re.fullmatch(r"(.*):([0-9]{1,9})(?:-([0-9]{1,9}))?", choice)
     name = os.sep + os.path.normpath(lines[1] if lines else choice).lstrip(os.sep)

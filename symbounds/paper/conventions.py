@@ -3,28 +3,39 @@
 A parameter is positive, a count is a whole number from 1 on, and a formula is defined in the way
 that its author had in mind. A finding lists whichever of these it used.
 
-The tame part of a domain also has small ε and δ and counts from 3 on. No proof assumes that, but
+The typical part of a domain also has small ε and δ and counts from 3 on. No proof assumes that, but
 a failure outside it is not worth an author's time.
 """
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import replace
-from functools import lru_cache
 
-from symbounds.algebra.normal import normalize
-from symbounds.algebra.signs import SIGNS_OF, within
 from symbounds.core.domain import Domain
-from symbounds.core.errors import tentatively
-from symbounds.core.formula import INFINITY, ONE, ZERO, Big, Call, Formula, Mul, Name, Number, Power, Relation
+from symbounds.core.formula import (
+    INFINITY,
+    MINUS_ONE,
+    ZERO,
+    Big,
+    Call,
+    Formula,
+    Mul,
+    Name,
+    Number,
+    Power,
+    Relation,
+)
 from symbounds.core.functions import FUNCTIONS
 from symbounds.notation.quantities import EXPECTATION, implied_ranges
 from symbounds.paper.facts import letter_of
-from symbounds.prove.prover import knowledge
-from symbounds.prove.refute import witness
+from symbounds.paper.regions import is_evident
 
-_ALWAYS_COUNTS, _MAY_COUNT, _SMALL = set("nmNTKd"), set("ijklstMH"), {"eps", "delta", "p", "q"}
-_PROPORTIONS = {*_SMALL, "alpha", "beta", "gamma", "theta", "lambda", "rho", "mu", "m"}
+DUMMIES = set("abuvxyz")  # letters that stand for any number
+LEAST_TYPICAL_COUNT = 3
+
+_ALWAYS_COUNTS, _MAY_COUNT = set("nmNTKd"), set("ijklstMH")
+_SMALL = {"eps", "delta", "p", "q"}
+_RATES = {*_SMALL, "gamma", "rho"}  # letters whose logarithm is usually negative
+_PROPORTIONS = {*_RATES, "alpha", "beta", "theta", "lambda", "mu", "m"}
 _DIVERGENCE = re.compile(r"[^()]*\(#\d\\\|#\d\)|([dD]_\{.*\}|\\mathrm\{(kl|dist)\})\(#\d,#\d\)")
 _PARAMETER = re.compile(r"(\\(hat|bar|tilde)\{)?\\?\w+\}?'*([_^]\{[^{}]*(\{\w+\})?\})*")
 
@@ -46,11 +57,11 @@ def is_magnitude(name: Name) -> bool:
     """A distance, a divergence, or the expectation of what cannot be negative."""
     if name.text.startswith(EXPECTATION) and name.text.endswith(f"[#{len(name.args)}]"):
         inside = name.args[-1]
-        return _is_evident(inside >= 0, Domain(implied_ranges(inside.names())))
+        return is_evident(inside >= 0, Domain(implied_ranges(inside.names())))
     return bool(_DIVERGENCE.fullmatch(name.text))
 
 
-def signed(x: Formula) -> Iterator[Name]:
+def of_either_sign(x: Formula) -> Iterator[Name]:
     """A name in |x| or max(x, 0) is meant to take both signs."""
     for part in x.walk():
         if isinstance(part, Call) and (part.function in ("abs", "sign") or ZERO in part.args):
@@ -96,47 +107,26 @@ def proportions(x: Formula) -> Iterator[Name]:
             )
 
 
-def scales(left: Formula, right: Formula) -> list[Formula]:
-    """The factors of both sides. Each is meant to be positive, unless it has an inner product."""
+def common_factors(left: Formula, right: Formula) -> list[Formula]:
+    """The factors that both sides have, but for those with an inner product."""
 
     def factors(x: Formula) -> list[Formula]:
         if isinstance(x, Mul):
             return [factor for part in x.factors for factor in factors(part)]
-        return factors(x.base) if isinstance(x, Power) and x.exponent == -ONE else [x]
+        return factors(x.base) if isinstance(x, Power) and x.exponent == MINUS_ONE else [x]
 
     shared = (x for x in factors(left) if x in factors(right) and x.names())
     return [x for x in shared if not any(map(is_inner_product, x.names()))]
 
 
-def tame(variable: Name, written: Name, whole: bool) -> list[Relation]:
+def has_usual_sign(factor: Formula) -> bool:
+    """Whether a common factor of an inequality is meant to be positive, as log(p) is not."""
+    match factor:
+        case Call("log", (Name() as p,)):
+            return letter_of(p) not in _RATES
+    return True
+
+
+def typical(variable: Name, written: Name, whole: bool) -> list[Relation]:
     small = [variable < 1] if letter_of(written) in _SMALL else []
-    return [variable >= 3] if whole else [variable > 0, *small]
-
-
-@lru_cache(maxsize=4096)
-def narrowed(domain: Domain, more: Domain) -> Domain:
-    """The domain with more assumed, unless that is evident or leaves no room."""
-    both = domain & more
-    if both == domain or (len(more.relations) == 1 and _is_evident(more.relations[0], domain)):
-        return domain
-    return both if _has_room(both) else domain
-
-
-def strictly(relation: Relation) -> Relation:
-    return (
-        replace(relation, op="<" if relation.op == "<=" else ">") if relation.op in ("<=", ">=") else relation
-    )
-
-
-def _has_room(domain: Domain) -> bool:
-    relations = (*domain.relations, *(universal.relation for universal in domain.universals))
-    with tentatively():
-        return witness(Domain(tuple(map(strictly, relations)), domain.integers), False) is not None
-    return False
-
-
-def _is_evident(relation: Relation, domain: Domain) -> bool:
-    with tentatively():
-        known = knowledge(domain)
-        return within(known.sign(normalize(relation.excess, known)), SIGNS_OF[relation.op])
-    return False
+    return [variable >= LEAST_TYPICAL_COUNT] if whole else [variable > 0, *small]

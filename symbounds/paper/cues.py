@@ -1,16 +1,19 @@
 """What the English round a formula says about it.
 
 The last cue before a formula gives its role: "let" and "such that" make it a hypothesis, "since"
-a reason, "we must show" a goal. With no cue it is claimed.
+a reason, "we must show" a goal. With no cue it is claimed. Other words hedge a formula, or give
+the range of a name.
 """
 
 import re
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, cast
 
-from symbounds.core.formula import Name, Relation
+from symbounds.core.formula import Operator
 from symbounds.paper.outline import CITATION
 
 Role: TypeAlias = Literal["given", "case", "reason", "goal", "claim"]
+Hedge: TypeAlias = Literal["contradiction", "mistaken", "roughly", "eventually", "solving", "modular"]
+NumberSet: TypeAlias = Literal["integers", "reals", "a set", "unspecified constants"]
 
 _CUES: dict[Role, str] = {
     "given": r"let(?:ting)?|set(?:ting)?|defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|choos(?:e|ing)|chose|choice"
@@ -23,7 +26,7 @@ _CUES: dict[Role, str] = {
     r"|apply(?:ing)?|recall(?:ing)?",
     "goal": r"to (?:show|prove|check|verify|have|get|ensure|guarantee|make)|(?:will|now) (?:show|prove)"
     r"|want|need|suffices|goal|solv(?:e|es|ing)|solutions?|roots?|requir(?:e[sd]?|ing)|equation"
-    r"|equivalent(?:ly)?|from(?= *$)",
+    r"|equivalent(?:ly)?|from(?= *$)|not (?:true|the case) that",
     "claim": r"then|thus|hence|therefore|so|have|has|gets?|obtains?|impl(?:y|ies)|yields?|gives?"
     r"|giving|follows|holds|note|notice|observe|see|conclude|deduce|find|shows?|satisfies|becomes|leads"
     r"|know|is|are|⇒",
@@ -35,10 +38,36 @@ _QUANTIFIER = re.compile(r"\b(for (all|any|every|each)|valid for|holds for|true 
 _APPEAL = re.compile(
     rf"{CITATION}|\b(by|from|since|because|us(e[sd]?|ing)|due|lemma|theorem|assumption|definition)\b", re.I
 )
-_ADJECTIVE = r"(?:strictly |an? |any |some |the )*(positive|non-? ?negative)?\s*"
-_NOUN = r"(integer|natural number|real number|number|real|constant|scalar|parameter)?s?"
-_BEFORE = re.compile(rf"\b{_ADJECTIVE}{_NOUN}\s*$", re.I)
-_AFTER = re.compile(rf"\s*(?:be|is|are)\s+{_ADJECTIVE}{_NOUN}\b(?!\s*(?:semi|defin|-))", re.I)
+_TURN = re.compile(
+    r"\b(otherwise|else|other hand|while (for|if|when)|whereas|(second|other|last) case|case [0-9])", re.I
+)
+_EXISTS = re.compile(r"\b(exists? (an? |some )?(\w+ )?constants?|(absolute|universal) constants?)\s*$", re.I)
+_HEDGES: dict[Hedge, str] = {
+    "contradiction": r"contradict|absurd|impossible",
+    "mistaken": r"\b(is|are) (wrong|incorrect)\b|\bmistake|\bfallac|\btempt",
+    "roughly": r"\b(ignor|neglect|omitt|dropp|up to|hid)\w* (\w+ ){0,2}(constant|lower|higher|log)",
+    "eventually": r"\b(large|small|big) +enough|\bsufficiently (large|small)|\bfor (all )?(large|small)\b",
+    "solving": r"\bsolv|\bfixed.point|\bto zero\b|\bbalanc|\bequat(e|ing)\b|\bsatisfies\b|\broot of\b",
+}
+_SIGNS: dict[str, Operator] = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+_SETS: dict[str, NumberSet] = {
+    "integer": "integers",
+    "natural number": "integers",
+    "number of": "integers",
+    "real": "reals",
+    "real number": "reals",
+}
+_DESCRIPTION = (
+    r"(?:strictly |an? |any |some |the )*(?P<sign>(?:non-? ?)?(?:positive|negative))?\s*"
+    r"(?P<noun>integer|natural number|real number|number of|number|real|constant|scalar|parameter)?s?"
+)
+_BEFORE = re.compile(rf"\b{_DESCRIPTION}\s*$", re.I)
+_AFTER = re.compile(rf"\s*(?:be|is|are|denotes?)\s+{_DESCRIPTION}\b(?!\s*(?:semi|defin|-))", re.I)
+
+
+class Description(NamedTuple):
+    sign: Operator | None = None  # how the name compares with 0
+    of: NumberSet | None = None
 
 
 def sentences(words: str) -> list[str]:
@@ -50,16 +79,14 @@ def role_after(words: str, previous: Role, display: bool) -> Role:
     *ended, clause = sentences(words)
     if not ended and _JOINER.fullmatch(clause):
         return previous if not display or "and" in clause or previous != "given" else "claim"
-    last = [*_CUE.finditer(clause)][-1:]
-    if not last:
+    if not (found := [*_CUE.finditer(clause)]):
         return "claim"
-    role: Role = last[0].lastgroup  # type: ignore[assignment]
-    rest = clause[last[0].end() :]
+    cue, role, rest = found[-1][0].lower(), cast(Role, found[-1].lastgroup), clause[found[-1].end() :]
     if re.search(r"(defined?|denoted?|given|set|written)\b.*\b(as|by)\b", clause[-40:], re.I):
         return "given"
-    if last[0][0].lower() == "from" and explains(clause):
+    if cue == "from" and explains(clause):
         return "reason"
-    if last[0][0].lower() in ("is", "are") and "where" in clause:
+    if cue in ("is", "are") and "where" in clause:
         return "given"
     return "claim" if role != "goal" and ("," in rest or (display and len(rest.split()) > 5)) else role
 
@@ -71,7 +98,7 @@ def explains(words: str) -> bool:
 
 def turns(words: str) -> bool:
     """Whether these words leave one case of an argument for another."""
-    return bool(re.search(r"\b(otherwise|else|other hand|(second|other|last) case|case [0-9])", words, re.I))
+    return bool(_TURN.search(words))
 
 
 def quantifies(words: str) -> bool:
@@ -90,17 +117,44 @@ def appeals(words: str) -> bool:
     return bool(_APPEAL.search(words))
 
 
-def contradicts(words: str) -> bool:
-    return bool(re.search(r"contradict|absurd|impossible", words, re.I))
+def hedges(sentence: str, near: str) -> frozenset[Hedge]:
+    """The hedges in a formula's sentence. A contradiction counts if it is `near`, even in the next one."""
+    return frozenset(
+        hedge
+        for hedge, pattern in _HEDGES.items()
+        if re.search(pattern, near if hedge == "contradiction" else sentence, re.I)
+    )
+
+
+def is_modular(words: str) -> bool:
+    return bool(re.search(r"\bmodulo\b|\bof characteristic\b|\bfinite field", words, re.I))
+
+
+def names_a_constant(words: str) -> bool:
+    """Whether these words, after e or π, say that it has its usual value."""
+    return bool(re.search(r"Euler|\bbase\b|\bconstant\b|\bcircle\b", sentences(words)[0]))
 
 
 def denies(words: str) -> bool:
     return bool(re.search(r"\b(not|false|fails?|wrong|cannot)\b", words, re.I))
 
 
-def described(name: Name, before: str, after: str) -> tuple[list[Relation], bool]:
-    """The range that words such as "a positive integer" give a name, and whether they make it whole."""
-    found = [match for match in (_BEFORE.search(before[-60:]), _AFTER.match(after)) if match]
-    words = " ".join(word for match in found for word in match.groups("")).lower()
-    ranges = [name > 0] if "positive" in words else [name >= 0] if "negative" in words else []
-    return ranges, "integer" in words or "natural" in words
+def description(before: str, after: str) -> Description:
+    """What words such as "a positive integer" say of the name that stands between them."""
+    sign, of = None, None
+    for match in filter(None, (_BEFORE.search(before[-60:]), _AFTER.match(after))):
+        adjective, noun = re.sub(r"\W", "", match["sign"] or "").lower(), (match["noun"] or "").lower()
+        if match.re is _BEFORE and (noun == "number of" or (adjective == "negative" and not noun)):
+            continue  # "the number of x" and "the negative x" say nothing of x
+        sign, of = _SIGNS.get(adjective, sign), _SETS.get(noun, of)
+    return Description(sign, "unspecified constants" if _EXISTS.search(before[-60:]) else of)
+
+
+def shares_with_next(before: str, between: str) -> bool:
+    """Whether the words before one name describe the next too, as in "for all real a and b"."""
+    return between.strip() == "and" and not re.search(r"\ban? ([\w-]+ +){0,2}[\w-]+\s*$", before)
+
+
+def shares_with_previous(between: str, after: str) -> bool:
+    """Whether the words after one name describe the one before it too, as in "a and b are real"."""
+    return between.strip() == "and" and bool(re.match(r"\s*(are|be(?! +(an?|the)\b))\b", after))

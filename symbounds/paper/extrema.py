@@ -12,7 +12,7 @@ from symbounds.algebra.solve import solve
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import ZERO, Formula, Name, Relation
-from symbounds.paper.definitions import Scalars
+from symbounds.paper.scalars import Scalars
 from symbounds.prove.prover import QUICK, knowledge, prove
 
 _EXTREMUM = re.compile(r"\\(max|sup|min|inf)_\{#1(\\in ?\\mathbb\{R\}|>#2|\\ge#2)?\}#[23]")
@@ -25,11 +25,9 @@ def attained(x: Formula, needs: list[Relation]) -> Formula:
     if not (match := _EXTREMUM.fullmatch(x.text)):
         return x
     t, *low, body = x.args
-    if (
-        not isinstance(t, Name)
-        or low not in ([], [ZERO])
-        or any(t in a.variables() for a in body.names() - {t})
-    ):
+    if not isinstance(t, Name) or low not in ([], [ZERO]):
+        return x
+    if any(t in quantity.variables() for quantity in body.names() - {t}):
         return x
     scalars = Scalars(body >= 0)
     body = scalars.plain(body)
@@ -37,8 +35,8 @@ def attained(x: Formula, needs: list[Relation]) -> Formula:
     domain = given.where(t > 0 if ">" in match[0] else t >= 0) if low else given
     with tentatively():
         known, variable = knowledge(domain), normalize(t).atom
-        assert variable
-        for root in map(readable, solve(derivative(normalize(body, known), variable), variable, known)[:2]):
+        roots = solve(derivative(normalize(body, known), variable), variable, known) if variable else []
+        for root in map(readable, roots[:2]):
             best = body.substitute({t: root})
             bound = body <= best if match[1] in ("max", "sup") else body >= best
             if (not low or prove(root > 0, given, effort=QUICK)) and prove(bound, domain, effort=QUICK):

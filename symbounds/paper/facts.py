@@ -11,16 +11,25 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import product
 from typing import NamedTuple
 
 from symbounds.core.formula import Formula, Name, Order, Relation
-from symbounds.paper.cues import Role
+from symbounds.paper.cues import Hedge, NumberSet, Role
 from symbounds.paper.outline import Block
 from symbounds.paper.project import Place
 
-ASSUMED, BESIDE, IN_SCOPE, FAR = range(4)
-_LOOK_BACK, _LOOK_AHEAD, _MOST = 30, 6, 80
+_LOOK_BACK, _LOOK_AHEAD = 30, 6  # facts about one name
+_MOST_FACTS = 80  # for one step
+_DEFINITION_DEPTH = 3
+
+
+class Distance(IntEnum):
+    ASSUMED = 0  # by the user
+    BESIDE = 1
+    IN_SCOPE = 2
+    FAR = 3
 
 
 def letter_of(name: Name) -> str:
@@ -29,16 +38,16 @@ def letter_of(name: Name) -> str:
 
 
 class Member(NamedTuple):
-    """That a name is an integer or, if not `whole`, any real number."""
+    """That a name is an integer, a real number, in a set that was not read, or a constant said to exist."""
 
     name: Name
-    whole: bool
+    of: NumberSet
 
 
 class Fact(NamedTuple):
     content: Relation | Member
     place: Place | None  # None if it was given with the question
-    distance: int = ASSUMED
+    distance: Distance = Distance.ASSUMED
     passing: bool = False  # said of one case, as in "if x = y", or of one value, as in "t = 0"
 
     @property
@@ -49,7 +58,8 @@ class Fact(NamedTuple):
 
     @property
     def applies(self) -> bool:
-        return self.distance < (IN_SCOPE if self.passing else FAR)
+        """Whether it is near enough to be assumed."""
+        return self.distance < (Distance.IN_SCOPE if self.passing else Distance.FAR)
 
     def names(self) -> set[Name]:
         return {self.content.name} if isinstance(self.content, Member) else self.content.names()
@@ -62,12 +72,12 @@ class Question:
     readings: tuple[Relation | Order, ...]  # the usual one first
     facts: tuple[Fact, ...] = ()
     counts: frozenset[Name] = frozenset()  # names that the paper uses as indices or limits of sums
+    hedges: frozenset[Hedge] = frozenset()  # ways in which the text may not mean it as it stands
     link: bool = True  # whether it follows another step of its chain
     asserted: bool = True  # whether it is plainly meant to hold at all values of its names
-    absurd: bool = False  # whether it may be derived for a contradiction
     appeals: bool = False  # whether the text justifies it by something from elsewhere
     cited: bool = False  # whether it is itself offered as the reason for another step
-    baseless: bool = True  # whether it has a log, whose base is left open as that of ln is not
+    open_base: bool = True  # whether it has a log, whose base is left open as that of ln is not
 
 
 class Position(NamedTuple):
@@ -83,7 +93,7 @@ class Position(NamedTuple):
     branch: int = 0  # how many times the text has turned to another case
 
 
-class Ledger:
+class FactIndex:
     """All the facts of a document, by the names in them. A look-up reads a bounded number."""
 
     def __init__(self) -> None:
@@ -100,7 +110,7 @@ class Ledger:
         """The facts about these formulas' names, and about the names in their definitions."""
         found: dict[int, Fact] = {}
         names, seen = set().union(*(side.names() for side in sides)), set[Name]()
-        for _ in range(3):
+        for _ in range(_DEFINITION_DEPTH):
             for n in {n for name in names for n in self._candidates(name, here)} - found.keys():
                 position, fact = self._entries[n]
                 if (distance := _distance(position, fact, here)) is not None:
@@ -108,16 +118,18 @@ class Ledger:
             seen |= names
             keys = names | {name.text for name in names}
             defining = [
-                f for f in found.values() if f.defined and _key(f.defined) in keys and f.distance < FAR
+                f
+                for f in found.values()
+                if f.defined and _key(f.defined) in keys and f.distance < Distance.FAR
             ]
             names = set().union(*(fact.names() for fact in defining)) - seen
 
-        def nearness(n: int) -> tuple[int, bool, int]:
+        def nearness(n: int) -> tuple[Distance, bool, int, int]:
             position = self._entries[n][0]
             later = position.chain > here.chain and position.passage != here.passage
-            return found[n].distance, later, abs(position.chain - here.chain)
+            return found[n].distance, later, abs(position.chain - here.chain), n
 
-        return [found[n] for n in sorted(found, key=lambda n: (nearness(n), n))[:_MOST]]
+        return [found[n] for n in sorted(found, key=nearness)[:_MOST_FACTS]]
 
     def _candidates(self, name: Name, here: Position) -> list[int]:
         found = []
@@ -134,25 +146,27 @@ def _key(name: Name) -> object:
     return name.text if all(isinstance(x, Name) for x in name.args) and name.text[:2] != r"\|" else name
 
 
-def _distance(there: Position, fact: Fact, here: Position) -> int | None:
+def _distance(there: Position, fact: Fact, here: Position) -> Distance | None:
     """None for what must not be used: the chain itself, a goal, or the very theorem being proved."""
     visible, earlier = there.block in here.block.visible(), there.chain < here.chain
     if there.chain == here.chain or there.role == "goal":
         return None
     if there.steering:
         reaches = visible or there.block.is_opening
-        return ASSUMED if reaches and (earlier or there.passage == here.passage) else None
-    if there.role == "case" and there.branch != here.branch and there.block is here.block:
-        return FAR
-    concluded = there.role == "claim" and not fact.defined and len(fact.names()) > 1
+        return Distance.ASSUMED if reaches and (earlier or there.passage == here.passage) else None
+    elsewhere = there.role == "case" or (not earlier and there.passage != here.passage)
+    if elsewhere and there.branch != here.branch and there.block is here.block:
+        return Distance.FAR
     if there.passage == here.passage and (earlier or there.role != "claim" or there.explains):
-        return BESIDE
-    if concluded and not (
-        earlier and visible and (there.block.kind != "statement" or there.block is here.block)
-    ):
-        return None
-    gap = there.sentence - here.sentence
+        return Distance.BESIDE
+    concluded = there.role == "claim" and not fact.defined and len(fact.names()) > 1
+    established = earlier and visible and (there.block.kind != "statement" or there.block is here.block)
+    return None if concluded and not established else _by_place(there, here)
+
+
+def _by_place(there: Position, here: Position) -> Distance:
+    earlier, gap = there.chain < here.chain, there.sentence - here.sentence
     supports = there.role != "claim" and (gap == 0 or (gap == 1 and there.explains))
     if there.block is here.block and (gap >= -1 if earlier else supports):
-        return BESIDE
-    return IN_SCOPE if visible and earlier else FAR
+        return Distance.BESIDE
+    return Distance.IN_SCOPE if earlier and there.block in here.block.visible() else Distance.FAR

@@ -13,12 +13,13 @@ from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown
 from symbounds.notation.latex import latex
 from symbounds.notation.text import plain, text
-from symbounds.paper.facts import ASSUMED, Fact, Member
+from symbounds.paper.facts import Distance, Fact, Member
 from symbounds.paper.outcome import Outcome, Status
 from symbounds.paper.project import Note
 
 STATUSES: tuple[Status, ...] = get_args(Status)
-ALARMS = STATUSES[:2]
+ALARMS: tuple[Status, ...] = ("refuted", "conditional")
+_UNCHECKED: tuple[Status, ...] = ("unknown", "skipped")
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,7 +56,8 @@ class Finding:
         return f"{self.status}{why}{where}" + (f" ({self.label})" if self.label else "")
 
     def lines(self) -> list[Words]:
-        return [say("{}", x) for x in [self.outcome.claim] if x is not None] + self.remarks()
+        claim = self.outcome.claim
+        return self.remarks() if claim is None else [say("{}", claim), *self.remarks()]
 
     def remarks(self) -> list[Words]:
         """What was assumed, the counterexample, and whether it matters."""
@@ -74,7 +76,7 @@ class Finding:
 
     def _source(self, fact: Fact) -> str:
         if fact.place is None:
-            return "given" if fact.distance == ASSUMED else "not stated"
+            return "given" if fact.distance == Distance.ASSUMED else "not stated"
         return f"line {fact.place.line}" if fact.place.file == self.file else str(fact.place)
 
     def json(self) -> dict[str, Any]:
@@ -116,23 +118,27 @@ class Audit(Shown):
 
     def exit_status(self, strict: bool = False) -> int:
         """1 if a step is refuted or, when `strict`, conditional; otherwise 0."""
-        return int(any(finding.status in ALARMS[: 1 + strict] for finding in self.findings))
+        failing = ALARMS if strict else ("refuted",)
+        return int(any(finding.status in failing for finding in self.findings))
 
     def listed(self) -> list[Finding]:
         return [finding for status in self.shown for finding in self.findings if finding.status == status]
 
     def coverage(self) -> list[str]:
         """How many relations came to each status, and why some were not checked."""
-        counts = Counter(finding.status for finding in self.findings)
+        counts = self._counts()
         files = len({finding.file for finding in self.findings} or self.files)
         total = f"{_counted(len(self.findings), 'relation')} in {_counted(files, 'file')}"
         lines = [f"{total}: " + ", ".join(f"{counts[status]} {status}" for status in STATUSES) + "."]
-        unchecked = [status for status in STATUSES[3:] if counts[status]]
+        unchecked = [status for status in _UNCHECKED if counts[status]]
         if unchecked:
             lines.append(
                 f"Not checked: {'; '.join(f'{counts[s]} {s} ({self._reasons(s)})' for s in unchecked)}."
             )
         return lines
+
+    def _counts(self) -> Counter[Status]:
+        return Counter(finding.status for finding in self.findings)
 
     def _reasons(self, status: Status) -> str:
         reasons = Counter(finding.reason for finding in self.findings if finding.status == status)
@@ -145,15 +151,14 @@ class Audit(Shown):
 
     def __str__(self) -> str:
         notes = "\n".join(f"{note.place}: note: {note.text}" for note in self.notes)
-        hidden = [
-            s for s in STATUSES[3:] if s not in self.shown and any(x.status == s for x in self.findings)
-        ]
-        summary = self.coverage() + [f"List them with --show {','.join(hidden)}."] * bool(hidden)
+        summary, counts = self.coverage(), self._counts()
+        if hidden := [status for status in _UNCHECKED if counts[status] and status not in self.shown]:
+            summary.append(f"List them with --show {','.join(hidden)}.")
         whole = "\n\n".join(filter(None, [*map(repr, self.listed()), notes, "\n".join(summary)]))
         return "".join(c if c.isprintable() or c == "\n" else " " for c in whole)
 
     def json(self) -> dict[str, Any]:
-        counts = Counter(finding.status for finding in self.findings)
+        counts = self._counts()
         return {
             "files": list(self.files),
             "counts": {status: counts[status] for status in STATUSES},

@@ -7,14 +7,14 @@ that its heading refers to, or else the last one before it.
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from symbounds.core import limits
 from symbounds.notation.source import Token, spelled
 from symbounds.paper.files import DIRECTIVE, TITLE
+from symbounds.paper.numbering import Numbering
 from symbounds.paper.project import HEADINGS, REFERENCES
 
 CITATION = "§"  # stands in the prose for a reference or a citation
@@ -23,9 +23,6 @@ _DISPLAY = re.compile(
     r"(equation|(fl|x)?align(at)?|eqnarray|gather|multline|displaymath|dmath|IEEEeqnarray|empheq)\*?"
 )
 _CLOSERS = {r"\[": r"\]", r"\(": r"\)"}
-_STATEMENTS = {"theorem", "lemma", "proposition", "corollary", "claim", "fact", "definition", "assumption"}
-_STATEMENTS |= {"example", "exercise", "remark"}
-_SHORT = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary", "defn": "definition"}
 _BREAKS = {r"\par", r"\item", r"\paragraph", r"\caption", r"\State", r"\STATE"}
 
 
@@ -64,14 +61,6 @@ class Passage(NamedTuple):
     at: int
 
 
-class _Kind(NamedTuple):
-    """A kind of statement, and how it is numbered."""
-
-    title: str
-    counter: str = ""
-    within: str = ""
-
-
 def joined(tokens: list[Token]) -> str:
     """A label or a name, without the spaces that a macro may have put in it."""
     return "".join(token.text for token in tokens)
@@ -83,57 +72,58 @@ class Outline:
         self._ahead: list[Token] = []
         self._prose: list[str] = []
         self._block = Block("section", is_opening=True)
-        self._kinds = {name: _Kind(_SHORT.get(name, name).title()) for name in (*_STATEMENTS, *_SHORT)}
-        self._counters: Counter[str] = Counter()
-        self._appendix = False
+        self._numbering = Numbering()
         self._labelled: dict[str, Block] = {}
-        self._unproved: Block | None = None
+        self._unproved: Block | None = None  # the last statement, until a proof takes it
 
     def passages(self) -> Iterator[Passage]:
+        """The last one is empty, and carries the closing prose."""
         while token := self._next():
             if token.text[0] not in "\\$":
                 self._prose.append(" " + token.text if token.gap else token.text)
-            elif found := self._command(token):
+                continue
+            environment = joined(self._group()) if token.text in (r"\begin", r"\end") else ""
+            if found := self._mathematics(token.text, environment):
                 yield Passage("".join(self._prose), *found, self._block, token.at)
                 self._prose = []
+            else:
+                self._obey(token.text, environment)
         yield Passage("".join(self._prose), [], "inline", self._block, 0)
 
-    def _command(self, token: Token) -> tuple[list[Token], str] | None:
-        """The mathematics that this token opens, if any. Other commands shape the outline or the prose."""
-        text = token.text
-        if text == "$":
-            return (self._math("$", "$"), "equation") if self._accept("$") else (self._math("$"), "inline")
-        if text in _CLOSERS:
-            return self._math(_CLOSERS[text]), "equation" if text == r"\[" else "inline"
-        if text == DIRECTIVE:
+    def _mathematics(self, command: str, environment: str) -> tuple[list[Token], str] | None:
+        """The tokens and the form of the passage that this command opens, if it opens one."""
+        if command == "$":
+            return (self._until("$", "$"), "equation") if self._accept("$") else (self._until("$"), "inline")
+        if command in _CLOSERS:
+            return self._until(_CLOSERS[command]), "equation" if command == r"\[" else "inline"
+        if command == DIRECTIVE:
             verb = spelled(self._group())
             return self._group(), "%" + verb
-        if text == r"\begin":
-            name = joined(self._group())
-            if _DISPLAY.fullmatch(name):
-                if re.search("alignat|IEEE|empheq", name):
-                    self._group("[", "]"), self._group()
-                return self._math(r"\end", "{", *name, "}"), name.rstrip("*")
-            self._begin(name)
-        elif text == r"\end":
-            self._end(joined(self._group()))
-        elif text in HEADINGS:
-            self._heading(text[1:])
-        elif text == TITLE:
-            self._block = Block("section", spelled(self._group()), self._section())
-        elif text == r"\label":
-            self._label(joined(self._group()))
-        elif text == r"\newtheorem":
-            self._declare()
-        elif text == r"\mainmatter":
-            self._counters.clear()
-        elif text == r"\appendix":
-            self._appendix = True
-            self._counters["chapter" if self._counters["chapter"] else "section"] = 0
-        elif text in REFERENCES:
-            self._group("[", "]"), self._group()
-        self._prose.append(f" {CITATION} " if text in REFERENCES else " ¶ " if text in _BREAKS else " ")
+        if command == r"\begin" and _DISPLAY.fullmatch(environment):
+            if re.search("alignat|IEEE|empheq", environment):
+                self._drop_arguments()
+            return self._until(r"\end", "{", *environment, "}"), environment.rstrip("*")
         return None
+
+    def _obey(self, command: str, environment: str) -> None:
+        """Let any other command shape the outline, and leave its mark in the prose."""
+        actions: dict[str, Callable[[], None]] = {
+            r"\begin": lambda: self._begin(environment),
+            r"\end": lambda: self._end(environment),
+            r"\label": self._label,
+            r"\newtheorem": self._declare,
+            r"\mainmatter": self._numbering.begin_main_matter,
+            r"\appendix": self._numbering.begin_appendix,
+        }
+        if command in actions:
+            actions[command]()
+        elif command in HEADINGS:
+            self._heading(command[1:])
+        elif command == TITLE:
+            self._block = Block("section", spelled(self._group()), self._section())
+        elif command in REFERENCES:
+            self._drop_arguments()
+        self._prose.append(f" {CITATION} " if command in REFERENCES else " ¶ " if command in _BREAKS else " ")
 
     # Tokens
 
@@ -146,9 +136,13 @@ class Outline:
         return token is not None and token.text == text
 
     def _group(self, opener: str = "{", closer: str = "}") -> list[Token]:
-        return self._math(closer) if self._accept(opener) else []
+        return self._until(closer) if self._accept(opener) else []
 
-    def _math(self, *closer: str) -> list[Token]:
+    def _drop_arguments(self) -> None:
+        self._group("[", "]")
+        self._group()
+
+    def _until(self, *closer: str) -> list[Token]:
         """All up to a closer outside braces. If the paragraph ends first, the closer is missing."""
         tokens: list[Token] = []
         depth = 0
@@ -173,10 +167,7 @@ class Outline:
 
     def _heading(self, level: str) -> None:
         if not self._accept("*"):
-            self._counters[level] += 1
-            self._counters["section"] *= level != "chapter"
-            for kind in self._kinds.values():
-                self._counters[kind.counter] *= kind.within != level
+            self._numbering.count_heading(level)
         self._group("[", "]")
         proved = self._referred(self._group())
         parent = self._section() if level == "subsubsection" else None
@@ -184,6 +175,7 @@ class Outline:
         self._prose.append(" ¶ ")
 
     def _referred(self, heading: list[Token]) -> Block | None:
+        """The statement that a heading such as "Proof of Lemma 2" refers to."""
         labels = re.findall(r"ref\*?(?:\{|\[)([^{}\]]*)", joined(heading))
         return next((self._labelled[label] for label in labels if label in self._labelled), None)
 
@@ -198,8 +190,8 @@ class Outline:
             proved = self._referred(self._group("[", "]") or self._group())
             proved = proved or self._unproved or self._section().proves
             self._block, self._unproved = Block("proof", "", self._block, proved, environment=name), None
-        elif kind := self._kinds.get(name) or self._kinds.get(bare):
-            title = f"{kind.title} {self._number(kind)}".strip()
+        elif name in self._numbering or bare in self._numbering:
+            title = self._numbering.next_title(name if name in self._numbering else bare)
             self._block = Block("statement", title, self._block, environment=name)
         else:
             return
@@ -213,30 +205,13 @@ class Outline:
             self._block = block.parent
             self._prose.append(" ¶ ")
 
-    def _label(self, label: str) -> None:
+    def _label(self) -> None:
+        label = joined(self._group())
         if self._block.kind == "statement":
             self._block.label = self._block.label or label
             self._labelled[label] = self._block
 
     def _declare(self) -> None:
-        r"""\newtheorem{lemma}[theorem]{Lemma} or \newtheorem{theorem}{Theorem}[section]"""
         starred = self._accept("*")
         name, shared, title, within = (spelled(self._group(*pair)) for pair in ("{}", "[]", "{}", "[]"))
-        title = title if title.replace(" ", "").isalpha() else name.title()
-        if starred or shared:
-            self._kinds[name] = self._kinds.get(shared, _Kind(title))._replace(title=title)
-        else:
-            self._kinds[name] = _Kind(
-                title, "#" + name if within in ("", "section", "chapter") else "", within
-            )
-
-    def _number(self, kind: _Kind) -> str:
-        """Only where the document's own declaration says how it counts."""
-        if not kind.counter:
-            return ""
-        self._counters[kind.counter] += 1
-        levels = {"": (), "chapter": ("chapter",), "section": ("chapter", "section")}[kind.within]
-        numbers = [str(self._counters[level]) for level in levels if self._counters[level]]
-        if numbers and self._appendix:
-            numbers[0] = chr(ord("A") + (int(numbers[0]) - 1) % 26)
-        return ".".join([*numbers, str(self._counters[kind.counter])])
+        self._numbering.declare(name, "*" if starred else shared, title, within)  # no counter is named *

@@ -31,6 +31,7 @@ _FIXED |= set(
     r"""\label \left \right \begin \end \[ \] \( \) \\ \par \item \paragraph \appendix \frac \sqrt \text
     \quad \qquad \, \; \! \{ \} \qed \qedhere \nonumber \small \footnotesize \normalsize""".split()  # noqa: SIM905
 )
+_OPENS_DISPLAY = re.compile(r"\\begin\{(equation|align|eqnarray|gather)|\\\[")
 _CONDITIONALS = {rf"\if{kind}" for kind in ("", "x", "num", "dim", "odd", "mmode", "defined", "case", "pdf")}
 
 
@@ -47,6 +48,13 @@ class Note(NamedTuple):
 
     place: Place
     text: str
+
+
+class _Input(NamedTuple):
+    """A command that reads a file."""
+
+    command: Token
+    name: str
 
 
 class Project:
@@ -103,16 +111,16 @@ class Project:
                     else:
                         yield from self._included(*found, within)
 
-    def _call(self, call: Token, stack: list[Token], style: bool) -> list[Token | tuple[Token, str]]:
+    def _call(self, call: Token, stack: list[Token], style: bool) -> list[Token | _Input]:
         """All that one command of the source comes to: tokens, and the names of files to read."""
-        found: list[Token | tuple[Token, str]] = []
+        found: list[Token | _Input] = []
         floor, budget = len(stack), limits.MACRO_TOKENS
         stack.append(call)
         while len(stack) > floor:
             token = stack.pop()
             try:
                 if token.text in _SUFFIXES:
-                    found.append((token, self._file_name(token, stack)))
+                    found.append(_Input(token, self._file_name(token, stack)))
                 elif token.text in _THEOREMS:
                     found += _declaration(token, stack)
                 elif (token.text[0] == "\\" and self._obeyed(token, stack)) or style:
@@ -130,10 +138,11 @@ class Project:
                     del stack[floor:]
                     return [call]
             except BadInput:
-                found += [token] * (not style)
+                found += [] if style else [token]
         return found
 
     def _fix(self, command: str) -> None:
+        """From now on this command is no macro, whatever the source says."""
         self.macros.table.pop(command, None)
         self._fixed.add(command)
 
@@ -169,14 +178,13 @@ class Project:
 
     def _learn_environment(self, command: Token, stack: list[Token]) -> None:
         name = spelled(take_argument(stack, command))
-        self.macros.learn(command._replace(text=r"\newcommand"), _calling(stack, rf"\begin {name}"), ())
-        self.macros.learn(command._replace(text=r"\newcommand"), _calling(stack, rf"\end {name}"), ())
-        opening = self.macros.table.get(rf"\begin {name}")
-        if not (
-            opening and re.search(r"\\begin\{(equation|align|eqnarray|gather)|\\\[", spelled(opening.body))
-        ):
-            for end in (r"\begin", r"\end"):
-                self.macros.table.pop(f"{end} {name}", None)
+        ends = opening, _ = rf"\begin {name}", rf"\end {name}"
+        for end in ends:
+            stack.append(Token(end, 0))
+            self.macros.learn(command._replace(text=r"\newcommand"), stack, ())
+        if opening not in self.macros or not _OPENS_DISPLAY.search(spelled(self.macros.table[opening].body)):
+            for end in ends:
+                self.macros.table.pop(end, None)
 
     def _choose(self, value: bool, stack: list[Token]) -> None:
         r"""Keep one branch of \if ... \else ... \fi."""
@@ -191,11 +199,15 @@ class Project:
                 return
 
     def _included(self, command: Token, name: str, within: tuple[Path, ...]) -> Iterator[Token]:
+        """The tokens of a file not yet read. A package that is not in the project is TeX's own."""
         suffix = _SUFFIXES[command.text]
         for one in [name] if suffix == ".tex" else name.split(","):
-            folders = (self.main.parent, within[-1].parent)
-            paths = [folder / (one.strip() + end) for folder in folders for end in (suffix, "")]
-            path = next(filter(os.path.isfile, paths if suffix == ".tex" else paths[::2]), None)
+            folders, endings = (
+                (self.main.parent, within[-1].parent),
+                (".tex", "") if suffix == ".tex" else (suffix,),
+            )
+            paths = (folder / (one.strip() + ending) for folder in folders for ending in endings)
+            path = next(filter(os.path.isfile, paths), None)
             if name.startswith("|"):
                 self.note(command.at, "this input is a shell command, which is never run.")
             elif path is None and suffix == ".tex" and "#" not in name:
@@ -225,11 +237,6 @@ class Project:
 def _named(stack: list[Token]) -> str:
     """The name in the braces that come next."""
     return "".join(token.text for token in stack[-2:-40:-1]).partition("}")[0]
-
-
-def _calling(stack: list[Token], name: str) -> list[Token]:
-    stack.append(Token(name, 0))
-    return stack
 
 
 def _declaration(command: Token, stack: list[Token]) -> Iterator[Token]:

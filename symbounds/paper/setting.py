@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from symbounds.algebra.normal import normalize
@@ -18,10 +18,12 @@ from symbounds.core.errors import tentatively
 from symbounds.core.formula import Big, Formula, Name, Order, Relation, equal
 from symbounds.notation.quantities import implied_ranges
 from symbounds.paper import conventions
-from symbounds.paper.conventions import narrowed
-from symbounds.paper.definitions import Definitions, Scalars
+from symbounds.paper.cues import NumberSet
+from symbounds.paper.definitions import Definitions
 from symbounds.paper.extrema import attained
 from symbounds.paper.facts import Fact, Member, Question
+from symbounds.paper.regions import has_interior, narrowed
+from symbounds.paper.scalars import Scalars
 from symbounds.prove.domains import settle
 from symbounds.prove.prover import knowledge, plausible
 
@@ -29,6 +31,8 @@ _MOST_PREMISES = 10
 
 
 class Stated(NamedTuple):
+    """The domain of a step, and the facts that it comes from."""
+
     domain: Domain
     said: Domain  # the part that the paper states
     facts: tuple[Fact, ...]
@@ -41,10 +45,10 @@ class Setting:
         claim: Relation | Order,
         question: Question,
         definitions: Definitions,
-        ties: Collection[str] = (),
+        premise_signs: Collection[str] = (),
     ) -> None:
-        """Premises are used if their sign is among the `ties`."""
-        self.question, self.definitions, self.ties = question, definitions, ties
+        """A premise is a fact that relates several names. Only those with these signs are used."""
+        self.question, self.definitions, self.premise_signs = question, definitions, premise_signs
         self.written, needs = claim, list[Relation]()
         claim = replace(claim, left=attained(claim.left, needs), right=attained(claim.right, needs))
         claim = definitions.applied(claim)
@@ -53,6 +57,7 @@ class Setting:
         self.claim = self.scalars.applied(claim)
         self.needs = [self.scalars.applied(definitions.applied(need)) for need in needs]
         self.sides = left, right = self.claim.left, self.claim.right
+        self.parts = [*left.walk(), *right.walk()]
         self.names = left.names() | right.names()
         self.is_equation = isinstance(claim, Relation) and claim.op == "=="
         self.free = left.variables() | right.variables()
@@ -65,9 +70,9 @@ class Setting:
     def is_balanced(self) -> bool:
         """Whether the names on one side only seem to cancel, as t does in (1 + t)/(2 + 2t)."""
         if self.scalars.summed:
-            return not (self.one_sided and one_sided(self.sides, knowledge(self.tame)))
+            return not (self.one_sided and one_sided(self.sides, knowledge(self.typical)))
         shifts = ((x, x.substitute({name: 2 * name})) for name in self.one_sided for x in self.sides)
-        return all(x == shifted or plausible(equal(x, shifted), self.tame) for x, shifted in shifts)
+        return all(x == shifted or plausible(equal(x, shifted), self.typical) for x, shifted in shifts)
 
     @property
     def is_recalled(self) -> bool:
@@ -88,71 +93,97 @@ class Setting:
     @cached_property
     def stated(self) -> Stated:
         """Ranges come first, then conventions, and then the premises that agree with both."""
-        domain, facts, ties = Domain(), list[Fact](), list[tuple[Fact, Relation]]()
+        said, facts, candidates = Domain(), list[Fact](), list[tuple[Fact, Relation]]()
         for relation in implied_ranges(map(self.scalars.original, self.names)):
-            domain &= self._for_all(self.scalars.applied(relation))
+            said &= self._for_all(self.scalars.applied(relation))
         for fact in (fact for fact in self.question.facts if fact.applies and not fact.defined):
-            more = Domain()
-            if isinstance(fact.content, Member) and fact.content.whole:
-                more = Domain(integers=frozenset(self.free & {self.scalars.plain(fact.content.name)}))
-            elif (said := self.relation(fact)) is not None and (len(fact.names()) > 1 or said.op == "=="):
-                ties += [(fact, said)] * (said.op in self.ties)
-            elif said is not None:
-                more = self._for_all(said)
-            if (wider := narrowed(domain, more)) != domain:
-                domain, facts = wider, [*facts, fact]
-        ranges, domain, premises = domain, self._conventional(domain), list[Relation]()
-        for fact, said in ties[:_MOST_PREMISES]:
-            if (wider := narrowed(domain, self._for_all(said))) != domain:
-                ranges &= self._for_all(said)
-                domain, facts, premises = wider, [*facts, fact], [*premises, said]
-        scales = [] if self.is_equation else conventions.scales(*self.sides)
-        needs = [need for side in self.sides for need in conventions.needs(side)]
-        for need in (*needs, *(scale >= 0 for scale in scales)):
-            if need.names() and need.variables() <= self.free:
-                domain = narrowed(domain, Domain((need,)))
-        return Stated(_settled(self.claim, domain), ranges, tuple(facts), tuple(premises))
+            found = self.relation(fact)
+            if found is not None and (len(fact.names()) > 1 or found.op == "=="):
+                candidates += [(fact, found)] if found.op in self.premise_signs else []
+            elif (narrower := narrowed(said, self._range(fact, found))) != said:
+                said, facts = narrower, [*facts, fact]
+        domain, premises = self._with_usual_ranges(said), list[Relation]()
+        for fact, premise in candidates[:_MOST_PREMISES]:
+            if (narrower := narrowed(domain, self._for_all(premise))) != domain:
+                said &= self._for_all(premise)
+                domain, facts, premises = narrower, [*facts, fact], [*premises, premise]
+        domain = reduce(narrowed, self._usual_signs(said), domain)
+        return Stated(_settled(self.claim, domain), said, tuple(facts), tuple(premises))
 
     @property
     def domain(self) -> Domain:
         return self.stated.domain
 
     @property
+    def assumed(self) -> Domain:
+        """Where a proof is sought. An order is claimed only of typical values."""
+        return self.typical if isinstance(self.claim, Order) else self.domain
+
+    @property
     def tied(self) -> set[Name]:
+        """The names in the premises."""
         return set().union(*(premise.names() for premise in self.stated.premises))
 
-    def _conventional(self, ranges: Domain) -> Domain:
-        domain = ranges.where(*self.needs)
-        members = [fact.content for fact in self.question.facts if fact.applies]
-        signed = {x.name for x in members if isinstance(x, Member)}
-        signed.update(self.scalars.original(x) for side in self.sides for x in conventions.signed(side))
-        capped = {(r if r.op[0] == "<" else r.mirrored()).left for r in ranges.relations}
-        shares = {p for side in self.sides for p in conventions.proportions(side)}
+    def members(self, *sets: NumberSet) -> set[Name]:
+        """The variables of the claim that are said to lie in one of these sets."""
+        said = (fact.content for fact in self.question.facts if fact.applies)
+        names = {x.name for x in said if isinstance(x, Member) and x.of in sets}
+        return {name for name in self.names if self.scalars.original(name) in names}
+
+    def _range(self, fact: Fact, relation: Relation | None) -> Domain:
+        if isinstance(fact.content, Member) and fact.content.of == "integers":
+            return Domain(integers=frozenset(self.free & {self.scalars.plain(fact.content.name)}))
+        return Domain() if relation is None else self._for_all(relation)
+
+    def _with_usual_ranges(self, said: Domain) -> Domain:
+        """Counts are whole, parameters positive and proportions below 1, unless the paper says otherwise."""
+        domain = said.where(*self.needs)
+        signed = self.members("integers", "reals", "a set")
+        signed.update(name for side in self.sides for name in conventions.of_either_sign(side))
+        capped = {(r if r.op[0] == "<" else r.mirrored()).left for r in said.relations}
+        proportions = {p for side in self.sides for p in conventions.proportions(side)}
         for name in sorted(self.names, key=repr):
-            original, lower = self.scalars.original(name), conventions.lower_limit(name, ranges)
-            whole = conventions.is_count(original, self.question.counts) and name in self.free - shares
-            if whole and lower != ">":
+            original, lower = self.scalars.original(name), conventions.lower_limit(name, said)
+            if lower != ">" and name not in proportions and self._is_count(name, said, name in capped):
                 domain = narrowed(domain, Domain(integers=frozenset([name])))
-                domain = domain if lower else narrowed(domain, Domain((name >= 1,)))
-            elif not lower and original not in signed and conventions.is_parameter(original):
+                domain = domain if lower else narrowed(domain, name >= 1)
+            elif not lower and name not in signed and conventions.is_parameter(original):
                 domain = narrowed(domain, self._for_all(name > 0))
             elif not lower and conventions.is_magnitude(original):
                 domain = narrowed(domain, self._for_all(name >= 0))
-        for name in sorted(shares - capped, key=repr):
+        for name in sorted(proportions - capped, key=repr):
             domain = narrowed(domain, self._for_all(name < 1))
         return domain
 
+    def _is_count(self, name: Name, said: Domain, capped: bool) -> bool:
+        """Whether it is named like a count, and is not said to be real or to be small."""
+        if name not in self.free - self.members("reals"):
+            return False
+        is_named_so = conventions.is_count(self.scalars.original(name), self.question.counts)
+        return is_named_so and (
+            not capped or has_interior(said.where(name >= conventions.LEAST_TYPICAL_COUNT))
+        )
+
+    def _usual_signs(self, said: Domain) -> list[Relation]:
+        """Each side is defined, and a common factor is not negative unless the paper lets it be."""
+        factors = [] if self.is_equation else conventions.common_factors(*self.sides)
+        ranged = self.members("reals", "a set") | {x for x in self.names if conventions.lower_limit(x, said)}
+        signs = [need for side in self.sides for need in conventions.needs(side)]
+        signs += [x >= 0 for x in factors if x not in ranged and conventions.has_usual_sign(x)]
+        return [sign for sign in signs if sign.names() and sign.variables() <= self.free]
+
     @cached_property
-    def tame(self) -> Domain:
+    def typical(self) -> Domain:
+        """The part of the domain in which a failure is worth an author's time."""
         domain = self.domain
         for name in sorted(self.names, key=repr):
-            for relation in conventions.tame(name, self.scalars.original(name), name in domain.integers):
+            for relation in conventions.typical(name, self.scalars.original(name), name in domain.integers):
                 domain = narrowed(domain, self._for_all(relation))
         return domain
 
     def _for_all(self, relation: Relation) -> Domain:
         """What is said of a term of a sum is said of each."""
-        sums = {x.index: x for side in self.sides for x in side.walk() if isinstance(x, Big)}
+        sums = {x.index: x for x in self.parts if isinstance(x, Big)}
         indices = sums.keys() & relation.variables() - self.free
         if len(indices) != 1:
             return Domain() if indices else Domain((relation,))
@@ -170,12 +201,12 @@ def _settled(claim: Relation | Order, domain: Domain) -> Domain:
 
 def one_sided(sides: tuple[Formula, Formula], known: Knowledge = NOTHING) -> set[Name]:
     """The names that stand on one side only: as written or, if that leaves fewer, after cancelling."""
-    left, right = (_active(side, known) for side in sides)
+    left, right = (_uncancelled(side, known) for side in sides)
     return min(sides[0].names() ^ sides[1].names(), left ^ right, key=len)
 
 
-def _active(side: Formula, known: Knowledge) -> set[Name]:
+def _uncancelled(side: Formula, known: Knowledge) -> set[Name]:
     with tentatively():
-        left = normalize(side, known).variables
-        return {name for name in side.names() if name.args or normalize(name).atom in left}
+        remaining = normalize(side, known).variables
+        return {name for name in side.names() if name.args or normalize(name).atom in remaining}
     return side.names()

@@ -1,36 +1,32 @@
 """From chains to the steps that they claim and the facts that they supply.
 
-A side that cannot be read costs only the two steps that touch it. A definition or a hypothesis is
-no step, but it is a fact for the steps that follow.
+The chains are read once in order, to learn the paper's notation and to record its facts. Each
+relation sign then becomes a question, with the facts that bear on it. A side that cannot be read
+costs only the two steps that touch it. A definition or a hypothesis is a fact, and no step.
 """
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from symbounds.core.domain import Domain
-from symbounds.core.formula import (
-    INFINITY,
-    Big,
-    Call,
-    Formula,
-    Name,
-    Number,
-    Order,
-    Relation,
-)
+from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Number, Order, Relation
 from symbounds.notation.alphabet import ORDERS, RELATIONS
 from symbounds.paper import cues
-from symbounds.paper.chains import DEFINES, NAMES, Chain, Sign
-from symbounds.paper.facts import Fact, Ledger, Member, Position, Question
+from symbounds.paper.chains import Chain, Sign
+from symbounds.paper.facts import Fact, FactIndex, Member, Position, Question
 from symbounds.paper.outline import Block
 from symbounds.paper.project import Project
-from symbounds.paper.sides import Side, as_iterates, claims_between, contents, read_side, stated_by, updated
+from symbounds.paper.sides import Side, claims_between
+from symbounds.paper.statements import contents, names_in, stated_by
+from symbounds.paper.units import DEFINES, DEFINES_RIGHT
+from symbounds.paper.usage import Usage
 
-_JUDGED = {*RELATIONS, *ORDERS} - {r"\ne"}
+_SPAN = 4  # the formulas past which a sentence is followed
+_APPROXIMATE = (r"\approx", r"\simeq")
+_REPORTED = {*RELATIONS, *ORDERS, *_APPROXIMATE, DEFINES, DEFINES_RIGHT} - {r"\ne"}
 
 
 @dataclass(frozen=True)
@@ -44,150 +40,187 @@ class Step:
     detail: str = ""
 
 
+class _Read(NamedTuple):
+    chain: Chain
+    position: Position
+    sides: list[Side]
+    skipped: bool  # by a comment on the line before
+
+
 class Reader:
     def __init__(self, project: Project, chains: list[Chain], assumed: Domain) -> None:
-        self.project, self.assumed = project, [Fact(x, None) for x in contents(assumed)]
-        self.ledger = Ledger()
-        self.functions: dict[Block, set[str]] = defaultdict(set)  # letters seen applied, as in h(x)
-        self.iterated: dict[Block, set[str]] = defaultdict(set)  # letters whose superscripts count steps
-        self.counts: dict[Block, set[Name]] = defaultdict(set)
-        self.absurd = {chain for n, chain in enumerate(chains) if cues.contradicts(_words_after(chains, n))}
-        self.read: list[tuple[Chain, Position, list[Side], bool]] = []
-        position, skipping = Position(0, 0, 0, Block("section"), "claim"), False
-        for n, chain in enumerate(chains):
-            position = _position(chain, chains[n - 1], position)
+        self.project, self.chains = project, chains
+        self.assumed = [Fact(x, None) for x in contents(assumed)]
+        self.facts, self.usage = FactIndex(), Usage()
+        self.read: list[_Read] = []
+        skip_next = False
+        for chain, position in zip(chains, _positions(chains), strict=True):
             if chain.passage.form == "%skip":
-                skipping = True
+                skip_next = True
                 continue
-            sides = self._sides(chain)
+            sides = self.usage.read(chain, position.role)
             self._record(chain, position, sides)
             if chain.signs and not position.steering:
-                same = bool(self.read) and self.read[-1][1].passage == position.passage
-                self.read.append((chain, position, sides, skipping or (same and self.read[-1][3])))
-                skipping = False
+                skipping = any(x.skipped and x.position.passage == position.passage for x in self.read[-1:])
+                self.read.append(_Read(chain, position, sides, skip_next or skipping))
+                skip_next = False
 
     def steps(self) -> Iterator[Step]:
-        for chain, position, sides, skipped in self.read:
-            for n, sign in enumerate(chain.signs):
-                step = Step(sign, position.block)
-                if sign.text not in (*_JUDGED, DEFINES, NAMES, r"\approx", r"\simeq"):
-                    continue
-                if skipped or sign.skipped or self.project.place(sign.at) in self.project.skipped:
-                    yield replace(step, reason="by a comment")
-                elif reason := _no_claim(chain, position, sides, n):
-                    yield replace(step, reason=reason)
-                elif claims := claims_between(sides[n], sign.text, sides[n + 1]):
-                    question = self._question(chain, position, n, claims)
-                    repeats = n == 0 and any(x.applies and x.content == claims[0] for x in question.facts)
-                    yield (
-                        replace(step, reason="restatements") if repeats else replace(step, question=question)
-                    )
-                else:
-                    trouble = sides[n].trouble or sides[n + 1].trouble or "this use of O(...) claims nothing."
-                    yield replace(step, reason="not read", detail=trouble)
+        for read in self.read:
+            for n, sign in enumerate(read.chain.signs):
+                if sign.text in _REPORTED:
+                    yield self._step(read, n)
 
-    # Reading
-
-    def _sides(self, chain: Chain) -> list[Side]:
-        blocks = chain.passage.block.visible()
-        functions = frozenset().union(*(self.functions[block] for block in blocks))
-        if not chain.signs and len(chain.sides[0]) > 12:
-            return [Side()]
-        sides = [read_side(tokens, functions) for tokens in chain.sides]
-        if sides[1:] and chain.signs[0].text in ("=", DEFINES, r"\gets", r"\leftarrow"):
-            self.iterated[blocks[-1]] |= updated(sides[0].formula)
-        if iterated := self.iterated[blocks[-1]]:
-            sides = [x._replace(readings=tuple(as_iterates(r, iterated) for r in x.readings)) for x in sides]
-        for part in (part for side in sides if side.formula for part in side.formula.walk()):
-            if isinstance(part, Big) and part.kind != "integral":
-                self.counts[blocks[-1]] |= part.low.names() | part.high.names()
-            elif isinstance(part, Call) and part.function in ("binomial", "factorial"):
-                self.counts[blocks[-1]] |= part.names()
-            elif isinstance(part, Name) and re.fullmatch(r"\\?\w+_\{#1\}", part.text):
-                self.counts[blocks[-1]] |= part.args[0].names()
-            elif isinstance(part, Name) and (
-                applied := re.fullmatch(r"(\\?[A-Za-z]+)(_\{#1\})?\(#.\)", part.text)
-            ):
-                self.functions[blocks[0]].add(applied[1])
-        return sides
+    def _step(self, read: _Read, n: int) -> Step:
+        sign, left, right = read.chain.signs[n], read.sides[n], read.sides[n + 1]
+        step = Step(sign, read.position.block)
+        if read.skipped or sign.skipped or self.project.place(sign.at) in self.project.skipped:
+            return replace(step, reason="by a comment")
+        if reason := _no_claim(read, n):
+            return replace(step, reason=reason)
+        if not (claims := claims_between(left, sign.text, right)):
+            trouble = left.trouble or right.trouble or "this use of O(...) claims nothing."
+            return replace(step, reason="not read", detail=trouble)
+        question = self._question(read, n, claims)
+        if n == 0 and any(fact.applies and fact.content == claims[0] for fact in question.facts):
+            return replace(step, reason="restatements")
+        return replace(step, question=question)
 
     def _record(self, chain: Chain, position: Position, sides: list[Side]) -> None:
-        found = stated_by(chain, sides)
-        for name in (side.formula for side in sides[:2] if isinstance(side.formula, Name)):
-            ranges, whole = cues.described(name, chain.before, chain.after)
-            found += [*ranges, *[Member(name, True)] * whole]
-        at = chain.signs[0].at if chain.signs else chain.passage.at
+        found = [*stated_by(chain, sides), *self._described(position.chain, sides)]
         if position.steering and not (found and chain.passage.form in ("%assume", "%let")):
             advice = r"this comment is not understood. Write `assume 0 < x < 1`, `let y = 2x` or `skip`."
             self.project.note(chain.passage.at, advice)
-        for content in found:
-            is_equation = isinstance(content, Relation) and content.op == "=="
-            passing = is_equation and (position.role == "case" or not content.right.names())  # type: ignore[union-attr]
-            self.ledger.record(position, Fact(content, self.project.place(at), passing=passing))
+        place = self.project.place(chain.signs[0].at if chain.signs else chain.passage.at)
+        for x in found:
+            if isinstance(x, Member):
+                self.facts.record(position, Fact(x, place))
+            elif not self.usage.misreads(x.excess, position.block):
+                passing = x.op == "==" and (position.role == "case" or not x.right.names())
+                self.facts.record(position, Fact(x, place, passing=passing))
 
-    def _question(self, chain: Chain, position: Position, n: int, claims: list[Relation | Order]) -> Question:
-        sides = [side for claim in claims for side in (claim.left, claim.right)]
+    def _described(self, n: int, sides: list[Side]) -> list[Relation | Member]:
+        """What the words round the nth chain say of its names. In "a and b are real", they speak of both."""
+        chain = self.chains[n]
+        before, after = chain.before, chain.after
+        if not chain.signs:
+            for other in (x for x in self.chains[n - 1 : n] if not x.signs):
+                before = other.before if cues.shares_with_next(other.before, before) else before
+            for other in (x for x in self.chains[n + 1 : n + 2] if not x.signs):
+                after = other.after if cues.shares_with_previous(after, other.after) else after
+        description = cues.description(before, after)
+        if description == cues.Description():
+            return []
+        names = [side.formula for side in sides[:2] if isinstance(side.formula, Name)]
+        names = names or (names_in(chain.sides[0]) if any(t.text == "," for t in chain.sides[0]) else [])
+        ranges = [Relation(name, description.sign, ZERO) for name in names if description.sign]
+        return [*ranges, *(Member(name, description.of) for name in names if description.of)]
+
+    def _question(self, read: _Read, n: int, claims: list[Relation | Order]) -> Question:
+        chain, position = read.chain, read.position
         before, (after, *later) = cues.sentences(chain.before)[-1], cues.sentences(chain.after)
-        words = " ".join([before, after, chain.signs[n].remark])
-        display = chain.passage.form != "inline" and not chain.aside
-        computed = len(chain.signs) > 1 and display
-        stated = cues.quantifies(words) or position.role == "reason" or (display and "⇒" not in words)
-        stated = (stated or cues.concludes(before)) and position.role != "goal"
-        following = " ".join([after, *later[:1]])
+        remark, following = chain.signs[n].remark, " ".join([after, *later[:1]])
+        words = " ".join([before, after, remark])
+        link = n > 0 and not _bounds_a_name(read)
+        ahead = self._sentences_after(position.chain)
+        sentence = " ".join([self._sentence_before(position.chain), ahead[0], remark])
+        hedges = cues.hedges(sentence, f"{words} {' '.join(ahead[:2])[:160]}")
+        sides = [side for claim in claims for side in (claim.left, claim.right)]
+        section = self.usage.section(position.block)
         return Question(
             tuple(claims),
-            (*self.assumed, *self.ledger.bearing_on(sides, position)),
-            frozenset(self.counts[position.block.visible()[-1]]),
-            link=n > 0,
-            asserted=n > 0 or ((computed or stated) and not cues.denies(words + following[:80])),
-            absurd=cues.contradicts(words) or chain in self.absurd,
-            appeals=cues.appeals(words) or len(chain.signs[n].remark.split()) > 0 or cues.explains(following),
-            cited=n == 0 and position.role == "reason",
-            baseless=any(token.text == r"\log" for side in chain.sides[n : n + 2] for token in side),
+            (*self.assumed, *self.facts.bearing_on(sides, position)),
+            frozenset(section.counts),
+            hedges | {"modular"} if section.is_modular else hedges,
+            link=link,
+            asserted=link or (_is_asserted(read, before, words) and not cues.denies(words + following[:80])),
+            appeals=cues.appeals(words) or bool(remark.strip()) or cues.explains(following),
+            cited=not link and position.role == "reason",
+            open_base=any(token.text == r"\log" for side in chain.sides[n : n + 2] for token in side),
         )
 
+    def _sentence_before(self, n: int) -> str:
+        """The words of the nth chain's sentence up to it, past any formulas among them."""
+        return cues.sentences(" ".join(x.before for x in self.chains[max(n + 1 - _SPAN, 0) : n + 1]))[-1]
 
-def _words_after(chains: list[Chain], n: int) -> str:
-    """The rest of the sentence and the next one, past any formulas in them."""
-    return " ".join(cues.sentences(" ".join(chain.after for chain in chains[n : n + 4]))[:2])[:160]
-
-
-def _position(chain: Chain, before: Chain, last: Position) -> Position:
-    moved = chain.passage.at != before.passage.at
-    *ended, clause = cues.sentences(chain.before)
-    steering = chain.passage.form.startswith("%")
-    display = moved and chain.passage.form != "inline"
-    role = "given" if steering else cues.role_after(chain.before, last.role, display)
-    if not chain.aside and before.aside and not moved and not clause.strip(" ,"):
-        role = "claim"
-    elif role == "claim" and chain.aside:
-        role = "reason"
-    explains = chain.aside or cues.explains(clause) or (last.explains and not ended)
-    sentence = last.sentence + sum(n == 0 or bool(words.strip()) for n, words in enumerate(ended))
-    branch = last.branch + cues.turns(chain.before)
-    return Position(
-        last.chain + 1, last.passage + moved, sentence, chain.passage.block, role, explains, steering, branch
-    )
+    def _sentences_after(self, n: int) -> list[str]:
+        return cues.sentences(" ".join(x.after for x in self.chains[n : n + _SPAN]))
 
 
-def _no_claim(chain: Chain, position: Position, sides: list[Side], n: int) -> str:
+def _positions(chains: list[Chain]) -> Iterator[Position]:
+    last = Position(0, 0, 0, Block("section"), "claim")
+    for n, chain in enumerate(chains):
+        previous = chains[n - 1]
+        moved = chain.passage.at != previous.passage.at
+        *ended, clause = cues.sentences(chain.before)
+        steering = chain.passage.form.startswith("%")
+        display = moved and chain.passage.form != "inline"
+        role = "given" if steering else cues.role_after(chain.before, last.role, display)
+        if not chain.aside and previous.aside and not moved and not clause.strip(" ,"):
+            role = "claim"
+        elif role == "claim" and chain.aside:
+            role = "reason"
+        last = Position(
+            chain=n,
+            passage=last.passage + moved,
+            sentence=last.sentence + sum(k == 0 or bool(words.strip()) for k, words in enumerate(ended)),
+            block=chain.passage.block,
+            role=role,
+            explains=chain.aside or cues.explains(clause) or (last.explains and not ended),
+            steering=steering,
+            branch=last.branch + cues.turns(chain.before),
+        )
+        yield last
+
+
+def _is_asserted(read: _Read, before: str, words: str) -> bool:
+    """Whether the first relation of a chain is plainly meant to hold, and is no condition or goal."""
+    chain, role = read.chain, read.position.role
+    displayed = chain.passage.form != "inline" and not chain.aside
+    if displayed and len(chain.signs) > 1:
+        return True
+    stated = cues.quantifies(words) or cues.concludes(before) or (displayed and "⇒" not in words)
+    return role == "reason" or (stated and role != "goal")
+
+
+def _bounds_a_name(read: _Read) -> bool:
+    """Whether the chain is an inline a <= u <= b that places a name between two formulas free of it."""
+    if (
+        len(read.sides) != 3
+        or read.chain.passage.form != "inline"
+        or any(s.text == "=" for s in read.chain.signs)
+    ):
+        return False
+    low, name, high = (side.formula for side in read.sides)
+    return isinstance(name, Name) and all(end and name not in end.names() for end in (low, high))
+
+
+def _no_claim(read: _Read, n: int) -> str:
     """Why the nth relation of a chain is not to be judged, if it is not."""
-    sign, left, right = chain.signs[n].text, sides[n].formula, sides[n + 1].formula
-    if sign in (r"\approx", r"\simeq"):
+    signs, form, role = read.chain.signs, read.chain.passage.form, read.position.role
+    sign, left, right = signs[n].text, read.sides[n].formula, read.sides[n + 1].formula
+    if sign in _APPROXIMATE:
         return "approximations"
-    if sign in (DEFINES, NAMES) or (sign == "=" and n == 0 and isinstance(left, Name) and not sides[1].order):
+    if sign in (DEFINES, DEFINES_RIGHT) or (sign == "=" and _is_being_named(read.sides, n)):
         return "definitions"
-    computes = n > 0 and (
-        chain.signs[0].text in ("=", DEFINES) or chain.passage.form not in ("inline", "equation")
-    )
+    computes = n > 0 and (signs[0].text in ("=", DEFINES) or form not in ("inline", "equation"))
     balanced = left and right and left.names() == right.names()
-    general = balanced and (position.role == "goal" or (sign == "=" and position.role == "given"))
-    if position.role in ("given", "case", "goal") and not (computes or general):
+    general = balanced and (role == "goal" or (sign == "=" and role == "given"))
+    if role in ("given", "case", "goal") and not (computes or general):
         return "hypotheses"
-    if INFINITY in (left, right) or (_is_plain(left) and _is_plain(right) and chain.passage.form == "inline"):
+    if INFINITY in (left, right) or (_is_plain(left) and _is_plain(right) and form == "inline"):
         return "hypotheses"
     return ""
 
 
+def _is_being_named(sides: list[Side], n: int) -> bool:
+    """Whether the nth side is the x of x = ..., or the x(t) of x = x(t) = ..."""
+    first, left = sides[0].formula, sides[n].formula
+    if not (isinstance(first, Name) and isinstance(left, Name)) or sides[n + 1].order:
+        return False
+    return n == 0 or (n == 1 and left.text.startswith(first.text + "("))
+
+
 def _is_plain(x: Formula | None) -> bool:
-    return isinstance(x, Number) or (isinstance(x, Name) and not x.args)
+    """Whether it is a number, or a name such as y or y_2."""
+    return isinstance(x, Number) or (isinstance(x, Name) and not any(arg.names() for arg in x.args))

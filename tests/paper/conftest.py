@@ -11,7 +11,9 @@ from symbounds.paper.judge import judge
 def audited(tmp_path, monkeypatch):
     """Audit a text with its other files. The steps are judged in this process, which is quicker."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(auditing, "judged", lambda questions, _: enumerate(judge(q, None) for q in questions))
+    monkeypatch.setattr(
+        auditing, "judged", lambda questions, _: ((q, [*judge(q, None)][-1]) for q in questions)
+    )
 
     def run(text, files=(), name="paper.tex", **options):
         for file, contents in {name: text, **dict(files)}.items():

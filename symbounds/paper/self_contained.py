@@ -26,16 +26,16 @@ from symbounds.core.formula import (
     call,
     mul,
 )
-from symbounds.paper.conventions import is_inner_product, is_parameter, scales
-from symbounds.paper.facts import BESIDE
+from symbounds.paper.conventions import DUMMIES, common_factors, is_inner_product, is_parameter
+from symbounds.paper.facts import Distance
 from symbounds.paper.setting import Setting
 from symbounds.prove.prover import knowledge, plausible
 from symbounds.prove.sequences import entangled
 
-DUMMIES = set("abuvxyz")  # letters that stand for any number
+_NEAR = 4  # the factor within which a step is nearly true
 
 
-def is_hopeless(setting: Setting) -> bool:
+def has_unrelated_sides(setting: Setting) -> bool:
     """Whether a side has a quantity that no search could relate to the other, so that none is begun."""
     claim, summed = setting.claim, setting.scalars.summed
     if isinstance(claim, Order):
@@ -43,13 +43,13 @@ def is_hopeless(setting: Setting) -> bool:
         return bool(summed or small.names() - large.names())
     if not summed:
         return False
-    left, right = ({_shape(name) for name in side.names()} for side in setting.sides)
-    ranged = {_shape(x) for fact in setting.question.facts if fact.applies for x in fact.names()}
+    left, right = ({_sequence_of(name) for name in side.names()} for side in setting.sides)
+    ranged = {_sequence_of(x) for fact in setting.question.facts if fact.applies for x in fact.names()}
     left, right = left - right - ranged, right - left - ranged
     return bool(left or right) if claim.op == "==" else bool(left and right)
 
 
-def _shape(name: Name) -> tuple[str, ...]:
+def _sequence_of(name: Name) -> tuple[str, ...]:
     """What the terms of one sequence have in common."""
     return (name.text, *sorted({x.text for arg in name.args for x in arg.names() if x.args}))
 
@@ -65,13 +65,13 @@ def is_self_contained(setting: Setting) -> bool:
         return False
     if _is_deduced(setting) or _bounds_away(claim, setting):
         return True
-    if not question.link:
-        return False
-    if setting.is_balanced:
-        return True
+    return question.link and (setting.is_balanced or _is_tied_or_drops(claim, setting))
+
+
+def _is_tied_or_drops(claim: Relation, setting: Setting) -> bool:
     if not all(side.names() for side in setting.sides):
         return False
-    beside = _beside(setting)
+    question, beside = setting.question, _beside(setting)
     ties = [r for r in setting.stated.premises if r.op == "==" or claim.op != "=="]
     if setting.one_sided <= set().union(*(r.names() for r in ties if r in beside or not question.appeals)):
         return True
@@ -81,7 +81,7 @@ def is_self_contained(setting: Setting) -> bool:
 
 
 def _beside(setting: Setting) -> list[Relation]:
-    facts = (fact for fact in setting.question.facts if fact.distance <= BESIDE)
+    facts = (fact for fact in setting.question.facts if fact.distance <= Distance.BESIDE)
     return [relation for relation in map(setting.relation, facts) if relation is not None]
 
 
@@ -101,11 +101,10 @@ def _is_deduced(setting: Setting) -> bool:
 
 
 def _bounds_away(claim: Relation, setting: Setting) -> bool:
-    """As in p (1 - p) <= 1/4: it is nearly true, and a lonely name occurs twice or ends a sum."""
-    parts = [part for side in setting.sides for part in side.walk()]
-    parts += [x.high for x in parts if isinstance(x, Big)]
-    lonely = setting.one_sided - (setting.tied if setting.question.link else set())
-    return all(parts.count(name) > 1 for name in lonely) and _is_nearly_true(claim, setting)
+    """As in p (1 - p) <= 1/4: it is nearly true, and a one-sided name occurs twice or ends a sum."""
+    parts = [*setting.parts, *(x.high for x in setting.parts if isinstance(x, Big))]
+    one_sided = setting.one_sided - (setting.tied if setting.question.link else set())
+    return all(parts.count(name) > 1 for name in one_sided) and _is_nearly_true(claim, setting)
 
 
 def _is_nearly_true(claim: Relation, setting: Setting) -> bool:
@@ -116,9 +115,9 @@ def _is_nearly_true(claim: Relation, setting: Setting) -> bool:
     if all(map(is_exponential, setting.sides)):
         small, large = call("log", small), call("log", large)
     with tentatively():
-        gap = normalize(large - small, knowledge(setting.tame))
-        eased = Term({m: 4 * c if c > 0 else c for m, c in gap})
-        return plausible(literal(eased) >= 0, setting.tame)
+        gap = normalize(large - small, knowledge(setting.typical))
+        relaxed = Term({m: _NEAR * c if c > 0 else c for m, c in gap})
+        return plausible(literal(relaxed) >= 0, setting.typical)
     return False
 
 
@@ -127,18 +126,20 @@ def is_exponential(x: Formula) -> bool:
 
 
 def _only_drops(claim: Relation, setting: Setting) -> bool:
+    """Whether the one-sided names are in some terms of the left side, whose sign lets them be dropped."""
     with tentatively():
-        known = knowledge(setting.tame)
-        lonely = {normalize(name).atom for name in setting.one_sided}
+        known = knowledge(setting.typical)
+        one_sided = {normalize(name).atom for name in setting.one_sided}
         first, second = normalize(claim.left, known), normalize(claim.right, known)
-        dropped = [c for m, c in first if any(a.term.variables & lonely for a in m.powers)]
+        dropped = [c for m, c in first if any(a.term.variables & one_sided for a in m.powers)]
         helpful = all((c < 0) == (claim.op[0] == "<") for c in dropped)
-        kept = bool(second.variables) and not second.variables & lonely
+        kept = bool(second.variables) and not second.variables & one_sided
         return helpful and kept and 0 < len(dropped) < len(first)
     return False
 
 
 def is_meant_everywhere(claim: Relation, setting: Setting) -> bool:
+    """Of a step that holds in part: whether it is claimed on all its domain, and is not a condition."""
     question = setting.question
     if question.link:
         return not _leans_on_laws(setting) or _is_nearly_true(claim, setting)
@@ -154,11 +155,11 @@ def _is_quantified(setting: Setting) -> bool:
 
 def _leans_on_laws(setting: Setting) -> bool:
     """Whether quantities are left, after cancelling, that no premise ties and a law such as Jensen's may."""
-    shared = scales(*setting.sides)
+    shared = common_factors(*setting.sides)
     left, right = (mul(*(x for x in _factors(side) if x not in shared)) for side in setting.sides)
     with tentatively():
-        difference = normalize(left - right, knowledge(setting.tame))
-        names = {setting.scalars.original(x): x for x in setting.names if x.args or _sways(x, difference)}
+        difference = normalize(left - right, knowledge(setting.typical))
+        names = {setting.scalars.original(x): x for x in setting.names if x.args or _matters(x, difference)}
         quantities = {x for name, x in names.items() if not is_parameter(name)}
         related = len(quantities) > 1 or bool(entangled(add(*sorted(names, key=repr)) >= 0, Domain()))
         tied = (quantities or set(names.values())) <= setting.tied and not any(map(is_inner_product, names))
@@ -170,7 +171,7 @@ def _factors(x: Formula) -> tuple[Formula, ...]:
     return x.factors if isinstance(x, Mul) else (x,)
 
 
-def _sways(name: Name, difference: Term) -> bool:
+def _matters(name: Name, difference: Term) -> bool:
     """Whether it is left in the difference, other than as a factor of the whole."""
     x = normalize(name).atom
     parts = {frozenset((a, k) for a, k in m.powers.items() if x in a.term.variables) for m, _ in difference}

@@ -1,0 +1,53 @@
+"""Quick questions about the region that a domain describes, answered by sampling and by evident signs."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.signs import SIGNS_OF, within
+from symbounds.core.domain import Domain
+from symbounds.core.errors import tentatively
+from symbounds.core.formula import Formula, Operator, Relation
+from symbounds.prove.prover import knowledge
+from symbounds.prove.refute import refute, witness
+
+_STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
+
+
+@lru_cache(maxsize=4096)
+def narrowed(domain: Domain, more: Domain | Relation) -> Domain:
+    """The domain with more assumed, unless that is evident or leaves it no interior."""
+    more = more if isinstance(more, Domain) else Domain((more,))
+    both = domain & more
+    if both == domain or (len(more.relations) == 1 and is_evident(more.relations[0], domain)):
+        return domain
+    return both if has_interior(both) else domain
+
+
+def strictly(relation: Relation) -> Relation:
+    return replace(relation, op=_STRICT.get(relation.op, relation.op))
+
+
+def has_interior(domain: Domain) -> bool:
+    """Whether a point is found at which every inequality holds strictly."""
+    relations = (*domain.relations, *(universal.relation for universal in domain.universals))
+    with tentatively():
+        return witness(Domain(tuple(map(strictly, relations)), domain.integers), thorough=False) is not None
+    return False
+
+
+def is_evident(relation: Relation, domain: Domain) -> bool:
+    with tentatively():
+        known = knowledge(domain)
+        return within(known.sign(normalize(relation.excess, known)), SIGNS_OF[relation.op])
+    return False
+
+
+def fails(claim: Relation, domain: Domain) -> bool:
+    """Whether a counterexample is found, at a glance or else by a thorough search."""
+    return refute(claim, domain, thorough=False) is not None or refute(claim, domain) is not None
+
+
+def sides_cross(left: Formula, right: Formula, domain: Domain) -> bool:
+    """Whether each side is the larger somewhere."""
+    return fails(left <= right, domain) and fails(left >= right, domain)

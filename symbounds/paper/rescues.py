@@ -1,0 +1,218 @@
+"""What the author of a failing step may have had in mind.
+
+Each supposition changes the claim or narrows its domain. If no counterexample is found under one of
+them, the step raises no alarm. A supposition never proves a step.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial, reduce
+from typing import NamedTuple
+
+from symbounds.core.domain import Domain
+from symbounds.core.formula import (
+    HALF,
+    Add,
+    Big,
+    Call,
+    Formula,
+    Mul,
+    Name,
+    Number,
+    Power,
+    Relation,
+    call,
+    equal,
+    unequal,
+)
+from symbounds.core.steps import Words, say
+from symbounds.paper.conventions import DUMMIES, is_parameter
+from symbounds.paper.facts import Distance, Fact
+from symbounds.paper.regions import fails, has_interior, narrowed, sides_cross, strictly
+from symbounds.paper.self_contained import is_exponential, is_meant_everywhere
+from symbounds.paper.setting import Setting
+from symbounds.prove.domains import added
+from symbounds.prove.prover import plausible
+from symbounds.prove.refute import refute
+
+_MOST_SPARE_FACTS = 12
+_SIZES = {*"pqrstklMH", "kappa", "nu"}  # letters that may stand for a dimension or a condition number
+_KINKS = ("max", "min", "abs", "sign", "floor", "ceiling")
+_TRANSPOSES = tuple(map(Name, "TtH"))
+_MAY_BE_DISCRETE = re.compile(r"[xyzs]_|\\sigma_|[PXYZ](_|$)")
+
+
+class _Supposition(NamedTuple):
+    words: Words
+    claim: Relation
+    domain: Domain
+
+
+def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
+    """Why the claim may be right after all. `in_part` says that it holds on some region."""
+    question = setting.question
+    if in_part and (words := _limited_by_the_text(claim, setting)):
+        return words
+    if not (in_part or question.link) and setting.one_sided:
+        return say("It contradicts what is said beside it, which may be about another case.")
+    kinds = (
+        _other_readings,
+        *([_usual_ranges] if in_part else []),
+        _discrete_values,
+        _distributions,
+        _spare_facts,
+    )
+    for words, changed, domain in (supposition for kind in kinds for supposition in kind(claim, setting)):
+        if (changed, domain) != (claim, setting.typical) and not fails(changed, domain):
+            return say("It seems to hold if {}.", words)
+    return None
+
+
+def _limited_by_the_text(claim: Relation, setting: Setting) -> Words | None:
+    """Why a claim that holds only on some region may be meant only there."""
+    question = setting.question
+    if "eventually" in question.hedges:
+        return say("It holds for some values, and the text asks for values that are large or small enough.")
+    if setting.members("unspecified constants"):
+        return say("It holds for some values, and the text only says that its constant exists.")
+    beside = (fact for fact in question.facts if fact.distance == Distance.BESIDE and not fact.defined)
+    written = setting.written.left.variables() | setting.written.right.variables()
+    for fact in () if question.link else beside:
+        if fact.names() & written and fact.names() - written and all(map(is_parameter, fact.names())):
+            return say("It holds for some values, and the condition at {} was not used.", str(fact.place))
+    if not is_meant_everywhere(claim, setting):
+        return say("It holds for some values of its names and not for others.")
+    return None
+
+
+def _other_readings(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
+    """The sign is not strict, a logarithm has another base, or an exponent is a transpose."""
+    if claim.op in ("<", ">") and claim.left != claim.right:
+        weak = replace(claim, op="<=" if claim.op == "<" else ">=")
+        yield _Supposition(say("equality is allowed"), weak, setting.typical)
+    if setting.question.open_base and not any(map(_makes_logs_natural, setting.parts)):
+        for base in (2, 10) if setting.is_equation else (2,):
+            rebased = claim.map(partial(_with_logs_to, base))
+            yield _Supposition(say(f"logarithms are to base {base}"), rebased, setting.typical)
+    for mark in _TRANSPOSES:
+        if mark not in (transposed := claim.map(partial(_without_exponent, mark))).variables():
+            yield _Supposition(say("a raised {} is a transpose", mark), transposed, setting.typical)
+
+
+def _makes_logs_natural(x: Formula) -> bool:
+    """Whether it is exp(x) or log(1 + x)."""
+    match x:
+        case Call("log", (Add((Number(Fraction(numerator=1, denominator=1)), Name())),)):
+            return True
+    return is_exponential(x)
+
+
+def _with_logs_to(base: int, x: Formula) -> Formula:
+    x = x if isinstance(x, Name) else x.map(partial(_with_logs_to, base))
+    return call("log_base", *x.args, base) if isinstance(x, Call) and x.function == "log" else x
+
+
+def _without_exponent(mark: Name, x: Formula) -> Formula:
+    """A number is its own transpose. A base such as 2 or 1 - η is no matrix, so its exponent stays."""
+    x = x.map(partial(_without_exponent, mark))
+    if not (isinstance(x, Power) and x.exponent == mark):
+        return x
+    return (
+        x.base if all(term.names() for term in (x.base.terms if isinstance(x.base, Add) else [x.base])) else x
+    )
+
+
+def _usual_ranges(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
+    """A size is at least 1, and a bracket that is a factor is positive."""
+    ranged = set().union(*(fact.names() for fact in setting.used))
+    sizes = sorted((x for x in setting.names - ranged if x.text in _SIZES), key=repr)
+    if sizes:
+        large = Domain(tuple(x >= 1 for x in sizes))
+        yield _Supposition(say("{}", large), claim, narrowed(setting.domain, large))
+    brackets = (
+        x for part in setting.parts if isinstance(part, Mul) for x in part.factors if isinstance(x, Add)
+    )
+    untied = (x for x in brackets if x.variables() <= setting.free and x.variables() - setting.tied)
+    domain = reduce(narrowed, (x > 0 for x in untied), setting.typical)
+    yield _Supposition(say("{}", added(domain, setting.typical)), claim, domain)
+
+
+def _discrete_values(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
+    """The variables are indicators or signs, if they are named like those or are said to lie in a set."""
+    if dropped := setting.members("integers") - setting.domain.integers:  # {0, 1} has no interior
+        whole = Domain(integers=frozenset(dropped))
+        yield _Supposition(say("{}", whole), claim, setting.domain & whole)
+    names, in_a_set = sorted(setting.names, key=repr), setting.members("a set")
+    discrete = (x in in_a_set or _MAY_BE_DISCRETE.match(setting.scalars.original(x).text) for x in names)
+    if setting.is_equation and names and all(discrete):
+        signs = Domain(tuple(r for x in names for r in (x >= -1, x <= 1, unequal(x, 0))), frozenset(names))
+        yield _Supposition(say("its variables are signs, ±1"), claim, signs)
+        bits = Domain(tuple(r for x in names for r in (x >= 0, x <= 1)), frozenset(names))
+        yield _Supposition(say("its variables are 0 or 1"), claim, bits)
+
+
+def _distributions(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
+    """The terms of a sequence sum to 1."""
+    for big in dict.fromkeys(x for x in setting.parts if isinstance(x, Big) and x.kind == "sum"):
+        for name in sorted((x for x in big.body.names() - setting.tied if big.index in x.args), key=repr):
+            total = equal(replace(big, body=name), 1)
+            yield _Supposition(say("{}", total), claim, setting.typical.where(total))
+
+
+def _spare_facts(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
+    """Something holds that is said elsewhere in the paper."""
+    spare = (fact for fact in setting.question.facts if fact not in setting.used and _may_carry_over(fact))
+    usable = [(fact, relation) for fact in spare if (relation := setting.relation(fact)) is not None]
+    for fact, relation in usable[:_MOST_SPARE_FACTS]:
+        words = say("{}, as at {}", relation, str(fact.place))
+        yield _Supposition(words, claim, narrowed(setting.typical, relation))
+
+
+def _may_carry_over(fact: Fact) -> bool:
+    """A value, or a range for a letter such as x, says nothing about another argument."""
+    x = fact.content
+    is_value = isinstance(x, Relation) and x.op == "==" and not x.left.names()
+    is_local = fact.passing or is_value or {name.text for name in fact.names()} <= DUMMIES
+    return fact.distance < Distance.FAR or not is_local
+
+
+# Where a failing step does hold
+
+
+def holds_in_part(claim: Relation, domain: Domain) -> bool:
+    """Whether it holds on a region, and not just where two curves cross."""
+    if claim.op != "==":
+        return refute(strictly(claim).negated(), domain) is not None
+    parts = list(claim.excess.walk())
+    has_kink = any(x == HALF or (isinstance(x, Call) and x.function in _KINKS) for x in parts)
+    return has_kink and any(plausible(claim, narrowed(domain, case)) for x in parts for case in _cases(x))
+
+
+def _cases(x: Formula) -> list[Relation]:
+    """The two sides of a kink."""
+    match x:
+        case Call("max" | "min", (a, b, *_)):
+            return [a <= b, a >= b]
+        case Call("abs" | "sign", (a,)) | Power(a, Number(Fraction(numerator=2))):
+            return [a <= 0, a >= 0]
+    return []
+
+
+def may_single_out_a_value(claim: Relation, setting: Setting) -> bool:
+    """Whether it is an equation in one real name that has a root, which the name may stand for."""
+    in_one_real = len(setting.names) == 1 and not setting.names & setting.domain.integers
+    return setting.is_equation and in_one_real and sides_cross(claim.left, claim.right, setting.domain)
+
+
+def with_constants_fixed(setting: Setting) -> Domain:
+    """An order is wrong only if it fails as counts grow, or as ε and δ shrink, with all else held still."""
+    domain = setting.typical
+    for name in sorted(setting.names - domain.integers, key=repr):
+        low = [] if name.text in ("eps", "delta") else [4 * name >= 1]
+        boxes = (Domain((*low, 2 * name <= 1)), Domain((2 * name >= 1, name <= 4)))
+        domain = next((domain & box for box in boxes if has_interior(domain & box)), domain)
+    return domain

@@ -1,0 +1,91 @@
+"""What a chain tells the steps after it: relations between its sides, and the ranges of its names."""
+
+from __future__ import annotations
+
+from symbounds.core.domain import Domain
+from symbounds.core.formula import INFINITY, Formula, Name, Operator, Relation
+from symbounds.notation.source import Token, scan
+from symbounds.notation.statements import Parser
+from symbounds.paper.chains import Chain
+from symbounds.paper.facts import Member
+from symbounds.paper.sides import OPERATOR_OF, Side, attempt
+from symbounds.paper.units import DEFINES, DEFINES_RIGHT, MEMBER
+
+_MOST_TOKENS = 30  # in a list of names
+
+
+def stated_by(chain: Chain, sides: list[Side]) -> list[Relation | Member]:
+    signs = ["=" if sign.text in (DEFINES, DEFINES_RIGHT) else sign.text for sign in chain.signs]
+    formulas = [side.formula for side in sides]
+    if not signs:
+        return []
+    if signs == [r"\sim"]:
+        return [Member(name, "a set") for name in names_in(chain.sides[0])]
+    if (MEMBER in signs or None in formulas) and (ranges := _ranges(chain, signs)):
+        return ranges
+    if chain.signs[-1].text == DEFINES_RIGHT:
+        formulas, signs = formulas[::-1], [sign if sign == "=" else "" for sign in signs[::-1]]
+    relations = _relations(formulas, [OPERATOR_OF.get(sign) for sign in signs])
+    return [x for x in relations if x.names() and INFINITY not in (x.left, x.right)]
+
+
+def names_in(tokens: list[Token]) -> list[Name]:
+    """The names of a list such as a, b, c."""
+    listed = attempt(tokens, lambda ready: Parser(ready).listed()) if len(tokens) <= _MOST_TOKENS else []
+    return [x for x in listed if isinstance(x, Name)]
+
+
+def contents(domain: Domain) -> list[Relation | Member]:
+    relations = [*domain.relations, *(universal.relation for universal in domain.universals)]
+    integers = [Member(name, "integers") for name in sorted(domain.integers, key=repr)]
+    return [*relations, *integers, *(Member(name, "reals") for name in sorted(domain.signed, key=repr))]
+
+
+def _relations(sides: list[Formula | None], ops: list[Operator | None]) -> list[Relation]:
+    """How the first side compares with each later one, the last first; and then the links themselves."""
+    overall, links = list[Relation](), list[Relation]()
+    so_far: Operator | None = "=="
+    for n, (op, left, right) in enumerate(zip(ops, sides, sides[1:], strict=False)):
+        so_far = _composed(so_far, op)
+        # In c_1 = ... = c_n = 1/n, the last link does not define a sequence.
+        last_of_many = n and op == "==" and sides[n - 1] is None and isinstance(left, Name)
+        if op and left and right and (n == 0 or left.names() != right.names()) and not last_of_many:
+            links.append(Relation(left, op, right))
+        if n and so_far and sides[0] and right and right not in sides[: n + 1]:
+            overall.append(Relation(sides[0], so_far, right))
+    return [*reversed(overall), *links]
+
+
+def _composed(first: Operator | None, second: Operator | None) -> Operator | None:
+    """What a <= b and b < c say of a and c."""
+    if "==" in (first, second):
+        return second if first == "==" else first
+    if first and second and first[0] == second[0] != "!":
+        return first if len(first) <= len(second) else second
+    return None
+
+
+def _ranges(chain: Chain, signs: list[str]) -> list[Relation | Member]:
+    """A list or a membership, such as a, b > 0 or t = 1, ..., T or s <= t in N."""
+    sides = list(chain.sides)
+    texts = [token.text for token in sides[-1]]
+    if signs == ["="] and "," in texts:
+        signs = [MEMBER]
+        sides[1] = sides[1] if texts[0] in "([" else [*scan(r"\{"), *sides[1], *scan(r"\}")]
+    if signs[-1] == MEMBER and len(signs) > 1:
+        return [*_range(sides[:-1], signs[:-1]), *_range(sides[-2:], signs[-1:])]
+    return _range(sides, signs)
+
+
+def _range(sides: list[list[Token]], signs: list[str]) -> list[Relation | Member]:
+    first, *rest = sides
+    tokens = first + [t for sign, side in zip(signs, rest, strict=True) for t in (Token(sign, 0, 1), *side)]
+    if not isinstance(domain := attempt(tokens, _domain), str):
+        return contents(domain)
+    is_finite_set = signs == [MEMBER] and rest[0] and rest[0][0].text == r"\{"
+    return [Member(name, "a set") for name in names_in(first)] if is_finite_set else []
+
+
+def _domain(tokens: list[Token]) -> Domain:
+    parser = Parser(tokens)
+    return parser.whole(parser.domain)
