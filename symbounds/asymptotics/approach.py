@@ -15,10 +15,9 @@ from symbounds.algebra.normal import Normalizer, normalize
 from symbounds.algebra.readable import readable
 from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Knowledge, within
 from symbounds.algebra.term import Atom, Term, atom, variable
-from symbounds.asymptotics.equation import Constraint
 from symbounds.asymptotics.germs import Germs
 from symbounds.asymptotics.identities import reduced
-from symbounds.asymptotics.scale import Generator, Leading, NoRate, iterated_log
+from symbounds.asymptotics.scale import Constraint, Exponential, Generator, Leading, NoRate
 from symbounds.core.errors import Undefined
 from symbounds.core.formula import INFINITY, ZERO, Formula, Name, call
 
@@ -33,6 +32,7 @@ class Approach:
 
     @staticmethod
     def every(name: Name, point: Formula) -> list[Approach]:
+        """One for each side from which the point can be approached."""
         sides = [-1] if point == INFINITY else [1] if point == -INFINITY else [1, -1]
         return [Approach(name, point, side) for side in sides]
 
@@ -108,10 +108,10 @@ class _Writer:
         return readable(term).substitute(self.stands_for)
 
     def _power(self, g: Generator, e: Term) -> Term:
-        back = Normalizer(self.known, {self.x: self.size, iterated_log(self.x, 0).log.atoms()[0]: self.log})
-        if g.depth is None:
+        back = Normalizer(self.known, {self.x: self.size, atom("log", self.x.term): self.log})
+        if isinstance(g, Exponential):
             return self._named(readable(back.exp(back.rebuild(g.log) * e)))
-        base = back.rebuild(iterated_log(self.x, g.depth - 1).log if g.depth else self.x.term)
+        base = back.rebuild(g.term)
         if len(e) > 1:
             ((whole, r),) = factor(base).factors.items()
             return self._named(literal(whole) ** readable(e * r))

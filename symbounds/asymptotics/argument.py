@@ -9,7 +9,7 @@ from symbounds.core.formula import Add, Big, Call, Formula, Name, Relation, add,
 from symbounds.core.steps import Step, Words, say
 from symbounds.notation.text import text
 
-_MOST_SUMS = 4
+_MOST_SUMS, _MOST_TERMS = 4, 6  # sums that get a sentence, and terms shown of one summand
 _QUOTED = {
     "Stirling's series": ("factorial", "gamma", "loggamma", "binomial"),
     "the Euler-Maclaurin formula": ("harmonic", "digamma", "zeta"),
@@ -87,10 +87,9 @@ def _cancelling(leads: dict[Formula, Piece], order: Formula, expand: Expander) -
     found = []
     for part, lead in leads.items():
         if lead.order != order and _is_larger(lead.order, order, expand):
-            terms = [p.term for p in expand(part, 6) if not _is_larger(order, p.order, expand)]
-            found += [say("{} = {} + ⋯", part, add(*terms))] * (
-                not _is_plain(part) and text(part) != text(add(*terms))
-            )
+            terms = [p.term for p in expand(part, _MOST_TERMS) if not _is_larger(order, p.order, expand)]
+            if not _is_plain(part) and text(part) != text(add(*terms)):
+                found.append(say("{} = {} + ⋯", part, add(*terms)))
     return found
 
 

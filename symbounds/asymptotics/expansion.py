@@ -46,9 +46,9 @@ def expand(x: Atom, oracle: Knowledge, build: Builder, length: int = 1) -> Expan
             for lead in islice(germs.leads(germs.elementary(term)), length):
                 found.append(_settled(germs, lead, limits, first=not found))
                 if lead.coefficient.variables & germs.unknowns:
-                    raise _Blurred
+                    raise _NeedsDetail
             return Expansion(tuple(found), exact=len(found) < length)
-        except _Blurred:
+        except _NeedsDetail:
             pass
         except OnlyOrder as order:
             failure = order
@@ -65,18 +65,18 @@ def expand(x: Atom, oracle: Knowledge, build: Builder, length: int = 1) -> Expan
     return Expansion(tuple(best))
 
 
-class _Blurred(Exception):
+class _NeedsDetail(Exception):
     """A bounded unknown is as large as the next term."""
 
 
 def _settled(germs: Germs, lead: Leading, limits: dict[Atom, Term], first: bool) -> Leading:
     """The term without bounded unknowns. Only a first term must be shown not to vanish."""
     if lead.scale.variables & germs.unknowns:
-        raise _Blurred
+        raise _NeedsDetail
     coefficient = substitute(lead.coefficient, limits, germs) if limits else lead.coefficient
     nonzero = not first or within(germs.sign(coefficient), NONZERO)
     if coefficient.variables & germs.unknowns or not coefficient:
-        raise OnlyOrder(lead.scale) if first and nonzero else _Blurred
+        raise OnlyOrder(lead.scale) if first and nonzero else _NeedsDetail
     if not nonzero:
         raise Depends(coefficient)
     return Leading(coefficient, lead.scale)

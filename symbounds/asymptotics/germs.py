@@ -48,16 +48,21 @@ from symbounds.asymptotics.multiseries import Multiseries, Truncated
 from symbounds.asymptotics.scale import (
     STRICT,
     Depends,
+    IteratedLog,
     Leading,
     NoRate,
     Ordering,
     Scale,
-    iterated_log,
     log_depth,
 )
 
 _ORDERS = (1, 2, 3, 5, 8, 13, 24)  # the lengths of Taylor series to try, in turn
 _MOST_GENERATORS = 10  # in one leading term
+
+
+def is_elementary(a: Atom) -> bool:
+    """Whether the atom is a variable, a constant, an exponential, a logarithm or the base of a power."""
+    return a.is_variable or a.head in ("constant", "exp", "log", "base")
 
 
 class Germs:
@@ -98,6 +103,7 @@ class Germs:
         return self._signs[term]
 
     def fixed_sign(self, term: Term) -> Signs:
+        """The signs of a term in the parameters alone."""
         if (value := term.rational) is not None:
             return POSITIVE if value > 0 else NEGATIVE if value else NULL
         if term not in self._signs:
@@ -152,8 +158,7 @@ class Germs:
 
     def elementary(self, term: Term) -> Term:
         """The term with x under nothing but exp, log and powers."""
-        found = [a for a in term.all_atoms() if self.moves(a) and a is not self.x]
-        found = [a for a in found if a.head not in ("exp", "log", "base")]
+        found = [a for a in term.all_atoms() if self.moves(a) and not is_elementary(a)]
         for a in found:
             if a not in self._elementary:
                 self._elementary[a] = self.elementary(special.expansion(self, a))
@@ -197,6 +202,7 @@ class Germs:
             term -= found.coefficient * self.term(found.scale)
 
     def term(self, scale: Scale) -> Term:
+        """The member of the scale, as a term in x."""
         return product(self.normal.exp(g.log * e) for g, e in scale.powers)
 
     def contenders(self, term: Term, descent: int = 0) -> list[Leading]:
@@ -218,12 +224,12 @@ class Germs:
         depths = {a: depth for a in moving.powers if (depth := log_depth(a, self.x)) is not None}
         if others or len(depths) < len(moving.powers) or self._is_zero(coefficient):
             return None
-        powers = ((iterated_log(self.x, depths[a]), number(e)) for a, e in moving.powers.items())
+        powers = ((IteratedLog(self.x, depths[a]), number(e)) for a, e in moving.powers.items())
         return Leading(cancel(coefficient), Scale(frozenset(powers)))
 
     def _expand_until_seen(self, term: Term, descent: int) -> list[Leading]:
-        w, doubts = self._multiseries.fastest(term), ()
-        assert w is not None
+        """Expand to more and more terms, until one stands above the error."""
+        w, doubts = self._multiseries.fastest(term) or IteratedLog(self.x, 0), ()
         for length in _ORDERS:
             try:
                 tops = self._multiseries.tops(self._multiseries.series(term, w, length), descent + 1)

@@ -7,13 +7,13 @@ from symbounds.algebra.signs import Knowledge
 from symbounds.algebra.term import Term, atom, monomial, total
 
 
-def sealed(positive: Term) -> Term:
+def unexpanded(positive: Term) -> Term:
     """u as the one atom exp(log u). Its powers are not multiplied out, so their roots can be taken again."""
     return atom("exp", atom("log", positive).term).term if len(positive) > 1 else positive
 
 
 def reduced(term: Term, known: Knowledge) -> Term:
-    """The term unsealed, and with log |W(z)| = log |z| - W(z), so that W's equation cancels."""
+    """The term with exp(log u) = u, and with log |W(z)| = log |z| - W(z), so that W's equation cancels."""
     normal, values = Normalizer(known), {}
     for a in term.all_atoms():
         if a.head == "exp" and (log := a.args[0].atom) and log.head == "log":

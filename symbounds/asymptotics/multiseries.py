@@ -12,42 +12,27 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symbounds.algebra.signs import (
-    NONZERO,
-    POSITIVE,
-    within,
-)
-from symbounds.algebra.term import (
-    ONE,
-    ZERO,
-    Atom,
-    Rational,
-    Term,
-    atom,
-    monomial,
-    number,
-)
-from symbounds.asymptotics.scale import (
-    Depends,
-    Generator,
-    NoRate,
-    iterated_log,
-    log_depth,
-)
-from symbounds.asymptotics.series import Arithmetic, Series, single
+from symbounds.algebra.signs import NONZERO, POSITIVE, within
+from symbounds.algebra.term import ONE, ZERO, Atom, Rational, Term, atom, monomial, number
+from symbounds.asymptotics.scale import Depends, Exponential, Generator, IteratedLog, NoRate, log_depth
+from symbounds.asymptotics.series import Series, SeriesRing, single
 from symbounds.core.deadline import tick
 
 if TYPE_CHECKING:
     from symbounds.asymptotics.germs import Germs
 
+_MULTIPLIED_OUT = 8  # a higher power of a series is taken by the binomial series
+
 
 class Truncated(Exception):
-    """The series is too short to show its top term, perhaps because of these doubts."""
+    """The series is too short to show its top term. Its `args` are exponents whose signs might show it."""
 
 
 class Multiseries:
+    """The series of terms under one `Germs`, remembered atom by atom."""
+
     def __init__(self, germs: Germs) -> None:
-        self.germs, self.ring = germs, Arithmetic(germs.fixed_sign)
+        self.germs, self.ring = germs, SeriesRing(germs.fixed_sign)
         self._fastest: dict[Atom, Generator | None] = {}
         self._series: dict[tuple[Atom, Rational, Generator, int], Series] = {}
 
@@ -68,7 +53,7 @@ class Multiseries:
             if not self.germs.moves(a):
                 return None
             if (depth := log_depth(a, self.germs.x)) is not None:
-                self._fastest[a] = iterated_log(self.germs.x, depth)
+                self._fastest[a] = IteratedLog(self.germs.x, depth)
             else:
                 own = self._exponential(a.args[0]) if a.head == "exp" else None
                 self._fastest[a] = self._faster(self.fastest(a.args[0]), own)
@@ -80,13 +65,14 @@ class Multiseries:
         if self.germs.order.settled_growth(scale) != POSITIVE:
             return None
         (g, e), *others = scale.powers
-        if not others and e == ONE and g.depth:
-            return iterated_log(self.germs.x, g.depth - 1)
-        return Generator(self.germs.term(scale), scale=scale)
+        if not others and e == ONE and isinstance(g, IteratedLog) and g.depth:
+            return IteratedLog(self.germs.x, g.depth - 1)
+        return Exponential(scale, self.germs.term(scale))
 
     # Series in the fastest generator
 
     def series(self, term: Term, w: Generator, length: int) -> Series:
+        """The term in powers of w, with `length` terms of each Taylor series."""
         tick()
         parts = []
         for m, c in term:
@@ -137,7 +123,7 @@ class Multiseries:
         return c, e, self.ring.multiply(rest, single(self.germs.normal.power(c, -ONE), -e))
 
     def _power(self, series: Series, r: Rational, length: int) -> Series:
-        if r.q == 1 and 0 < r <= 8:
+        if r.q == 1 and 0 < r <= _MULTIPLIED_OUT:
             return series if r == 1 else self.ring.multiply(series, self._power(series, r - 1, length))
         c, e, u = self._factored(series)
         taylor = [fmpq(1)]

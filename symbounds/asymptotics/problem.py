@@ -11,11 +11,13 @@ from symbounds.algebra.signs import ANY, NEGATIVE, POSITIVE, SIGNS_OF, Knowledge
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import Atom, Term, atom, variable
 from symbounds.asymptotics.approach import Approach
-from symbounds.asymptotics.equation import Constraint, Equation, Root
+from symbounds.asymptotics.closed_sums import closed_form
+from symbounds.asymptotics.convergence import require_convergence
 from symbounds.asymptotics.expansion import Expansion, expand
 from symbounds.asymptotics.germs import Germs
-from symbounds.asymptotics.scale import STRICT, Depends, NoRate
-from symbounds.asymptotics.solution import Solver
+from symbounds.asymptotics.implicit.equation import Equation, Root
+from symbounds.asymptotics.implicit.solution import Solver
+from symbounds.asymptotics.scale import STRICT, Constraint, Depends, NoRate
 from symbounds.core.formula import Big, Formula, Name, Relation
 
 _MOST_REFINEMENTS = 4
@@ -38,7 +40,7 @@ class Problem:
         self._constraints: list[Constraint] = []
         explicit: list[Constraint] = []
         for relation in relations:
-            term, signs = self._term(relation.excess, self._known), SIGNS_OF[relation.op]
+            term, signs = Normalizer(self._known, self._values).term(relation.excess), SIGNS_OF[relation.op]
             (self._constraints if self.y in term.variables else explicit).append((term, signs))
             self._known = self._known.assume(term, signs)
         self.demands = approach.demands(explicit, oracle)
@@ -47,7 +49,10 @@ class Problem:
         self.oracle = oracle
 
     def _term(self, formula: Formula, known: Knowledge) -> Term:
-        return Normalizer(known, self._values).term(formula)
+        normal = Normalizer(known, self._values)
+        term = normal.term(formula)
+        require_convergence(normal.duties)
+        return term
 
     def expansion(self, formula: Formula, length: int) -> Expansion:
         return expand(self.x, self.oracle, lambda germs: (self._term(formula, germs), {}), length)
@@ -64,19 +69,21 @@ class Problem:
 
     def solve(self, relation: Relation, is_unique: bool) -> tuple[Solver, Root]:
         """The last solution, to as many terms as its change of sign needs."""
-        solver = Solver(self._equation(relation))
-        return solver, solver.last_root(is_unique)
+        solver = Solver(self._equation(relation), is_unique)
+        return solver, solver.last_root()
 
     def _equation(self, relation: Relation) -> Equation:
         """Left less right, where it is defined. Two steep products are compared in logarithms."""
         known, y, difference = self._known, self.y, relation.left - relation.right
         ends = [end for part in difference.walk() if _counts(part) for end in part.parts[1:]]
         counted = any(y in self._term(end, known).variables for end in ends)
-        rounded = {
-            a: atom("ceiling", y.term).term for a, v in self._values.items() if counted and v == y.term
-        }
-        normal = Normalizer(known, self._values | rounded)
+        value = atom("ceiling", y.term).term if counted else y.term  # the limit of a sum is whole
+        normal = Normalizer(known, {a: value if v == y.term else v for a, v in self._values.items()})
         f = normal.term(difference)
+        require_convergence(normal.duties)
+        sums = (a for a in f.all_atoms() if a.head == "sum" and y in a.variables)
+        if closed := {a: form for a in sums if (form := closed_form(known, a)) is not None}:
+            f = substitute(f, closed, known)
         needs = [(d.term, d.signs) for d in normal.duties if d.known is known and d.signs != ANY]
         parts = [m.term * c for m, c in collect(f, y).items()]
         if len(parts) == 2 and any(a.head in ("exp", "factorial") and y in a.variables for a in f.atoms()):
@@ -87,6 +94,7 @@ class Problem:
         return Equation(f, self.x, y, list(dict.fromkeys(constraints)), self.oracle)
 
     def solution(self, solver: Solver, root: Root, length: int) -> Expansion:
+        """Up to `length` terms of the solution itself."""
         if root.terms and solver.germs.sign(root.terms[0].coefficient) not in STRICT:
             raise Depends(root.terms[0].coefficient)
         with suppress(NoRate):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import TypeAlias
 
+from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.factor import factor
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import normalize
@@ -17,8 +18,9 @@ from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE, Knowledge
 from symbounds.algebra.term import ONE, Atom, Term, product, variable
 from symbounds.asymptotics.approach import Approach
 from symbounds.asymptotics.argument import Piece, on_formula, on_solution
-from symbounds.asymptotics.constants import CONSTANT, NoConstant
 from symbounds.asymptotics.expansion import OnlyOrder
+from symbounds.asymptotics.implicit.constants import CONSTANT, NoConstant
+from symbounds.asymptotics.implicit.solution import NotLast
 from symbounds.asymptotics.problem import Problem
 from symbounds.asymptotics.scale import STRICT, Depends, Leading, NoRate, Scale
 from symbounds.core.domain import Domain
@@ -36,9 +38,8 @@ class Answer:
     order: Formula | None = None
     exact: bool = False  # the terms add up to the whole
     conditions: tuple[Relation, ...] = ()  # what the limit demands of the parameters
-    reason: Words = field(default_factory=Words)  # why there is no leading term
+    reason: Words = Words()  # why there is no leading term
     cases: tuple[Relation, ...] = ()  # assumptions that might each settle it
-    is_last: bool = True  # False if a pair of later solutions was not ruled out
 
 
 @dataclass(frozen=True)
@@ -85,24 +86,25 @@ class Question:
         return None if value is None or others else self._spelled(readable(value))
 
     def argument(self) -> list[Step]:
+        """The steps that lead to the answer, for a reader."""
         problem = self._problems[0]
 
         def expand(formula: Formula, length: int) -> list[Piece]:
             if self.limit[0] not in formula.variables():
                 return [Piece(formula, self._size(problem, Scale()))]
             with suppress(NoRate, Undefined):
-                return [self._piece(problem, lead) for lead in problem.expansion(formula, length).terms]
+                leads = problem.expansion(formula, length).terms
+                return [Piece(self._written(problem, x), self._size(problem, x.scale)) for x in leads]
             return []
 
         opening = Step(say("Let {}, with the other parameters fixed.", self.approaching))
         if self.equation is None or self.unknown is None:
             return [opening, *on_formula(self.subject, self.limit[0], expand)]
         _, root = problem.solve(self.equation, self.is_unique)
-        terms, h = [self._piece(problem, lead).term for lead in root.terms], self._fresh("h", "eta", "xi")
-        last = "Counting zeros by Rolle's theorem leaves no later solution."
-        closing = [] if self.is_unique else [last if root.is_last else "No larger balance gives a solution."]
-        steps = on_solution(self.equation, self.unknown, terms, None if root.exact else h)
-        return [opening, *steps, *(Step(say(words)) for words in closing)]
+        terms, h = [self._written(problem, lead) for lead in root.terms], fresh("h eta xi", self._names)
+        steps = [opening, *on_solution(self.equation, self.unknown, terms, None if root.exact else h)]
+        closing = Step(say("Counting zeros by Rolle's theorem leaves no later solution."))
+        return steps if self.is_unique else [*steps, closing]
 
     @cached_property
     def _problems(self) -> list[Problem]:
@@ -158,31 +160,32 @@ class Question:
             ) from None
         except (Undecided, TooLarge) as error:
             return replace(self._failure(problem, error), conditions=conditions)
-        terms = tuple(self._spelled(problem.approach.formula(lead, problem.oracle)) for lead in found.terms)
+        terms = tuple(self._written(problem, lead) for lead in found.terms)
         order = self._size(problem, found.terms[0].scale) if terms else ZERO
-        return Answer(
-            terms or (ZERO,), order, found.exact, conditions, is_last=not solved or solved[1].is_last
-        )
+        return Answer(terms or (ZERO,), order, found.exact, conditions)
 
     def _failure(self, problem: Problem, error: SymboundsError) -> Answer:
         if isinstance(error, NoConstant) and _is_public(error.equation, CONSTANT):
-            c = self._fresh("c", "C", "kappa")
+            c = fresh("c C kappa", self._names)
             root = readable_relation(error.equation, NULL).substitute({Name(CONSTANT.label): c})
             words = "the constant in {} would solve {}, and no closed form was found for it"
             return Answer(reason=say(words, c * self._size(problem, error.scale), root.map(self._spelled)))
+        if isinstance(error, NotLast):
+            found = add(*(self._written(problem, lead) for lead in error.root.terms[:1]))
+            words = "a solution is asymptotic to {}, but a later one could not be ruled out"
+            return Answer(reason=say(words, found))
         if isinstance(error, Depends) and (doubts := [d for d in error.doubts if d and _is_public(d)]):
             return self._dependence(problem, doubts[0])
         if isinstance(error, Depends):
             held = set().union(*(literal(doubt).names() for doubt in error.doubts)) & self._names.keys()
             listed = say(" and ").join([say("{}", self._names[name]) for name in sorted(held, key=text)])
-            return Answer(
-                reason=say("it turns on a sign that was not found")
-                + say(", and that may depend on {}" * bool(held), listed)
-            )
+            blame = say(", and that may depend on {}", listed) if held else Words()
+            return Answer(reason=say("it turns on a sign that was not found") + blame)
         order = self._size(problem, error.scale) if isinstance(error, OnlyOrder) else None
         return Answer(order=order, reason=say("{}", str(error).rstrip(".")))
 
     def _dependence(self, problem: Problem, doubt: Term) -> Answer:
+        """The cases that the sign of this term in the parameters leaves."""
         doubt = product(f for f in factor(doubt).factors if problem.oracle.sign(f) not in STRICT)
         if not doubt.variables:
             return Answer(reason=say("it turns on the sign of a number that could not be told from 0"))
@@ -203,18 +206,11 @@ class Question:
     def _spelled(self, formula: Formula) -> Formula:
         return formula.substitute(self._names)
 
-    def _fresh(self, *letters: str) -> Name:
-        return next(
-            x for primes in range(99) for c in letters if (x := Name(c + "'" * primes)) not in self._names
-        )
+    def _written(self, problem: Problem, lead: Leading) -> Formula:
+        return self._spelled(problem.approach.formula(lead, problem.oracle))
 
     def _size(self, problem: Problem, scale: Scale) -> Formula:
-        return self._spelled(problem.approach.formula(Leading(ONE, scale), problem.oracle))
-
-    def _piece(self, problem: Problem, lead: Leading) -> Piece:
-        return Piece(
-            self._spelled(problem.approach.formula(lead, problem.oracle)), self._size(problem, lead.scale)
-        )
+        return self._written(problem, Leading(ONE, scale))
 
 
 def _is_public(term: Term, *allowed: Atom) -> bool:

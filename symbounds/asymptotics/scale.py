@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, cmp_to_key
-from typing import NamedTuple
+from functools import cmp_to_key
+from typing import NamedTuple, TypeAlias
 
 from symbounds.algebra.factor import cancel, vanishes
 from symbounds.algebra.signs import NEGATIVE, NONZERO, NULL, POSITIVE, Signs
@@ -18,6 +18,7 @@ from symbounds.algebra.term import ONE, ZERO, Atom, Term, atom
 from symbounds.core.errors import Undecided
 
 STRICT = frozenset({NEGATIVE, POSITIVE})
+Constraint: TypeAlias = tuple[Term, Signs]  # the term must have one of the signs
 
 
 class NoRate(Undecided):
@@ -33,26 +34,35 @@ class Depends(NoRate):
 
 
 @dataclass(frozen=True, slots=True)
-class Generator:
-    """exp(log): the iterated logarithm of this `depth` (0 for x), or the exponential of a `scale`."""
+class IteratedLog:
+    """x, log x, log log x, ... for the depths 0, 1, 2, ..."""
 
-    log: Term = field(compare=False)
-    depth: int | None = None
-    scale: Scale | None = None
-    x: Atom | None = None
+    x: Atom
+    depth: int
+
+    @property
+    def term(self) -> Term:
+        return atom("log", IteratedLog(self.x, self.depth - 1).term).term if self.depth else self.x.term
+
+    @property
+    def log(self) -> Term:
+        return atom("log", self.term).term
 
     @property
     def speed(self) -> Scale:
         """The logarithm, as a member of the scale."""
-        if self.scale is not None:
-            return self.scale
-        assert self.x is not None and self.depth is not None
-        return Scale.of(iterated_log(self.x, self.depth + 1))
+        return Scale.of(IteratedLog(self.x, self.depth + 1))
 
 
-@cache
-def iterated_log(x: Atom, depth: int) -> Generator:
-    return Generator(atom("log", iterated_log(x, depth - 1).log if depth else x.term).term, depth, x=x)
+@dataclass(frozen=True, slots=True)
+class Exponential:
+    """exp(log), where `log` is the member `speed` of the scale, written as a term."""
+
+    speed: Scale
+    log: Term = field(compare=False)
+
+
+Generator: TypeAlias = IteratedLog | Exponential
 
 
 def log_depth(a: Atom, x: Atom) -> int | None:
@@ -126,7 +136,7 @@ class Ordering:
         return next((e for _, e in self.fastest_first(scale) if self.sign(e) != NULL), ZERO)
 
     def faster(self, g: Generator, h: Generator) -> bool:
-        if g.depth is not None and h.depth is not None:
+        if isinstance(g, IteratedLog) and isinstance(h, IteratedLog):
             return g.depth < h.depth
         return g != h and self.settled_growth(g.speed / h.speed) == POSITIVE
 

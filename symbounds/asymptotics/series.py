@@ -33,7 +33,7 @@ def single(coefficient: Term, exponent: Term = ZERO) -> Series:
     return Series({exponent: coefficient} if coefficient else {})
 
 
-class Arithmetic:
+class SeriesRing:
     """The ring of series, given the signs of terms in the parameters."""
 
     def __init__(self, sign: Callable[[Term], Signs]) -> None:

@@ -17,7 +17,7 @@ from symbounds.algebra.calculus import NoDerivative, derivative
 from symbounds.algebra.factor import vanishes
 from symbounds.algebra.literal import fraction, literal
 from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import NEGATIVE, NONPOSITIVE, NULL, POSITIVE, within
+from symbounds.algebra.signs import NEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs, within
 from symbounds.algebra.term import BINDERS, INFINITY, ONE, ZERO, Atom, Term, atom, total, variable
 from symbounds.asymptotics import sums
 from symbounds.asymptotics.scale import Depends, NoRate
@@ -37,9 +37,12 @@ def expansion(germs: Germs, a: Atom) -> Term:
         return sums.expansion(germs, a)
     if a.head == "name":
         raise NoRate("it holds a quantity whose growth is not known; put a bound in its place")
-    args = [germs.elementary(arg) for arg in a.args[: 1 if a.head == "choice" else None]]
+    if a.head == "choice":
+        test, then, otherwise = a.args
+        return then if _strict_sign(germs, germs.elementary(test)) & int(a.label) else otherwise
+    args = [germs.elementary(arg) for arg in a.args]
     if a.head in _PIECEWISE:
-        return _PIECEWISE[a.head](germs, a, *args)
+        return _PIECEWISE[a.head](germs, *args)
     if len(args) > 1:
         raise NoRate(f"the signs of the arguments of this {a.head} are not known near the limit")
     if (rule := _ANYWHERE.get(a.head)) is None:
@@ -73,12 +76,13 @@ def _taylor(germs: Germs, function: str, argument: Term, point: Term) -> Term:
 # Functions with kinks and jumps. The normal form has settled those whose signs are known.
 
 
-def _maximum(germs: Germs, a: Atom, *args: Term) -> Term:
+def _maximum(germs: Germs, *args: Term) -> Term:
     """If f = (b + o(1)) s and g = (c + o(1)) s, then max(f, g) = (max(b, c) + o(1)) s."""
     settled = germs.normal.call("max", *args)
     if not (settled.atom and settled.atom.head == "max" and germs.moves(settled)):
         return settled
-    first, second, *_ = args = settled.atom.args
+    args = settled.atom.args
+    first, second = args[:2]
     scale = germs.lead(first or second).scale
     leads = [germs.lead(f) for f in args]
     growths = {germs.order.growth(s / scale) for c, s in leads if c}
@@ -91,7 +95,7 @@ def _maximum(germs: Germs, a: Atom, *args: Term) -> Term:
     return germs.normal.call("max", *(c for c, _ in leads)) * size + rest
 
 
-def _ceiling(germs: Germs, a: Atom, f: Term) -> Term:
+def _ceiling(germs: Germs, f: Term) -> Term:
     """A ceiling settles down if its argument converges. Otherwise it adds between 0 and 1."""
     point = germs.limit(f)
     if point not in (INFINITY, -INFINITY) and not point.variables & germs.unknowns:
@@ -105,7 +109,7 @@ def _ceiling(germs: Germs, a: Atom, f: Term) -> Term:
     return f + germs.bounded(0, 1)
 
 
-def _power(germs: Germs, a: Atom, base: Term, exponent: Term) -> Term:
+def _power(germs: Germs, base: Term, exponent: Term) -> Term:
     """A whole power of a negative number is plus or minus that power of its size."""
     if (sign := _strict_sign(germs, base)) == NULL:
         raise Depends(exponent)
@@ -113,7 +117,7 @@ def _power(germs: Germs, a: Atom, base: Term, exponent: Term) -> Term:
     return size if sign == POSITIVE else germs.bounded(-1, 1) * size
 
 
-def _strict_sign(germs: Germs, f: Term) -> int:
+def _strict_sign(germs: Germs, f: Term) -> Signs:
     if (signs := germs.sign(f)) not in (NEGATIVE, NULL, POSITIVE):
         raise Depends(germs.lead(f).coefficient)
     return signs
@@ -123,8 +127,7 @@ _PIECEWISE: dict[str, Callable[..., Term]] = {
     "max": _maximum,
     "ceiling": _ceiling,
     "power": _power,
-    "sign": lambda germs, a, f: {POSITIVE: ONE, NULL: ZERO, NEGATIVE: -ONE}[_strict_sign(germs, f)],
-    "choice": lambda germs, a, test: a.args[1 if _strict_sign(germs, test) & int(a.label) else 2],
+    "sign": lambda germs, f: {POSITIVE: ONE, NULL: ZERO, NEGATIVE: -ONE}[_strict_sign(germs, f)],
 }
 
 
@@ -168,6 +171,7 @@ def _bootstrap(germs: Germs, first: Formula, step: Callable[[Formula], Formula])
 
 
 def _gaussian_quantile(germs: Germs) -> Formula:
+    """The w with erfc(w) = z, as z -> 0."""
     return _bootstrap(germs, sqrt(-log(z)), lambda w: sqrt(log(_mills(germs, w) / (sqrt(PI) * w * z))))
 
 

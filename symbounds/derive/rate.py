@@ -56,13 +56,8 @@ def rate(
             raise BadInput(f"{text(needed)} does not occur in {text(asked)}. Name one of its variables.")
     with time_limit(timeout):
         domain = settle([asked, point], given, _positive(asked, given, (name, point)), unknown or name)
-        if isinstance(asked, Formula):
-            question = Question(_Prover, asked, (name, point), domain, terms=terms)
-        else:
-            assert unknown is not None
-            question = replace(_implicit(unknown, asked, unknown, (name, point), domain), terms=terms)
         seal = Seal.of([asked, point], domain, [name, unknown])
-        question = seal(question)
+        question = seal(replace(_question(asked, unknown, (name, point), domain), terms=terms))
         try:
             answer = question.answer()
         except OutOfTime as error:
@@ -71,31 +66,35 @@ def rate(
 
 
 def rate_of(formula: Formula, limit: Limit, domain: Domain) -> Rate:
-    question = Question(_Prover, formula, limit, domain)
+    """The rate of a formula on a domain that `settle` has passed."""
+    question = _question(formula, None, limit, domain)
     return Rate(question, question.answer())
 
 
 def rate_of_solution(equation: Relation, unknown: Name, limit: Limit, domain: Domain) -> Rate:
     """The rate of the last value of the unknown at which the two sides cross."""
-    question = _implicit(unknown, equation, unknown, limit, domain)
+    question = _question(equation, unknown, limit, domain)
     return Rate(question, question.answer())
 
 
 def rate_along(formula: Formula, equation: Relation, unknown: Name, limit: Limit, domain: Domain) -> Rate:
     """The rate of a formula that holds the unknown, at the solution of an equation that has but one."""
-    question = replace(_implicit(formula, equation, unknown, limit, domain), is_unique=True)
+    question = replace(_question(equation, unknown, limit, domain), subject=formula, is_unique=True)
     return Rate(question, question.answer())
 
 
 def limit_of(formula: Formula, limit: Limit, domain: Domain) -> Formula | None:
     """A formula in the parameters, INFINITY or -INFINITY; None if no limit was established."""
     with tentatively():
-        return Question(_Prover, formula, limit, domain).value()
+        return _question(formula, None, limit, domain).value()
     return None
 
 
-def _implicit(formula: Formula, equation: Relation, unknown: Name, limit: Limit, domain: Domain) -> Question:
-    return Question(_Prover, formula, limit, domain, equal(equation.left, equation.right), unknown)
+def _question(asked: Formula | Relation, unknown: Name | None, limit: Limit, domain: Domain) -> Question:
+    """Of a formula itself, or of the unknown at the boundary of a relation."""
+    if isinstance(asked, Formula):
+        return Question(_Oracle, asked, limit, domain)
+    return Question(_Oracle, unknown or asked.left, limit, domain, equal(asked.left, asked.right), unknown)
 
 
 def _read_expression(formula: object) -> Formula:
@@ -130,7 +129,7 @@ def _positive(asked: Formula | Relation, given: Domain, limit: Limit) -> bool | 
     return [x for x in sorted(asked.names() - {name}, key=text) if not has_lower_limit(x, given)]
 
 
-class _Prover:
+class _Oracle:
     """The sign oracle: what is evident of the parameters, and then a short search for a proof."""
 
     def __init__(self, domain: Domain, moving: Atom, evident: Knowledge | None = None) -> None:
@@ -153,13 +152,13 @@ class _Prover:
         evident = self.evident.assume(term, signs)
         if self.moving in term.variables or signs not in OPERATOR_OF:
             return evident
-        return _Prover(
+        return _Oracle(
             self.domain.where(Relation(literal(term), OPERATOR_OF[signs], ZERO)), self.moving, evident
         )
 
     def with_integer(self, x: Atom) -> Knowledge:
         domain = self.domain & Domain(integers=frozenset([Name(x.label)]))
-        return _Prover(domain, self.moving, self.evident.with_integer(x))
+        return _Oracle(domain, self.moving, self.evident.with_integer(x))
 
 
 class Rate(Shown):
@@ -172,11 +171,11 @@ class Rate(Shown):
         self,
         question: Question,
         answer: Answer,
-        assumed: Domain | None = None,
+        assumed: Domain = Domain(),
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> None:
         self._question, self._answer = question, answer
-        self._assumed, self._timeout = assumed or Domain(), timeout
+        self._assumed, self._timeout = assumed, timeout
 
     @cached_property
     def question(self) -> Question:
@@ -237,10 +236,13 @@ class Rate(Shown):
         if answer.order is not None:
             rows.append(Row("order", say("{}", answer.order)))
         if question.terms > 1 and (expansion := self.formula("expansion")):
-            short = len(answer.terms) < question.terms and not answer.exact
+            is_short = len(answer.terms) < question.terms and not answer.exact
             words = say("{},  exactly" if answer.exact else "{} + ⋯", expansion)
-            rows.append(Row("expansion", words, (say("No further term was established."),) * short))
-        return rows + [Row("where", say("{}", Domain(answer.conditions)))] * bool(answer.conditions)
+            remarks = (say("No further term was established."),) if is_short else ()
+            rows.append(Row("expansion", words, remarks))
+        if answer.conditions:
+            rows.append(Row("where", say("{}", Domain(answer.conditions))))
+        return rows
 
     def _leading_row(self) -> Row:
         if (leading := self.formula("leading")) is None:
@@ -248,8 +250,6 @@ class Rate(Shown):
         if self._question.unknown is None:
             return Row("leading", say("{}", leading))
         which = say("Where several values of {} solve it, this is for the largest.", self._question.unknown)
-        if not self._answer.is_last:
-            which = say("This is for the largest solution found. A pair of later ones was not ruled out.")
         return Row("leading", asymptotic(self._question.subject, leading), (which,))
 
     @cached_property

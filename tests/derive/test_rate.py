@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import symbounds as sb
-from symbounds.asymptotics.balance import Balancer
+from symbounds.asymptotics.implicit.balance import Balancer
 from symbounds.asymptotics.scale import Scale
 from symbounds.core.formula import INFINITY
 from symbounds.derive.rate import limit_of, rate_along, rate_of
@@ -69,6 +69,12 @@ def same(found: sympy.Expr, expected: str) -> bool:
         ("Sum(1/(T + t), (t, 1, T))", "T -> oo", "", "log(2)"),
         ("Sum(exp(-t*u^2), (t, 1, oo))", "u -> 0", "", "1/u^2"),
         ("Sum(binomial(m, i), (i, 0, d))", "m -> oo", "m in Z, m >= d, d >= 1", "m^d/factorial(d)"),
+        ("Product(1 - 1/(2*t), (t, 1, T))", "T -> oo", "", "1/sqrt(pi*T)"),
+        ("Integral(sqrt(d*log(3/t)), (t, 0, u))", "u -> 0", "u < 1", "u*sqrt(d*log(1/u))"),
+        ("Integral(exp(t)/(1 - t), (t, 0, 1 - u))", "u -> 0", "u < 1", "e*log(1/u)"),
+        ("Integral(exp(t^2), (t, 1, 1 + 1/n))", "n -> oo", "", "e/n"),
+        ("Integral(exp(t^2), (t, 1 - 1/n, 1))", "n -> oo", "", "e/n"),
+        ("Integral(exp(-t)/t, (t, u, oo))", "u -> 0", "", "log(1/u)"),
         ("Integral(sqrt(log(1/t))/t, (t, u, 1))", "u -> 0", "u < 1", "2*log(1/u)^(3/2)/3"),
     ],
 )
@@ -163,6 +169,10 @@ def test_an_expansion_stops_where_rounding_hides_the_rest() -> None:
         ("y^2 - a*n*y + n^2 == 0", "y", "", "compares with 2"),
         ("sin(n)/n", None, "", "oscillation"),
         (r"\Pi_H(2n)/n", None, "", "put a bound in its place"),
+        ("Integral(1/t^2, (t, -1, n))", None, "", "a pole"),
+        ("Integral(1/t, (t, 0, n))", None, "", "not known to converge"),
+        ("n + Sum(1/t, (t, 1, oo))", None, "", "not known to converge"),
+        ("n + Sum(t^(-a), (t, 1, oo))", None, "", "If a > 1, it is n"),
         ("y + 1/y == 1/n", "y", "", "no dominant balance"),
         ("y^5 + n^4*y == 3*n^5", "y", "", "no closed form"),
     ],
@@ -257,9 +267,80 @@ def test_a_pair_of_solutions_that_balance_misses_is_not_overlooked(monkeypatch: 
     assert "a later one could not be ruled out" in str(found)
 
 
-def test_where_later_solutions_are_not_ruled_out_the_text_says_so() -> None:
-    assert "not ruled out" in str(sb.rate("factorial(k)*2^(-k) == n", "n -> oo", "k"))
-    assert "not ruled out" not in str(sb.rate("k^k == n", "n -> oo", "k"))
+@pytest.mark.parametrize(
+    ("equation", "assume", "leading"),
+    [
+        ("factorial(y)*2^(-y) == n", "", "log(n)/log(log(n))"),
+        ("n^y/factorial(y) == 1", "", "e*n"),
+        ("binomial(y, d)*exp(-y/n) == a", "y >= d", "d*n*log(n)"),
+        ("n*ceiling(log2(y)) == y", "", "n*log(n)/log(2)"),
+        ("y + sin(y) == n", "", "n"),
+        ("y^2 == sqrt(min(d*y^2, 1)/n)", "", "sqrt(d/n)"),
+        ("max(1/y, 2*exp(-(y - n)^2)) == 1/sqrt(n)", "", "n"),
+        ("n*(1 + Sum(1/t, (t, 1, y))) == Sum(1/sqrt(t), (t, 1, y))", "", "(n*log(n))^2"),
+        ("Sum((1 - 1/n)^t, (t, 0, y)) == n/2", "", "n*log(2)"),
+        ("Integral(sqrt(log(1/t)), (t, 0, y)) == sqrt(n)*y^2", "y < 1", "sqrt(log(n)/(2*n))"),
+        ("y^d*erfc(sqrt(y/n)) == a", "", "d*n*log(n)"),
+        ("zeta(1 + y) == n", "", "1/n"),
+    ],
+)
+def test_later_solutions_are_ruled_out_under_special_functions(
+    equation: str, assume: str, leading: str
+) -> None:
+    assert same(sb.rate(equation, "n -> oo", "y", assume, timeout=None).leading, leading)
+
+
+@pytest.mark.parametrize(
+    "equation",
+    [
+        "1/y + max(0, 1 - abs(y - n)) == 1/sqrt(n)",  # it crosses at √n, and twice more near n
+        "sin(y) == 1/n",
+        "y - floor(y) == 1/n",
+        "1/y + 1 + sin(y) == 1/n",
+    ],
+)
+def test_a_solution_with_later_ones_is_no_answer(equation: str) -> None:
+    assert sb.rate(equation, "n -> oo", "y").leading in (None, sb.parse("n"))
+
+
+@pytest.mark.parametrize(
+    ("equation", "expansion"),
+    [("(y - n - 1)*((y - n)^2 - n) == 1/n", "n + sqrt(n)"), ("(y - n)*((y - n)^2 - 1) == 0", "n + 1")],
+)
+def test_of_solutions_that_share_a_leading_term_the_last_is_expanded(equation: str, expansion: str) -> None:
+    assert same(sb.rate(equation, "n -> oo", "y", terms=2).expansion, expansion)
+
+
+def test_a_sign_change_across_a_gap_in_the_domain_is_no_solution() -> None:
+    assert sb.rate("y == n", "n -> oo", "y", "(y - n)^2 >= 1").leading is None
+
+
+@pytest.mark.parametrize(
+    ("formula", "constant"),
+    [
+        ("Sum(max(10 - t, 0), (t, 1, n))", 45),
+        ("Sum(min(t, 10), (t, 1, n)) - 10*n", -45),
+        ("Sum(ceiling(3/t), (t, 1, n)) - n", 3),
+        ("Integral(min(1, 1/t^2), (t, 1/2, n))", 1.5),
+        ("Integral(abs(t), (t, -1, n)) - n^2/2", 0.5),
+    ],
+)
+def test_early_terms_count_towards_the_constant_of_a_sum(formula: str, constant: float) -> None:
+    """The constant may be left open, or given as a series. Then 200 terms of it are taken."""
+    leading = sb.rate(formula, "n -> oo").leading
+    assert leading is None or float(leading.subs(sympy.oo, 200).doit()) == pytest.approx(constant, rel=1e-2)
+
+
+@pytest.mark.parametrize(
+    ("formula", "limit", "leading", "point"),
+    [
+        ("Sum(1/(1 + u*j^2), (j, 1, oo))", "u -> 0", mpmath.pi / 2 * 10, {"u": "1/100"}),
+        ("Sum(exp(-j^2/n), (j, 0, oo))", "n -> oo", mpmath.sqrt(mpmath.pi) * 5, {"n": 100}),
+        ("Sum(1/(n + j^2/n), (j, 1, n))", "n -> oo", mpmath.pi / 4, {}),
+    ],
+)
+def test_a_riemann_sum_has_an_integral_for_its_constant(formula, limit, leading, point) -> None:
+    assert sb.evaluate(sb.rate(formula, limit).leading, point, digits=8) == pytest.approx(leading, rel=1e-7)
 
 
 @pytest.mark.parametrize(

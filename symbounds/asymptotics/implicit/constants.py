@@ -13,7 +13,7 @@ from symbounds.algebra.signs import NULL, POSITIVE
 from symbounds.algebra.solve import collect, solve
 from symbounds.algebra.term import ONE, ZERO, Term, atom, variable
 from symbounds.asymptotics.germs import Germs
-from symbounds.asymptotics.identities import sealed
+from symbounds.asymptotics.identities import unexpanded
 from symbounds.asymptotics.scale import STRICT, Depends, NoRate, Scale
 from symbounds.core.errors import Undefined
 
@@ -58,7 +58,7 @@ def _algebraic(germs: Germs, f: Term) -> list[Term]:
     for root in found:
         if (signs := germs.sign(_defined(germs, root))) != POSITIVE and signs & POSITIVE:
             raise Depends(root)
-    return [sealed(root) ** q if germs.sign(root) == POSITIVE else ZERO for root in found]
+    return [unexpanded(root) ** q if germs.sign(root) == POSITIVE else ZERO for root in found]
 
 
 def _evident(germs: Germs, f: Term, ends: list[Term]) -> list[Term]:
@@ -68,7 +68,8 @@ def _evident(germs: Germs, f: Term, ends: list[Term]) -> list[Term]:
         trials += solve(derivative(f, CONSTANT), CONSTANT, germs)
     for c in trials:
         with suppress(Undefined):
-            found += [c] * (germs.sign(substitute(f, {CONSTANT: c}, germs)) == NULL)
+            if germs.sign(substitute(f, {CONSTANT: c}, germs)) == NULL:
+                found.append(c)
     return found
 
 

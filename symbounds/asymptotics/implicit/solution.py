@@ -3,9 +3,8 @@
 Dominant balance proposes the sizes s that y may have, and they are tried from the largest down.
 The leading coefficient of F(x, c s) proposes the constants c, and a sign change establishes one.
 At a double root or an end of the domain, the search starts again for y - c s, as in Newton's
-polygon; further terms are found in the same way. Last, `rolle` shows that no later solution was
-missed. Under a special function or a kink that may be out of reach: then F must at least have the
-same sign just above the solution as at the far end of the domain, and the answer says that this is all.
+polygon; further terms are found in the same way. A solution counts only once `last` shows that no
+later one was missed.
 """
 
 from __future__ import annotations
@@ -13,98 +12,114 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cmp_to_key
+from itertools import islice
 
 from symbounds.algebra.calculus import NoDerivative, derivative
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import ANY, NEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs, within
 from symbounds.algebra.solve import solve
 from symbounds.algebra.term import Term
-from symbounds.asymptotics.balance import Balancer
-from symbounds.asymptotics.constants import CONSTANT, roots
-from symbounds.asymptotics.equation import Equation, Root, Terms
 from symbounds.asymptotics.germs import Germs
-from symbounds.asymptotics.rolle import is_last
+from symbounds.asymptotics.implicit.balance import Balancer
+from symbounds.asymptotics.implicit.constants import CONSTANT, roots
+from symbounds.asymptotics.implicit.equation import Equation, Root, Terms
+from symbounds.asymptotics.implicit.last import is_last
 from symbounds.asymptotics.scale import STRICT, Depends, Leading, NoRate, Scale
 from symbounds.core.errors import Undefined
 
-_RESTARTS = 3
+_RESTARTS = 3  # at double roots, one inside another
+_MOST_RIVALS = 2  # solutions tried after the first
+_UNSHOWN = "dominant balance suggests a solution, but no change of sign could be shown there"
 _MOST_LOG_TERMS = 6  # unbounded ones, in the expansion of log y
 
 
+class NotLast(NoRate):
+    """The equation has this solution, and may have a later one."""
+
+    def __init__(self, root: Root) -> None:
+        super().__init__("a solution was found, but a later one could not be ruled out")
+        self.root = root
+
+
 class Solver:
-    def __init__(self, equation: Equation) -> None:
-        self.equation, self.germs = equation, equation.germs
+    """`is_unique` says that the equation is known to have one solution at most."""
+
+    def __init__(self, equation: Equation, is_unique: bool) -> None:
+        self.equation, self.germs, self.is_unique = equation, equation.germs, is_unique
         self._doubts: list[NoRate] = []  # met along the way; the first explains a failure
 
-    def last_root(self, is_unique: bool) -> Root:
-        """`is_unique` says that the equation is known to have one solution at most."""
-        equation = self.equation
-        atoms = (a for a in equation.f.all_atoms() if equation.y in a.variables)
-        is_special = any(a.head not in ("name", "exp", "log", "base") for a in atoms)
+    def last_root(self) -> Root:
+        """To as many terms as its change of sign needs."""
         for root in self._roots():
-            if is_unique or is_last(equation, root):
-                return root._replace(is_last=True)
-            if is_special and equation.keeps_sign_above(root):
+            if self._is_last(root):
                 return root
-            self._doubts.append(NoRate("a solution was found, but a later one could not be ruled out"))
+            self._doubts.append(NotLast(root))
         raise next(iter(self._doubts), NoRate("no dominant balance gives a solution in the domain"))
 
+    def refined(self, root: Root) -> Root:
+        """The last solution to one more term, or exactly. Several solutions may share the terms so far."""
+        for found in self._refinements(root.terms):
+            if found and self._is_last(found):
+                return found
+        raise NoRate("no further term of the solution was established")
+
+    def _is_last(self, root: Root) -> bool:
+        return self.is_unique or is_last(self.equation, root)
+
     def _roots(self) -> Iterator[Root]:
-        if root := self._search((), _RESTARTS):
-            yield root
+        """Sizes with symbolic exponents are only partly ordered, so the first found may not be the last."""
+        found = self._search((), _RESTARTS)
+        yield from islice(found, 1)
+        with suppress(NoRate, Undefined):
+            yield from islice(found, _MOST_RIVALS)
         with suppress(NoRate, Undefined):
             yield from self._by_logarithm()
 
-    def refined(self, root: Root) -> Root:
-        """The same solution to one more term, unless it is exact. Newton's step is tried first."""
+    def _refinements(self, known: Terms) -> Iterator[Root | None]:
+        """The cheapest first: the known terms themselves, Newton's step from them, and a new search."""
         equation, germs = self.equation, self.germs
-        if exact := equation.exact_root(root.terms):
-            return exact
+        yield equation.exact_root(known)
         with suppress(NoRate, NoDerivative, Undefined):
-            value, slope = equation.value(root.terms), derivative(equation.f, equation.y)
+            value, slope = equation.value(known), derivative(equation.f, equation.y)
             a, s = germs.lead(equation.at(germs, equation.f, value))
             b, t = germs.strict_lead(equation.at(germs, slope, value))
-            terms = (*root.terms, Leading(germs.normal.divide(-a, b), s / t))
-            if self._is_next(root.terms, s / t) and (above := equation.crossing(terms)) in STRICT:
-                return Root(terms, above)
-        if (found := self._search(root.terms, 0)) is None:
-            raise NoRate("no further term of the solution was established")
-        return found
+            terms = (*known, Leading(germs.normal.divide(-a, b), s / t))
+            if a and self._is_next(known, s / t) and equation.crosses(terms):
+                yield Root(terms)
+        yield next(self._search(known, 0), None)
 
-    def _search(self, known: Terms, restarts: int) -> Root | None:
-        """The last solution that starts with the known terms: above their sum, at it, or below it."""
-        return (
-            self._search_side(known, 1, restarts)
-            or self.equation.exact_root(known)
-            or self._search_side(known, -1, restarts)
-        )
+    def _search(self, known: Terms, restarts: int) -> Iterator[Root]:
+        """The solutions that start with the known terms: above their sum, at it, and below it."""
+        yield from self._search_side(known, 1, restarts)
+        yield from filter(None, [self.equation.exact_root(known)])
+        yield from self._search_side(known, -1, restarts)
 
-    def _search_side(self, known: Terms, side: int, restarts: int) -> Root | None:
+    def _search_side(self, known: Terms, side: int, restarts: int) -> Iterator[Root]:
         for size in self._sizes(known, side)[::side]:
             for constant in self._constants(known, side, size):
                 terms = (*known, Leading(constant, size))
-                if (above := self.equation.crossing(terms)) in STRICT:
-                    return Root(terms, above)
-                if restarts and (root := self._search(terms, restarts - 1)):
-                    return root
-                if above == ANY:
-                    raise Depends(constant) if self.germs.sign(constant) not in STRICT else _unconfirmed()
-        return None
+                if crosses := self.equation.crosses(terms):
+                    yield Root(terms)
+                elif restarts and (root := next(self._search(terms, restarts - 1), None)):
+                    yield root
+                elif crosses is None:
+                    raise Depends(constant) if self.germs.sign(constant) not in STRICT else NoRate(_UNSHOWN)
 
     def _by_logarithm(self) -> Iterator[Root]:
         """Where y stands only under logarithms, expand log y down to its bounded terms instead."""
         equation, germs = self.equation, self.germs
         turned = Normalizer(germs.everywhere, {equation.y: germs.normal.exp(equation.y.term)})
         limits = [(turned.rebuild(t), signs) for t, signs in equation.constraints]
-        solver = Solver(Equation(turned.rebuild(equation.f), equation.x, equation.y, limits, equation.oracle))
-        if root := solver._search((), _RESTARTS):
+        in_log = Equation(turned.rebuild(equation.f), equation.x, equation.y, limits, equation.oracle)
+        solver = Solver(in_log, is_unique=True)  # it only proposes, so any solution will do
+        if root := next(solver._search((), _RESTARTS), None):
             while not root.exact and self._growth(root.terms[-1].scale) == POSITIVE:
                 if len(root.terms) > _MOST_LOG_TERMS:
                     return
                 root = solver.refined(root)
             terms = (germs.lead(germs.normal.exp(equation.value(root.terms))),)
-            if (above := equation.crossing(terms)) in STRICT:
-                yield Root(terms, above)
+            if equation.crosses(terms):
+                yield Root(terms)
 
     # Sizes
 
@@ -147,13 +162,13 @@ class Solver:
             if (ends := self._confine(germs, value)) is None:
                 return []
             inside = germs.given(germs.oracle)
-            turnings = self._turnings(inside, equation.at(inside, equation.f, value))
+            deciders = self._deciders(inside, equation.at(inside, equation.f, value))
         except Undefined:
             return []
         except NoRate as error:
             self._doubts.append(error)
             return []
-        found = [c for turning in turnings for c in roots(inside, turning, ends, size)] + ends
+        found = [c for decider in deciders for c in roots(inside, decider, ends, size)] + ends
         kept = [
             c * side
             for c in dict.fromkeys(found)
@@ -170,13 +185,13 @@ class Solver:
             limit = self.equation.at(germs, term, value)
             if not germs.sign(limit) & signs:
                 return None
-            for turning in self._turnings(germs, limit):
-                ends += solve(turning, CONSTANT, germs)
-                if not signs & NEGATIVE and [turning] == [c for c, _ in germs.contenders(limit)]:
-                    germs.restrict(turning, POSITIVE)
+            for decider in self._deciders(germs, limit):
+                ends += solve(decider, CONSTANT, germs)
+                if not signs & NEGATIVE and [decider] == [c for c, _ in germs.contenders(limit)]:
+                    germs.restrict(decider, POSITIVE)
         return ends
 
-    def _turnings(self, germs: Germs, term: Term) -> list[Term]:
+    def _deciders(self, germs: Germs, term: Term) -> list[Term]:
         """The terms in the constant whose signs decide the sign of this one for large x."""
         if germs.sign(term) in STRICT:
             return []
@@ -193,7 +208,3 @@ class Solver:
         if signs & NONZERO == NONZERO:
             raise Depends(a - b)
         return 1 if signs & POSITIVE else -1
-
-
-def _unconfirmed() -> NoRate:
-    return NoRate("dominant balance suggests a solution, but no change of sign could be shown there")

@@ -124,7 +124,7 @@ class Balancer:
         if a.head == "power":
             return [log * a.args[1] for log in self._readings(a.args[0])]
         if a.head != "exp":
-            return []
+            return [-(a.args[0] ** 2)] if a.head == "erfc" else []
         ((moving, fixed),) = collect(a.args[0], self.y).items() if len(a.args[0]) == 1 else [(UNIT, ONE)]
         if (inner := moving.term.atom) and inner.head == "log" and len(inner.args[0]) > 1:
             return [log * fixed for log in self._readings(inner.args[0])]

@@ -13,27 +13,25 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq
 
 from symbounds.algebra.normal import substitute
-from symbounds.algebra.signs import ANY, NEGATIVE, NONZERO, NULL, POSITIVE, Knowledge, Signs, within
-from symbounds.algebra.solve import solve
+from symbounds.algebra.signs import ANY, NONZERO, NULL, Knowledge, Signs, within
+from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, Atom, Term, total, variable
 from symbounds.asymptotics.expansion import DETAILS
-from symbounds.asymptotics.germs import Germs
-from symbounds.asymptotics.scale import STRICT, Depends, Leading
+from symbounds.asymptotics.germs import Germs, is_elementary
+from symbounds.asymptotics.scale import STRICT, Constraint, Depends, Leading
 from symbounds.core.errors import Undefined
 
-Constraint: TypeAlias = tuple[Term, Signs]
 Terms: TypeAlias = tuple[Leading, ...]
 
-_FINE = variable("#fine")  # 1/h
+_ONE_OVER_H = variable("#1/h")  # germs in it speak of every small h
+H = _ONE_OVER_H.term**-1
 
 
 class Root(NamedTuple):
     """A solution: the sum of these terms and, unless it is exact, something of lower order than the last."""
 
     terms: Terms
-    above: Signs  # the sign of F just above it
     exact: bool = False
-    is_last: bool = False  # whether it is proved that no solution lies above it
 
 
 class Equation:
@@ -42,11 +40,10 @@ class Equation:
     def __init__(
         self, f: Term, x: Atom, y: Atom, constraints: Sequence[Constraint], oracle: Knowledge
     ) -> None:
-        self.f, self.x, self.y, self.constraints, self.oracle = f, x, y, constraints, oracle
+        self.f, self.x, self.y, self.oracle = f, x, y, oracle
+        self.constraints = sorted(constraints, key=lambda constraint: len(constraint[0].all_atoms()))
         self.germs = Germs(x, oracle)
-        self.is_elementary = all(
-            a.head in ("name", "exp", "log", "base") for a in f.all_atoms() if a.variables
-        )
+        self.is_elementary = all(is_elementary(a) for a in f.all_atoms() if a.variables & {x, y})
 
     def value(self, terms: Sequence[Leading]) -> Term:
         return total(c * self.germs.term(s) for c, s in terms)
@@ -61,64 +58,49 @@ class Equation:
         except Undefined:
             return 0
 
-    def crossing(self, terms: Terms) -> Signs:
-        """The sign of F just above these terms if it changes there; NULL if not; ANY if that is open."""
+    def crosses(self, terms: Terms) -> bool | None:
+        """Whether F changes sign around these terms, inside the domain; None if that is open."""
         for detail in DETAILS[: 1 if self.is_elementary else None]:
-            near, sides = self._bracket(terms, detail)
+            near, sides = self.bracket(terms, detail)
             for term, signs in self.constraints:
                 found = {self.sign(near, term, side) for side in sides}
                 if any(not s & signs for s in found) or found == STRICT:
-                    return NULL
+                    return False
                 if not all(within(s, signs) for s in found):
                     raise Depends(self.germs.lead(self.at(self.germs, term, self.value(terms))).coefficient)
             below, above = (self.sign(near, self.f, side) for side in sides)
             if {below, above} <= STRICT:
-                return above if above != below else NULL
-        return ANY
+                return above != below and (self._has_no_gap(near, *sides) or None)
+        return None
+
+    def _has_no_gap(self, near: Germs, low: Term, high: Term) -> bool:
+        """Whether the domain holds every value between two of its own. Linear constraints leave no gap."""
+        linear = {ONE, self.y.term}
+        curved = [c for c in self.constraints if not {m.term for m in collect(c[0], self.y)} <= linear]
+        if not curved:
+            return True
+        between = low + near.bounded(0, 1) * (high - low)
+        return all(within(self.sign(near, term, between) or ANY, signs) for term, signs in curved)
 
     def touches_domain(self, terms: Terms) -> bool:
         """False if the values on both sides of these terms are outside it."""
-        near, sides = self._bracket(terms, 1)
+        near, sides = self.bracket(terms, 1)
         return any(all(self.sign(near, t, side) & signs for t, signs in self.constraints) for side in sides)
 
-    def _bracket(self, terms: Terms, detail: int) -> tuple[Germs, list[Term]]:
+    def bracket(self, terms: Terms, detail: int) -> tuple[Germs, list[Term]]:
         """The germs for every small h, and the values with h taken from and added to the last constant."""
-        near = Germs(self.x, Germs(_FINE, self.oracle, detail), detail)
-        value, step = self.value(terms), _FINE.term**-1 * self.germs.term(terms[-1].scale)
+        near = Germs(self.x, Germs(_ONE_OVER_H, self.oracle, detail), detail)
+        value, step = self.value(terms), H * self.germs.term(terms[-1].scale)
         return near, [value - step, value + step]
+
+    def for_each_x(self) -> Germs:
+        """The quantifiers the other way round: for each large x, for all small h."""
+        return Germs(_ONE_OVER_H, Germs(self.x, self.oracle), detail=2)
 
     def exact_root(self, terms: Terms) -> Root | None:
         value, germs = self.value(terms), self.germs
         inside = all(within(self.sign(germs, t, value) or ANY, signs) for t, signs in self.constraints)
-        if not inside or self.sign(germs, self.f, value) != NULL:
-            return None
-        return Root(terms, self.sign(self._for_each_x(), self.f, value + _FINE.term**-1), exact=True)
-
-    def keeps_sign_above(self, root: Root) -> bool:
-        """Whether F has the same sign at the far end of the domain as just above the root."""
-        far_ends = self.ends(root)[1:]
-        return all(
-            root.above in STRICT and self.sign(far, self.f, top) == root.above for far, top in far_ends
-        )
-
-    def ends(self, root: Root) -> list[tuple[Germs, Term]]:
-        """A y just above the root and one at the far end of the domain, unless the root is that end."""
-        germs, far, value, top = self.germs, self._for_each_x(), self.value(root.terms), _FINE.term
-        for term, signs in self.constraints:
-            if not within(self.sign(far, term, top), signs):
-                for end in solve(term, self.y, germs):
-                    if (room := germs.sign(end - value)) == NULL and root.exact:
-                        return []
-                    if room != NEGATIVE and far.sign(top - end) == POSITIVE:
-                        top = end - _FINE.term**-1
-        if root.exact:
-            return [(far, value + _FINE.term**-1), (far, top)]
-        near, (_, above) = self._bracket(root.terms, 1 if self.is_elementary else 2)
-        return [(near, above), (far, top)]
-
-    def _for_each_x(self) -> Germs:
-        """The quantifiers the other way round: for each large x, for all small h."""
-        return Germs(_FINE, Germs(self.x, self.oracle), detail=2)
+        return Root(terms, exact=True) if inside and self.sign(germs, self.f, value) == NULL else None
 
     def enclosure(self, root: Root, germs: Germs) -> tuple[Term, dict[Atom, Term]]:
         """The solution exactly, with a bounded unknown for what is left out; and that unknown's limit."""
