@@ -9,16 +9,16 @@ from typing import Any
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import Name, Number, Relation, equal
-from symbounds.core.steps import Row, say
+from symbounds.core.formula import Name, Number, Relation, call, equal
+from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_domain, read_name, read_relation
 from symbounds.notation.text import text
 from symbounds.numeric import certified
-from symbounds.prove.constants import Sharpest, sharpest
 from symbounds.prove.domains import added, settle
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import USUAL
+from symbounds.prove.sharpness.dinkelbach import Sharpest, sharpest
 from symbounds.prove.verdict import Assignment, as_sympy, conditions_of, listed, stated, with_digits
 
 
@@ -88,16 +88,12 @@ class BestConstant(Shown):
     def rows(self) -> list[Row]:
         c, constant, fails = self.name, self.found.constant, Number(self.found.fails, decimal=True)
         rest = {name: x for name, x in self.found.point.items() if name != c}
-        failure = say("With {} it fails", equal(c, fails)) + (
-            say(" at {}.", listed(rest)) if rest else say(".")
-        )
+        place = say(" at {}", listed(rest)) if rest else Words()
+        failure = say("With {} it fails{}.", equal(c, fails), place)
         read = Row("read", stated(self.claim, self.domain, self.assumed))
         if constant is None:
             return [read, Row("unknown", say("No value of {} was proved to be enough.", c), (failure,))]
-        details = [failure]
         if self.found.fails and c not in self.domain.integers:
-            loss = certified.approximate(100 * (constant - fails) / abs(self.found.fails), digits=2).lstrip(
-                "-"
-            )
-            details = [failure + say(" That is within {}% of it.", loss)]
-        return [read, Row("proved", say("{} = {}", c, with_digits(constant)), tuple(details))]
+            loss = certified.approximate(call("abs", 100 * (constant - fails) / fails), digits=2)
+            failure += say(" That is within {}% of it.", loss)
+        return [read, Row("proved", say("{} = {}", c, with_digits(constant)), (failure,))]

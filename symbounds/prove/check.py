@@ -18,12 +18,16 @@ from symbounds.core.formula import Name, Order, Relation
 from symbounds.core.steps import Words, say
 from symbounds.notation.read import read_claim, read_domain, read_name
 from symbounds.notation.text import text
+from symbounds.prove.counterexamples.hunt import Hunt
+from symbounds.prove.counterexamples.models import opening
 from symbounds.prove.domains import added, settle
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import QUICK, THOROUGH, attempt
-from symbounds.prove.refute import Hunt, hunts, refute, seen, witness
-from symbounds.prove.sequences import entangled, opening
+from symbounds.prove.refute import hunts, refute, seen, witness
+from symbounds.prove.sequences import entangled
 from symbounds.prove.verdict import Status, Verdict, listed
+
+_LEAST_DIAGNOSIS = 0.2  # seconds, however few the verdict left over
 
 
 def check(
@@ -44,12 +48,12 @@ def check(
         links = read_claim(claim, macros)
         domain = given = read_domain(assume, claim, macros=macros)
         try:
-            domain = settle(links, given, read_positive(positive, links, given, macros))
+            domain = settle(links, given, _read_positive(positive, links, given, macros))
             verdicts = _decide_links(links, domain)
         except OutOfTime as error:
             verdicts = [_out_of_time(link, domain, error) for link in links]
-    left = None if timeout is None else max(timeout - (monotonic() - start), 0.2) / len(links)
-    verdicts = [replace(_cautious(v), assumed=added(domain, given), seconds=left) for v in verdicts]
+    left = None if timeout is None else max(timeout - (monotonic() - start), _LEAST_DIAGNOSIS) / len(links)
+    verdicts = [replace(_unless_entangled(v), assumed=added(domain, given), seconds=left) for v in verdicts]
     return verdicts[0] if len(verdicts) == 1 else _chain(verdicts)
 
 
@@ -67,7 +71,7 @@ def decide(claim: Relation | Order, domain: Domain, effort: int = THOROUGH) -> V
         return _out_of_time(claim, domain, error)
 
 
-def read_positive(
+def _read_positive(
     positive: bool | str | Iterable[object], links: Iterable[Relation | Order], domain: Domain, macros: str
 ) -> bool | list[Name]:
     if isinstance(positive, bool):
@@ -109,11 +113,8 @@ def _decide_links(links: tuple[Relation | Order, ...], domain: Domain) -> list[V
     verdicts = [decide(link, domain, QUICK) for link in links]
     for effort in (THOROUGH // 8, THOROUGH):
         for k, verdict in enumerate(verdicts):
-            if (
-                verdict.status == "unknown"
-                and (again := decide(verdict.claim, domain, effort)).status != "unknown"
-            ):
-                verdicts[k] = again
+            again = decide(verdict.claim, domain, effort) if verdict.status == "unknown" else verdict
+            verdicts[k] = verdict if again.status == "unknown" else again
     return verdicts
 
 
@@ -137,7 +138,7 @@ def _unless_vacuous(verdict: Verdict) -> Verdict:
     return verdict
 
 
-def _cautious(verdict: Verdict) -> Verdict:
+def _unless_entangled(verdict: Verdict) -> Verdict:
     """Values that break the claim may also break a law of norms or expectations, which we do not know."""
     if verdict.status != "refuted" or not (related := entangled(verdict.claim, verdict.domain)):
         return verdict

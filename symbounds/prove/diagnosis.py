@@ -17,22 +17,20 @@ from symbounds.core.errors import OutOfTime
 from symbounds.core.formula import Formula, Name, Relation, equal, unequal
 from symbounds.core.steps import Words, say
 from symbounds.notation.text import text
-from symbounds.prove.chart import solved_for
-from symbounds.prove.constants import sharpest
-from symbounds.prove.paths import Path, Paths
+from symbounds.prove.bigo.paths import Path, Paths
+from symbounds.prove.counterexamples.models import claim_at, is_plain
+from symbounds.prove.isolate import solved_for
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import USUAL, plausible, prove
 from symbounds.prove.refute import Point, refute, truth, witness
-from symbounds.prove.rounding import recognised, value
-from symbounds.prove.sequences import claim_at, is_plain
+from symbounds.prove.sharpness.dinkelbach import sharpest
+from symbounds.prove.sharpness.rounding import as_number, recognised
 from symbounds.prove.verdict import listed, with_digits
 
 _EFFORT = USUAL // 3
 _FACTOR = Name("#factor")
-_RUNGS = [Fraction(1, k) for k in (100, 10, 4, 2)] + [
-    *map(Fraction, (*range(1, 11), 20, 50, 100, 1000, 10**6))
-]
-_LADDER = [*(-x for x in reversed(_RUNGS)), Fraction(0), *_RUNGS]
+_SIZES = [Fraction(x) for x in ("1/100", "1/10", "1/4", "1/2", *range(1, 11), 20, 50, 100, 1000, 10**6)]
+_ROUND_NUMBERS = sorted([Fraction(0), *_SIZES, *(-x for x in _SIZES)])  # the limits that a range may have
 
 
 class Repair(NamedTuple):
@@ -66,7 +64,7 @@ class Diagnosis:
         """It holds with a constant factor on its right side or, failing that, in one hypothesis."""
         if self.claim.op in ("==", "!="):
             return self._proportional() if self.claim.op == "==" else None
-        return next(filter(None, self._scalings()), None)
+        return self._scaled_side() or next(self._scaled_limits(), None)
 
     @cached_property
     def range(self) -> Repair | None:
@@ -110,36 +108,40 @@ class Diagnosis:
         return claim.left, claim.right
 
     def _is_positive(self) -> bool:
+        """Whether the sides are positive at the point, and are not seen to be negative anywhere."""
         sides = self.claim.left, self.claim.right
         positive = all(truth(x > 0, {}) for x in self._sides)
         return positive and all(plausible(x >= 0, self.domain) for x in sides)
 
-    def _scalings(self) -> Iterator[Repair | None]:
-        claim, domain, c = self.claim, self.domain, _FACTOR
-        if self._is_positive() and not self.path:
-            found = sharpest(replace(claim, right=c * claim.right), domain.where(c > 0), c, _EFFORT)
-            if found and found.proof and found.constant:
-                yield _scaled(found.constant, found.proof)
+    def _scaled_side(self) -> Repair | None:
+        if not self._is_positive() or self.path:
+            return None
+        c, claim = _FACTOR, self.claim
+        found = sharpest(replace(claim, right=c * claim.right), self.domain.where(c > 0), c, _EFFORT)
+        return _scaled(found.constant, found.proof) if found and found.proof and found.constant else None
+
+    def _scaled_limits(self) -> Iterator[Repair]:
+        """With a factor on the limit in a hypothesis such as m >= log(1/δ)/ε."""
+        domain, c = self.domain, _FACTOR
         limits = [(r, s) for r in domain.relations for x in r.names() for s in solved_for(x, r)]
-        for relation, solved in limits:
-            if solved.op not in ("==", "!=") and solved.right.parts and solved.right.names():
-                others = tuple(r for r in domain.relations if r != relation)
-                scaled = replace(domain, relations=(*others, replace(solved, right=c * solved.right), c > 0))
-                if (found := sharpest(claim, scaled, c, _EFFORT)) and found.proof and found.constant:
-                    stronger = replace(solved, right=found.constant * solved.right)
-                    if witness(domain.where(stronger), thorough=False) is not None:
-                        words = say(
-                            "Only a constant is lost: it holds with the limit on {} times {} (proved).",
-                            solved.left,
-                            with_digits(found.constant),
-                        )
-                        yield Repair(words, found.proof, found.constant, stronger)
+        for relation, limit in limits:
+            if limit.op in ("==", "!=") or not (limit.right.parts and limit.right.names()):
+                continue
+            others = tuple(r for r in domain.relations if r != relation)
+            scaled = replace(domain, relations=(*others, replace(limit, right=c * limit.right), c > 0))
+            if (found := sharpest(self.claim, scaled, c, _EFFORT)) and found.proof and found.constant:
+                stronger = replace(limit, right=found.constant * limit.right)
+                if witness(domain.where(stronger), thorough=False) is not None:
+                    words = "Only a constant is lost: it holds with the limit on {} times {} (proved)."
+                    told = say(words, limit.left, with_digits(found.constant))
+                    yield Repair(told, found.proof, found.constant, stronger)
 
     def _proportional(self) -> Repair | None:
+        """An identity that holds with a factor on its right side."""
         left, right = self.claim.left, self.claim.right
         if not all(truth(unequal(x, 0), {}) for x in self._sides):
             return None
-        ratio = value(self._sides[0] / self._sides[1])
+        ratio = as_number(self._sides[0] / self._sides[1])
         for factor in islice(recognised(ratio, Fraction(1, 10**15)), 1):
             if proof := prove(equal(left, factor * right), self.domain, effort=_EFFORT):
                 return _scaled(factor, proof)
@@ -151,9 +153,9 @@ class Diagnosis:
         names = sorted((self.point.keys() & self.claim.variables()) - lengths, key=text)[:5]
         options: list[list[Relation]] = []
         for name in names:
-            x = value(self.point[name])
-            rungs = [r for r in _LADDER if r.denominator == 1 or name not in self.domain.integers]
-            options += [[name >= r for r in rungs if r > x], [name <= r for r in reversed(rungs) if r < x]]
+            x = as_number(self.point[name])
+            limits = [r for r in _ROUND_NUMBERS if r.denominator == 1 or name not in self.domain.integers]
+            options += [[name >= r for r in limits if r > x], [name <= r for r in reversed(limits) if r < x]]
         options += [[x <= y] for x, y in permutations(names, 2) if truth(x > y, self.point)]
         failures = [self.point]
         for conditions in options:

@@ -17,21 +17,12 @@ from dataclasses import replace
 
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.errors import BadInput, Undefined
-from symbounds.core.formula import (
-    INFINITY,
-    Big,
-    Call,
-    Formula,
-    Name,
-    Order,
-    Relation,
-)
+from symbounds.core.formula import INFINITY, Big, Call, Formula, Name, Order, Relation
 from symbounds.notation.quantities import implied_ranges
 from symbounds.notation.text import plain, text
-from symbounds.prove.chart import solved_for
-from symbounds.prove.isolate import isolate
-from symbounds.prove.needs import Need, is_evident, needs
+from symbounds.prove.isolate import isolate, solved_for
 from symbounds.prove.prover import QUICK, prove
+from symbounds.prove.ranges.needs import Need, is_evident, needs
 from symbounds.prove.refute import FALSE, Point, refute, truth, witness
 
 
@@ -49,8 +40,12 @@ def settle(
     domain = _without_infinities(domain)
     sides, stated = _sides(formulas), _stated(domain) - {unknown}
     if positive:
-        domain = _by_default(sides, domain) if positive is True else domain.where(*(x > 0 for x in positive))
-    domain &= _obvious(sides, domain) & Domain(integers=_counting(sides, domain))
+        domain = (
+            _positive_by_default(sides, domain)
+            if positive is True
+            else domain.where(*(x > 0 for x in positive))
+        )
+    domain &= _implied(sides, domain) & Domain(integers=_counting(sides, domain))
     _refuse_contradiction(domain)
     before = domain
     for need in dict.fromkeys(need for side in sides for need in needs(side, domain)):
@@ -130,7 +125,7 @@ def _stated(domain: Domain) -> set[Name]:
     }
 
 
-def _by_default(sides: list[Formula], domain: Domain) -> Domain:
+def _positive_by_default(sides: list[Formula], domain: Domain) -> Domain:
     """With each name positive that is given no lower limit. Where that follows, it goes unsaid."""
     free = set().union(domain.names(), *(side.names() for side in sides)) & _variables(sides, domain)
     names = [x for x in sorted(free, key=text) if not has_lower_limit(x, domain)]
@@ -143,7 +138,7 @@ def _variables(sides: list[Formula], domain: Domain) -> set[Name]:
     return set().union(*(x.variables() for x in (*sides, *_sides(domain.relations))))
 
 
-def _obvious(sides: list[Formula], domain: Domain) -> Domain:
+def _implied(sides: list[Formula], domain: Domain) -> Domain:
     """The ranges that go without saying. Under a sum, they hold for every index."""
     formulas = [*sides, *_sides(domain.relations)]
     ranges = implied_ranges(name for x in formulas for name in x.names() if name.args)
@@ -182,6 +177,7 @@ def _unrounded(x: Formula) -> Iterator[Name]:
 
 
 def _provided_for(need: Need, domain: Domain, stated: set[Name]) -> Domain:
+    """The domain with the need assumed, if it falls on names with no stated range. Raise if it fails."""
     inside = domain & need.scope
     point = refute(need.relation, inside, thorough=False)
     if point is None and prove(need.relation, inside, effort=QUICK):
@@ -194,13 +190,13 @@ def _provided_for(need: Need, domain: Domain, stated: set[Name]) -> Domain:
         return domain.where(*solved or (need.relation,))
     if free and len(need.sums) == 1 and (big := need.sums[0]).kind != "integral":
         low, high = (None if end in (INFINITY, -INFINITY) else end for end in (big.low, big.high))
-        if not any(
-            name.text == x.text for u in domain.universals for x in u.relation.names() for name in free
-        ):
+        governed = {x.text for u in domain.universals for x in u.relation.names()}
+        if governed.isdisjoint(name.text for name in free):
             return domain & Domain(universals=(ForAll(need.relation, big.index, low, high),))
     if point is None:
         point = refute(need.relation, inside)
-    if point is None or (need.sums and need.sums[-1].kind == "integral" and need.relation.op == "!="):
+    may_be_integrable = need.sums and need.sums[-1].kind == "integral" and need.relation.op == "!="
+    if point is None or may_be_integrable:
         return domain
     raise _undefined(need, point, domain)
 

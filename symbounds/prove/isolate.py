@@ -22,8 +22,12 @@ from symbounds.algebra.term import UNIT, ZERO, Atom, Term, number
 from symbounds.core.domain import Domain
 from symbounds.core.errors import Undecided, tentatively
 from symbounds.core.formula import Name, Relation
-from symbounds.prove.chart import solved_for
 from symbounds.prove.prover import knowledge
+
+
+def solved_for(name: Name, relation: Relation) -> tuple[Relation, ...]:
+    """The relation with the name on its left, if the name already stands alone on one side."""
+    return tuple(r for r in (relation, relation.mirrored()) if r.left == name and name not in r.right.names())
 
 
 def isolate(relation: Relation, name: Name, domain: Domain) -> tuple[Relation, ...]:
@@ -34,8 +38,7 @@ def isolate(relation: Relation, name: Name, domain: Domain) -> tuple[Relation, .
     if solved := solved_for(name, relation):
         return solved
     n, spelled = Normalizer(knowledge(domain)), {x: x for x in relation.variables()}
-    x = n.term(name).atom
-    assert x
+    (x,) = n.term(name).atoms()
     with tentatively():
         limits = _limits(n, n.term(relation.excess), SIGNS_OF[relation.op], x)
         return tuple(Relation(name, OPERATOR_OF[s], readable(c).substitute(spelled)) for s, c in limits)

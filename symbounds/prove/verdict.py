@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
@@ -16,10 +16,13 @@ from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown
 from symbounds.notation.text import plain, text
 from symbounds.numeric import certified
+from symbounds.prove.counterexamples.models import claim_at
 from symbounds.prove.domains import added
 from symbounds.prove.proof import Proof
 from symbounds.prove.refute import Point, truth
-from symbounds.prove.sequences import claim_at
+
+if TYPE_CHECKING:
+    from symbounds.prove.diagnosis import Diagnosis
 
 Status: TypeAlias = Literal["proved", "refuted", "unknown"]
 
@@ -58,8 +61,8 @@ class Verdict(Shown):
     factor: Formula | None = None  # the constant of a big-O claim
     escape: Point | None = None  # each variable as a formula in t
     remarks: tuple[Words, ...] = ()
-    is_told: bool = False  # whether the remarks give the argument, in place of the proof's own words
-    assumed: Domain = field(default_factory=Domain)  # the part of the domain that was not stated
+    has_own_argument: bool = False  # whether the remarks stand in place of the proof's own words
+    assumed: Domain = Domain()  # the part of the domain that was not stated
     parts: tuple[Verdict, ...] = ()  # the links of a chain
     seconds: float | None = DEFAULT_TIMEOUT  # what the diagnosis may take
 
@@ -89,7 +92,7 @@ class Verdict(Shown):
         return self.parts or (self,)
 
     @cached_property
-    def diagnosis(self) -> Any:
+    def diagnosis(self) -> Diagnosis | None:
         """For a refuted relation, the `Diagnosis` that says whether the failure matters."""
         from symbounds.prove.diagnosis import Diagnosis
 
@@ -100,7 +103,7 @@ class Verdict(Shown):
     @cached_property
     def details(self) -> tuple[Words, ...]:
         """The lines under the claim: the argument, or the counterexample and whether it matters."""
-        if self.proof and not self.is_told:
+        if self.proof and not self.has_own_argument:
             return (*self.remarks, *(x for row in self.proof.rows() for x in row.details))
         if self.diagnosis is None:
             return self.remarks
@@ -110,9 +113,8 @@ class Verdict(Shown):
     @property
     def failure(self) -> Words:
         """The counterexample, with the value of each side."""
-        assert self.point is not None
         at = say("At {} the", listed(self.point)) if self.point else say("The")
-        claim = claim_at(self.claim.left <= self.claim.right, self.domain, self.point)
+        claim = claim_at(self.claim.left <= self.claim.right, self.domain, self.point or {})
         return at + _values(claim.left, claim.right)
 
     def rows(self) -> list[Row]:
@@ -120,9 +122,7 @@ class Verdict(Shown):
             return [Row(self.status, stated(self.claim, self.domain, self.assumed), self.details)]
         counts = Counter(link.status for link in self.parts)
         summary = ", ".join(f"{counts[s]} {s}" for s in ("refuted", "unknown", "proved") if counts[s])
-        total = (
-            say("{} links", str(len(self.parts))) + _scope(self.domain, self.assumed) + say(":  {}", summary)
-        )
+        total = say("{} links{}:  {}", str(len(self.parts)), _scope(self.domain, self.assumed), summary)
         return [*(Row(x.status, say("{}", x.claim), x.details) for x in self.parts), Row("chain", total)]
 
     def json(self) -> dict[str, Any]:
@@ -149,11 +149,13 @@ def as_sympy(x: Formula | Relation | None) -> Any:
 
 
 def conditions_of(domain: Domain) -> list[Any]:
+    """The domain as SymPy relations."""
     whole = [equal(call("floor", name), name) for name in sorted(domain.integers, key=repr)]
     return list(map(as_sympy, (*domain.relations, *whole, *(u.relation for u in domain.universals))))
 
 
 def stated(claim: Relation | Order, domain: Domain, assumed: Domain) -> Words:
+    """The claim, "for" what was stated, and "where" what was assumed."""
     return say("{}", claim) + _scope(domain, assumed)
 
 
@@ -164,10 +166,12 @@ def _scope(domain: Domain, assumed: Domain) -> Words:
 
 
 def listed(point: Point) -> Words:
+    """As in "x = 1, y = 2"."""
     return say(", ").join([say("{}", equal(name, point[name])) for name in sorted(point, key=text)])
 
 
 def with_digits(constant: Formula) -> Words:
+    """As in "√2 = 1.41421"."""
     digits = Words() if isinstance(constant, Number) else say(" = {}", certified.approximate(constant))
     return say("{}", constant) + digits
 

@@ -97,6 +97,32 @@ def test_a_law_of_norms_is_not_refuted_by_treating_them_as_numbers():
     assert sb.check(r"\|x\| \le \|x\|^2").status == "refuted"
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\langle x, x \rangle \ge 0",
+        r"x^\top y \le \|x\| \|y\|",
+        r"\|x - x\| = 0",
+        r"\|0\| \le 0",
+        r"\max_i a_i \ge a_1",
+        r"\sup_x |f(x)| \ge 0",
+        r"\sum_{x \in S} x^2 \ge 0",
+        r"\lim_{n \to \infty} 1/n = 0",
+        r"\mathrm{Cov}(X, Y)^2 \le \mathrm{Var}(X) \mathrm{Var}(Y)",
+        r"\operatorname{tr}(A^\top A) \ge 0",
+        r"\lambda_{\min}(A) \le \lambda_{\max}(A)",
+        r"\mathrm{TV}(p, q)^2 \le \mathrm{KL}(p \| q)/2",
+    ],
+)
+def test_a_true_fact_about_a_standard_operator_is_not_refuted(claim):
+    assert sb.check(claim).status != "refuted"
+
+
+@pytest.mark.parametrize("claim", [r"\langle x, y \rangle \ge 0", r"\max_i a_i \ge 0", r"\|x - y\| \le 1"])
+def test_an_operator_that_can_take_any_value_is_refuted(claim):
+    assert sb.check(claim).status == "refuted"
+
+
 def test_printing_a_verdict_does_not_load_sympy():
     program = "import sys, symbounds as sb; str(sb.check('x^2 >= x', 'x > 0')); print('sympy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

@@ -8,7 +8,7 @@ import sympy
 
 import symbounds as sb
 from symbounds.notation.read import read_domain, read_formula, read_name
-from symbounds.prove.paths import Path, is_unbounded
+from symbounds.prove.bigo.paths import Path, is_unbounded
 from symbounds.prove.simplex import cheapest
 
 SMALL = "0 < eps <= 1/2, 0 < delta <= 1/2, d >= 1"
@@ -26,6 +26,7 @@ def ratio(f, g, point):
         ("log(n)^3", "sqrt(n)", "n >= 1", {"n": 403}),
         ("log(n)", "n^a/a", "n >= 1, 0 < a < 1", {"n": "exp(2)", "a": "1/2"}),
         ("-k*log(p) + sqrt(-k*log(p))", "k*log(1/p)", "k >= 1, 0 < p <= 1/2", {"k": 1, "p": "1/2"}),
+        ("Sum(log(t)/sqrt(t), (t, 1, T))", "sqrt(T)*log(T)", "T >= 2", {"T": 10**6}),
         ("a*b", "a^2 + b^2", "", {"a": 1, "b": -1}),
         ("Sum(1/sqrt(t), (t, 1, T))", "sqrt(T)", "T >= 1", {"T": 10**6}),
         (

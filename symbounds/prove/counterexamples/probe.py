@@ -14,7 +14,7 @@ from typing import TypeAlias
 from flint import arb
 
 from symbounds.core.deadline import tick
-from symbounds.core.errors import Undefined, tentatively
+from symbounds.core.errors import tentatively
 from symbounds.core.formula import Big, Formula, Name, Number, Relation, call, equal, formula
 from symbounds.numeric import certified
 from symbounds.numeric.balls import compare
@@ -22,14 +22,24 @@ from symbounds.numeric.precision import Real, as_fraction, precision
 from symbounds.numeric.program import Program
 from symbounds.numeric.sums import BALLS
 from symbounds.numeric.ties import simplified
-from symbounds.prove.chart import Chart, Mark, Spot, Spots, counters, in_order, remembering
-from symbounds.prove.sequences import Model
+from symbounds.prove.counterexamples.coordinates import (
+    LAST_PIECE,
+    Chart,
+    Coordinate,
+    Mark,
+    Place,
+    caching_sums,
+    in_order,
+)
+from symbounds.prove.counterexamples.models import Model
 
 Point: TypeAlias = dict[Name, Formula]
+Sides: TypeAlias = tuple[Real, Real]  # the side claimed smaller, and the other
 
-SIMPLE = [Fraction(x) for x in ["1", "0", "2", "1/2", "-1", "3", "1/4", "4", "3/2", "5", "-2", "-1/2"]]
-SIMPLE += [Fraction(x) for x in ["1/3", "3/4", "6", "7", "8", "9", "10", "1/10", "9/10", "-3", "99/100"]]
-_MOST_DOUBTS = 12  # suspect points that may fail to be confirmed before ties are ignored
+_SIMPLEST_FIRST = "1 0 2 1/2 -1 3 1/4 4 3/2 5 -2 -1/2 1/3 3/4 6 7 8 9 10 1/10 9/10 -3 99/100"
+SIMPLE = [Fraction(x) for x in _SIMPLEST_FIRST.split()]
+SHORT_SUM_COST, ENDLESS_COST = 8, 60  # of evaluating a claim with a finite sum, or a series or integral
+_MOST_FALSE_ALARMS = 12  # after so many, ties are ignored; after four times as many, all suspects are
 
 
 def truth(relation: Relation, point: Point) -> bool | None:
@@ -46,35 +56,37 @@ class Probe:
     def __init__(self, model: Model, thorough: bool, first: tuple[Name, ...] = ()) -> None:
         self.model, claim, domain = model, model.claim, model.domain
         self.claim = claim.mirrored() if claim.op in (">", ">=") else claim
-        formulas = [side for r in (claim, *domain.relations) for side in (r.left, r.right)]
-        kinds = {x.kind for side in formulas for x in side.walk() if isinstance(x, Big)}
-        self.counters = counters(formulas) if kinds else set()
-        endless = "integral" in kinds or (bool(kinds) and not self.counters)
+        bigs = [x for r in (claim, *domain.relations) for x in r.excess.walk() if isinstance(x, Big)]
+        ends = (end for x in bigs if x.kind != "integral" for end in (x.low, x.high))
+        self.counters = {name for end in ends for name in end.names()}  # they set the lengths of sums
+        endless = any(x.kind == "integral" or not self.counters for x in bigs)
         self.names = first + in_order((claim.names() | domain.names()) - set(first), domain)
         terms = sum(bool(name.args) for name in self.names) if model.lengths else 0
-        self.cost = 60 if endless else 8 if kinds else max(1, terms - 2)  # of one point, roughly
-        self.doubts = 0
-        self.arithmetic = remembering() if kinds else BALLS
-        self._use(Chart(domain, self.names, 64 if endless else 320 if thorough and not kinds else 128))
+        self.cost = (
+            ENDLESS_COST if endless else SHORT_SUM_COST if bigs else max(1, terms - 2)
+        )  # of one point, roughly
+        self.false_alarms = 0
+        self.arithmetic = caching_sums() if bigs else BALLS
+        self.use(Chart(domain, self.names, 64 if endless else 320 if thorough and not bigs else 128))
 
-    def _use(self, chart: Chart) -> None:
+    def use(self, chart: Chart) -> None:
         self.chart = chart
         self._programs = Program(self.claim.left, chart.names), Program(self.claim.right, chart.names)
 
-    def sides(self, spots: Spots) -> tuple[Real, Real] | None:
-        """The side claimed smaller and the other, where both are defined."""
+    def sides(self, place: Place) -> Sides | None:
+        """None unless both are defined there."""
         with precision(self.chart.bits):
-            if (marks := self.chart.locate(spots)) is None:
+            if (marks := self.chart.locate(place)) is None:
                 return None
             values = [mark.value for mark in marks]
             left, right = (program.run(self.arithmetic, values) for program in self._programs)
         return (left, right) if left.is_finite() and right.is_finite() else None
 
-    def margin(self, spots: Spots, relative: bool = True) -> Real | None:
+    def margin(self, place: Place, relative: bool = True) -> Real | None:
         """By how much the claim holds, where the balls tell."""
-        return self._margin(self.sides(spots), relative)
+        return self.margin_of(self.sides(place), relative)
 
-    def _margin(self, sides: tuple[Real, Real] | None, relative: bool) -> Real | None:
+    def margin_of(self, sides: Sides | None, relative: bool = True) -> Real | None:
         if sides is None:
             return None
         left, right = sides
@@ -83,90 +95,93 @@ class Probe:
             gap = abs(gap) if self.claim.op == "!=" else gap
         return gap.mid() if gap.is_finite() and (gap.is_zero() or gap.rel_accuracy_bits() > 8) else None
 
-    def _suspect(self, sides: tuple[Real, Real] | None) -> bool:
+    def is_suspect(self, sides: Sides | None) -> bool:
         """Whether the claim fails here, or is strict and may be a tie."""
         verdict = sides is None or compare(sides[0], self.claim.op, sides[1])
-        tie = verdict is None and self.claim.op in ("<", "!=") and self.doubts < _MOST_DOUBTS
+        tie = verdict is None and self.claim.op in ("<", "!=") and self.false_alarms < _MOST_FALSE_ALARMS
         return verdict is False or tie
 
-    def _marks(self, spots: Spots) -> list[Mark]:
+    def marks(self, place: Place) -> list[Mark]:
+        """The value of each variable; none, if the place is outside the domain."""
         with precision(self.chart.bits):
-            return self.chart.locate(spots) or []
+            return self.chart.locate(place) or []
 
-    def takes(self, spot: Spot, earlier: list[Mark]) -> bool:
-        """Whether the hypotheses let the variable after these have the spot's value."""
+    def takes(self, coordinate: Coordinate, earlier: list[Mark]) -> bool:
+        """Whether the hypotheses let the variable after these have the coordinate's value."""
         with precision(self.chart.bits):
-            mark = self.chart.axes[len(earlier)].place(spot, [x.value for x in earlier])
-        return mark is not None and isinstance(mark.formula, Number) and mark.formula.value == spot.value
+            mark = self.chart.axes[len(earlier)].locate(coordinate, [x.value for x in earlier])
+        return (
+            mark is not None and isinstance(mark.formula, Number) and mark.formula.value == coordinate.value
+        )
 
-    def exact(self, spots: Spots) -> Point:
+    def exact(self, place: Place) -> Point:
+        """The point, with a formula for each value that lies on a boundary."""
         point: Point = {}
-        for name, mark in zip(self.chart.names, self._marks(spots), strict=False):
+        for name, mark in zip(self.chart.names, self.marks(place), strict=False):
             x = _number(mark.value) if mark.formula is None else mark.formula.substitute(point)
             is_short = all(part.value.denominator < 10**6 for part in x.walk() if isinstance(part, Number))
             point[name] = simplified(x) if x.parts and is_short else x
         return point
 
-    def confirmed(self, spots: Spots) -> Point | None:
-        if self.is_weary:
+    def confirmed(self, place: Place) -> Point | None:
+        """The point, if every hypothesis certainly holds there and the claim certainly fails."""
+        if self.has_given_up:
             return None
-        point, domain = self.exact(spots), self.model.domain
+        point, domain = self.exact(place), self.model.domain
         hypotheses = (*domain.relations, *(equal(call("floor", n), n) for n in domain.integers))
         if truth(self.claim, point) is False and all(truth(r, point) for r in hypotheses):
             if (whole_point := self.model.completed(point)) is not None:
                 return whole_point
-            self.doubts += _MOST_DOUBTS  # a proof was paid for in vain
-        self.doubts += 1
+            self.false_alarms += _MOST_FALSE_ALARMS  # a proof was paid for in vain
+        self.false_alarms += 1
         return None
 
     @property
-    def is_weary(self) -> bool:
+    def has_given_up(self) -> bool:
         """Whether so many suspects have come to nothing that no more are examined."""
-        return self.doubts > 4 * _MOST_DOUBTS
-
-    def fault(self, spots: Spots) -> str:
-        """Why the claim has no value at this point, if that is certain."""
-        with tentatively():
-            try:
-                certified.holds(self.claim, self.exact(spots))
-            except Undefined as error:
-                return str(error)
-        return ""
+        return self.false_alarms > 4 * _MOST_FALSE_ALARMS
 
     # A simpler point
 
-    def simplest(self, spots: Spots, keep: int = 0) -> Point | None:
+    def simplest(self, place: Place, keep: int = 0) -> Point | None:
         """A confirmed failure near this suspect, each variable after the first `keep` made simple.
 
         The balls alone guide the first try. If a tie misleads them, every step is confirmed.
         """
         for confirming in (False, True):
-            tidy = spots
-            for i in range(keep, len(spots)):
+            tidy = place
+            for i in range(keep, len(place)):
                 tidy = self._simpler(tidy, i, confirming)
             if (found := self.confirmed(tidy)) is not None:
                 return found
-            if self.confirmed(spots) is None:
+            if self.confirmed(place) is None:
                 break
         return None
 
-    def _simpler(self, spots: Spots, i: int, confirming: bool) -> Spots:
-        marks = self._marks(spots)
+    def _simpler(self, place: Place, i: int, confirming: bool) -> Place:
+        """With variable i at the simplest value at which the claim still seems to fail."""
+        marks = self.marks(place)
         for value in _simple_numbers(marks[i]):
-            trial = (*spots[:i], spots[i]._replace(value=value), *spots[i + 1 :])
+            trial = (*place[:i], place[i]._replace(value=value), *place[i + 1 :])
             if not self.takes(trial[i], marks[:i]):
                 continue
-            for moved in dict.fromkeys([trial, self._pressed(trial, i, -inf), self._pressed(trial, i, inf)]):
-                if self._suspect(self.sides(moved)) and (not confirming or self.confirmed(moved) is not None):
+            for moved in dict.fromkeys(
+                [trial, self._at_limits(trial, i, -inf), self._at_limits(trial, i, inf)]
+            ):
+                if self.is_suspect(self.sides(moved)) and (
+                    not confirming or self.confirmed(moved) is not None
+                ):
                     return moved
-        return spots
+        return place
 
-    def _pressed(self, spots: Spots, i: int, u: float) -> Spots:
+    def _at_limits(self, place: Place, i: int, u: float) -> Place:
         """With the later variables at their limits, where those move with variable i."""
-        name, pairs = self.chart.names[i], zip(spots, self.chart.axes, strict=True)
+        name, pairs = self.chart.names[i], zip(place, self.chart.axes, strict=True)
         return tuple(
-            Spot(0.99 * (u > 0), u) if name in axis.depends_on and axis.name not in self.counters else spot
-            for spot, axis in pairs
+            Coordinate(LAST_PIECE if u > 0 else 0, u)
+            if name in axis.depends_on and axis.name not in self.counters
+            else coordinate
+            for coordinate, axis in pairs
         )
 
 

@@ -1,8 +1,8 @@
 """Coordinates on a domain, for searches that must stay inside it and reach its boundary.
 
 The variables are put in an order, and each hypothesis is solved for the last variable in it. Given
-the earlier variables, those roots cut the next one's line into pieces. A `Spot` names a piece and
-a position u in it, on a logarithmic scale towards both ends; u = ±inf is the end itself. So a point
+the earlier variables, those roots cut the next one's line into pieces. A `Coordinate` names a piece
+and a position u in it, on a logarithmic scale towards both ends; u = ±inf is the end itself. So a point
 on the boundary m = log(1/δ)/ε stays on it while ε and δ move, and 10^80 is as near as 10^-80.
 
 Values are balls, which neither overflow nor hide cancellation. Nothing here is trusted: a
@@ -11,7 +11,7 @@ hypothesis that the balls leave in doubt is given the benefit of it.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import copysign, inf, isinf
@@ -28,24 +28,27 @@ from symbounds.algebra.term import variable
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import ZERO, Big, Call, Choice, Formula, Name, Number, Power, Relation
+from symbounds.core.formula import ZERO, Call, Choice, Formula, Name, Number, Power, Relation
 from symbounds.numeric.balls import compare
 from symbounds.numeric.precision import INF, Real, precision, rational
 from symbounds.numeric.program import Arithmetic, Program
 from symbounds.numeric.sums import BALLS
+from symbounds.prove.isolate import solved_for
 from symbounds.prove.prover import knowledge
 
-NEARLY = 30.0  # the position that stands in for an end that is open or infinite
-FARTHEST = 1e4
+LAST_PIECE = 0.99
+_NEAR_END = 30.0  # the position that stands in for an end that is open or infinite
 
 
-class Spot(NamedTuple):
-    piece: float  # from 0 to 1, through the pieces
-    u: float
+class Coordinate(NamedTuple):
+    """Where one variable lies, given the earlier ones."""
+
+    piece: float = LAST_PIECE  # from 0 to 1, through the pieces
+    u: float = 0.0
     value: Fraction | None = None  # taken instead, if the hypotheses allow it
 
 
-Spots: TypeAlias = tuple[Spot, ...]
+Place: TypeAlias = tuple[Coordinate, ...]  # a point of the domain, in coordinates
 
 
 class Mark(NamedTuple):
@@ -66,7 +69,7 @@ def roots(formula: Formula, name: Name, known: Knowledge = NOTHING) -> tuple[For
     return ()
 
 
-def creases(formula: Formula) -> Iterator[Formula]:
+def kinks(formula: Formula) -> Iterator[Formula]:
     """What vanishes where the formula has a kink, a pole or a double zero."""
     for part in formula.walk():
         match part:
@@ -80,9 +83,9 @@ def creases(formula: Formula) -> Iterator[Formula]:
                 yield condition.excess
 
 
-def solved_for(name: Name, relation: Relation) -> tuple[Relation, ...]:
-    """The relation with the name on its left, if the name already stands alone on one side."""
-    return tuple(r for r in (relation, relation.mirrored()) if r.left == name and name not in r.right.names())
+class _Limit(NamedTuple):
+    program: Program
+    closed: bool
 
 
 class Axis:
@@ -92,17 +95,17 @@ class Axis:
         self, names: tuple[Name, ...], whole: bool, relations: list[Relation], cuts: Iterable[Formula]
     ) -> None:
         self.name, self.whole, earlier = names[-1], whole, names[:-1]
-        self.pinned = any(relation.op == "==" for relation in relations)
-        self.lows: list[tuple[Program, bool]] = []
-        self.highs: list[tuple[Program, bool]] = []
+        self.is_pinned = any(relation.op == "==" for relation in relations)  # it can only take an end
+        self.lows: list[_Limit] = []
+        self.highs: list[_Limit] = []
         self.tests: list[tuple[Program, Relation]] = []
         marks = [ZERO, *cuts]
         for relation in relations:
             match solved_for(self.name, relation):
                 case [Relation(_, op, right)] if op != "!=":
-                    limit = Program(right, earlier), "=" in op
-                    self.lows += [limit] * (op[0] != "<")
-                    self.highs += [limit] * (op[0] != ">")
+                    for limits, excluded in ((self.lows, "<"), (self.highs, ">")):
+                        if excluded not in op:
+                            limits.append(_Limit(Program(right, earlier), closed="=" in op))
                 case _:
                     self.tests.append((Program(relation.left - relation.right, names), relation))
                     marks += self._roots(relation.excess)
@@ -114,38 +117,42 @@ class Axis:
             self._fixed = self.ends([INF] * len(earlier))
 
     def _roots(self, excess: Formula) -> Sequence[Formula]:
-        return roots(excess, self.name) or [x for crease in creases(excess) for x in roots(crease, self.name)]
+        return roots(excess, self.name) or [x for kink in kinks(excess) for x in roots(kink, self.name)]
 
     def ends(self, values: list[Real]) -> list[Mark]:
         """The ends of the pieces, in order. There are none if the limits cross or are undefined."""
         if self._fixed:
             return self._fixed
-        low, high = Mark(-INF, None, False), Mark(INF, None, False)
-        for side, limits in ((1, self.lows), (-1, self.highs)):
-            for program, closed in limits:
-                mark = Mark(x := program.run(BALLS, values), program.formula, closed)
-                if not (x.is_finite() or x * side == -INF):
-                    return []
-                if self.whole and x.is_finite():
-                    inward = (x * side).lower().ceil() if closed else (x * side).upper().floor() + 1
-                    mark = Mark(inward.upper() * side)
-                if side > 0 and (mark.value > low.value or (not closed and not mark.value < low.value)):
-                    low = mark
-                if side < 0 and (mark.value < high.value or (not closed and not mark.value > high.value)):
-                    high = mark
-        if low.value > high.value:
+        low, high = self._tightest(self.lows, 1, values), self._tightest(self.highs, -1, values)
+        if low is None or high is None or low.value > high.value:
             return []
         cuts = (Mark(program.run(BALLS, values), program.formula) for program in self.cuts)
         inner = [mark for mark in cuts if low.value < mark.value < high.value]
         return [low, *sorted(inner, key=lambda mark: mark.value.mid()), high]
 
-    def place(self, spot: Spot, values: list[Real]) -> Mark | None:
-        """The value at the spot or, if the hypotheses rule it out, at its like in another piece."""
+    def _tightest(self, limits: list[_Limit], inward: int, values: list[Real]) -> Mark | None:
+        """Of the lower limits if `inward` is 1, and of the upper if it is -1. None if one is undefined."""
+        best = Mark(-INF * inward, closed=False)
+        for program, closed in limits:
+            mark = Mark(x := program.run(BALLS, values), program.formula, closed)
+            if not (x.is_finite() or x * inward == -INF):
+                return None
+            if self.whole and x.is_finite():
+                first = (x * inward).lower().ceil() if closed else (x * inward).upper().floor() + 1
+                mark = Mark(first.upper() * inward)
+            inner, outer = (mark.value, best.value)[::inward]
+            if inner > outer or not (closed or inner < outer):
+                best = mark
+        return best
+
+    def locate(self, coordinate: Coordinate, values: list[Real]) -> Mark | None:
+        """The value at the coordinate or, if that is ruled out, at the same position in another piece."""
         ends = self.ends(values)
-        tries = self._tries(spot, ends) if ends else ()
+        tries = self._tries(coordinate, ends) if ends else ()
         return next((mark for mark in tries if self.allows(mark.value, values, ends)), None)
 
     def allows(self, x: Real, values: list[Real], ends: list[Mark]) -> bool:
+        """Whether the hypotheses may hold at x, given the earlier variables' values."""
         low, high = ends[0], ends[-1]
         return (
             (not x < low.value if low.closed else x > low.value)
@@ -153,26 +160,33 @@ class Axis:
             and all(_may_hold(p.run(BALLS, [*values, x]), relation) for p, relation in self.tests)
         )
 
-    def _tries(self, spot: Spot, ends: list[Mark]) -> Iterator[Mark]:
-        if spot.value is not None and (spot.value.denominator == 1 or not self.whole):
-            yield Mark(arb(rational(spot.value)), Number(spot.value))
+    def _tries(self, coordinate: Coordinate, ends: list[Mark]) -> Iterator[Mark]:
+        """Its own value, and then its position in each piece in turn."""
+        if coordinate.value is not None and (coordinate.value.denominator == 1 or not self.whole):
+            yield Mark(arb(rational(coordinate.value)), Number(coordinate.value))
         count = len(ends) - 1
         for k in range(count):
-            first = (int(spot.piece * count) + k) % count
+            first = (int(coordinate.piece * count) + k) % count
             a, b = ends[first], ends[first + 1]
-            if self.pinned or isinf(spot.u):
-                for end in (b, a)[:: 1 if spot.u > 0 else -1][: 1 + self.pinned]:
-                    if end.closed:
-                        yield self._rounded(end.value) if self.whole else end
-            if not self.pinned:
-                x = _between(a.value, b.value, copysign(NEARLY, spot.u) if isinf(spot.u) else spot.u)
-                yield self._rounded(x) if self.whole else Mark(x.mid())
+            if self.is_pinned or isinf(coordinate.u):
+                nearer, farther = (b, a) if coordinate.u > 0 else (a, b)
+                reached = (nearer, farther) if self.is_pinned else (nearer,)
+                yield from (_rounded(end.value) if self.whole else end for end in reached if end.closed)
+            if not self.is_pinned:
+                x = _between(
+                    a.value,
+                    b.value,
+                    copysign(_NEAR_END, coordinate.u) if isinf(coordinate.u) else coordinate.u,
+                )
+                yield _rounded(x) if self.whole else Mark(x.mid())
 
-    def _rounded(self, x: Real) -> Mark:
-        return Mark((x + 0.5).mid().floor().mid())
+
+def _rounded(x: Real) -> Mark:
+    return Mark((x + 0.5).mid().floor().mid())
 
 
 def _between(a: Real, b: Real, u: float) -> Real:
+    """The point at position u: by the logistic function, or by the exponential if an end is infinite."""
     if b == INF:
         return a + (1 if a.contains(0) else abs(a)) * arb(u).exp()
     if a == -INF:
@@ -214,10 +228,10 @@ class Chart:
         self, domain: Domain, names: tuple[Name, ...], bits: int, zeros: Sequence[Formula] = ()
     ) -> None:
         self.names, self.bits, self.axes = names, bits, list[Axis]()
-        place = {name: i for i, name in enumerate(names)}
+        rank = {name: i for i, name in enumerate(names)}
 
         def last(x: Formula | Relation) -> int:
-            return max((place.get(name, -1) for name in x.names()), default=-1)
+            return max((rank.get(name, -1) for name in x.names()), default=-1)
 
         relations, zeroed = [(last(r), r) for r in domain.relations], [(last(z), z) for z in zeros]
         with precision(bits):
@@ -227,31 +241,25 @@ class Chart:
                 own = [relation for k, relation in relations if k == i]
                 self.axes.append(Axis(names[: i + 1], name in domain.integers, own, cuts))
 
-    def locate(self, spots: Spots) -> list[Mark] | None:
+    def locate(self, place: Place) -> list[Mark] | None:
         """The point with these coordinates. Call it at the chart's precision."""
         tick()
         marks, values = [], list[Real]()
-        for axis, spot in zip(self.axes, spots, strict=True):
-            if (mark := axis.place(spot, values)) is None:
+        for axis, coordinate in zip(self.axes, place, strict=True):
+            if (mark := axis.locate(coordinate, values)) is None:
                 return None
             marks.append(mark)
             values.append(mark.value)
         return marks
 
 
-def scattered(random: Random, spread: float, ends: float) -> Spot:
-    """A spot within `spread` of the middle of a piece or, with the chance `ends`, at one of its ends."""
+def scattered(random: Random, spread: float, ends: float) -> Coordinate:
+    """One within `spread` of the middle of a piece or, with the chance `ends`, at one of its ends."""
     u = random.choice((-inf, inf)) if random.random() < ends else spread * (random.random() - random.random())
-    return Spot(random.random(), u)
+    return Coordinate(random.random(), u)
 
 
-def counters(formulas: Iterable[Formula]) -> set[Name]:
-    """The names on which the length of a sum or product depends."""
-    sums = (x for formula in formulas for x in formula.walk() if isinstance(x, Big) and x.kind != "integral")
-    return {name for x in sums for name in x.low.names() | x.high.names()}
-
-
-def remembering() -> Arithmetic:
+def caching_sums() -> Arithmetic:
     """Balls, with no sum or integral worked out twice."""
     known: dict[tuple[object, ...], Real] = {}
     names = cache(lambda body: body.formula.names())
@@ -264,46 +272,3 @@ def remembering() -> Arithmetic:
         return known[key]
 
     return Arithmetic(BALLS, big=big)
-
-
-def descend(score: Callable[[Spots], Real | None], start: Spots, sweeps: int) -> Iterator[Spots]:
-    """Spots of ever lower score, by Hooke and Jeeves' pattern search with a step for each variable.
-
-    A variable that has a value stays put.
-    """
-    best, least = start, score(start)
-    steps, before = [1.0] * len(start), start
-
-    def moved(spot: Spot, step: float) -> Spot:
-        u = copysign(min(abs(step), 8.0), spot.u) if isinf(spot.u) and step * spot.u < 0 else spot.u + step
-        return spot._replace(u=u if abs(u) < FARTHEST else copysign(inf, u))
-
-    def improves(spots: Spots) -> bool:
-        nonlocal best, least
-        value = None if spots == best else score(spots)
-        if better := value is not None and (least is None or value < least):
-            best, least = spots, value
-        return better
-
-    for sweep in range(sweeps):
-        found = best
-        for i, step in enumerate(steps):
-            if best[i].value is not None:
-                steps[i] = 0.0
-                continue
-            for signed in (step, -step):
-                if improves((*best[:i], moved(best[i], signed), *best[i + 1 :])):
-                    steps[i] = 2 * signed
-                    break
-            else:
-                steps[i] = step / 4 if sweep else step * 4
-        drift = [
-            0.0 if isinf(a.u - b.u) or a.u == b.u else a.u - b.u for a, b in zip(best, before, strict=True)
-        ]
-        before = found
-        while improves(tuple(map(moved, best, drift))):
-            drift = [2 * step for step in drift]
-        if best is not found:
-            yield best
-        if all(abs(step) < 1e-15 for step in steps):
-            return

@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symbounds.core.deadline import tick
-from symbounds.core.errors import tentatively
-from symbounds.core.formula import Formula, Name, Relation, formula
-from symbounds.numeric import certified
+from symbounds.core.formula import Name, Relation, formula
+from symbounds.prove.counterexamples.probe import truth
 
 _VALUES, _MOST_TRIES = (1, 0, -1), 3000
 
 
 def vertices(relations: list[Relation]) -> Iterator[dict[Name, Fraction]]:
     """The names of the first relation are fixed first, then those that complete another soonest."""
-    pending, order = [(relation, relation.names()) for relation in relations], list(relations[0].names())
-    order.sort(key=repr)
+    pending, order = (
+        [(relation, relation.names()) for relation in relations],
+        sorted(relations[0].names(), key=repr),
+    )
     while missing := [names.difference(order) for _, names in pending if not names.issubset(order)]:
         nearest: set[Name] = min(missing, key=len)
         order += sorted(nearest, key=repr)
@@ -33,15 +34,9 @@ def vertices(relations: list[Relation]) -> Iterator[dict[Name, Fraction]]:
         tick()
         values = stack.pop()
         point = {name: formula(value) for name, value in zip(order, values, strict=False)}
-        if not all(_holds(relation, point) for relation in due[len(values) - 1]):
+        if not all(truth(relation, point) for relation in due[len(values) - 1]):
             continue
         if len(values) == len(order):
             yield dict(zip(order, map(Fraction, values), strict=True))
         else:
             stack += [(*values, value) for value in reversed(_VALUES)]
-
-
-def _holds(relation: Relation, point: dict[Name, Formula]) -> bool:
-    with tentatively():
-        return bool(certified.holds(relation, point))
-    return False

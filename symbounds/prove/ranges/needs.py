@@ -40,7 +40,7 @@ class Need(NamedTuple):
 
 
 def needs(x: Formula, domain: Domain) -> Iterator[Need]:
-    """Those of the inner parts come first."""
+    """All that x needs in order to be defined. The needs of its inner parts come first."""
     tick()
     match x:
         case Name():
@@ -75,6 +75,7 @@ def _factors(x: Formula) -> Iterator[Formula]:
 
 
 def _needs_of_power(x: Power, domain: Domain) -> Iterator[Need]:
+    """A negative base needs a whole exponent, and a zero base one that is not negative."""
     base, whole = x.base, equal(call("floor", x.exponent), x.exponent)
     if not is_evident(whole, domain):
         if base.names():
@@ -91,19 +92,19 @@ def _needs_of_big(x: Big, domain: Domain) -> Iterator[Need]:
         index = Name(index.text + "'")
     x = replace(x, index=index, body=x.body.substitute({x.index: index}))
     whole = x.kind != "integral"
-    limits = []
-    for end, op in ((x.low, ">=" if whole else ">"), (x.high, "<=" if whole else "<")):
-        if end not in (INFINITY, -INFINITY):
-            yield from needs(end, domain)
-            limits.append(Relation(index, op, end))  # type: ignore[arg-type]
-            if whole:
-                yield Need(x, equal(call("floor", end), end))
-    scope = Domain(tuple(limits), frozenset([index] * whole))
+    both = (index >= x.low, index <= x.high) if whole else (index > x.low, index < x.high)
+    limits = tuple(limit for limit in both if limit.right not in (INFINITY, -INFINITY))
+    for end in (limit.right for limit in limits):
+        yield from needs(end, domain)
+        if whole:
+            yield Need(x, equal(call("floor", end), end))
+    scope = Domain(limits, frozenset([index] if whole else []))
     for need in needs(x.body, domain & scope):
         yield need._replace(scope=scope & need.scope, sums=(x, *need.sums))
 
 
 def is_evident(relation: Relation, domain: Domain) -> bool:
+    """Whether the normal form shows it without a search, wherever it is defined."""
     known = knowledge(domain)
     with tentatively():
         return within(known.sign(Normalizer(known).term(relation.excess)), SIGNS_OF[relation.op])

@@ -6,6 +6,7 @@ Blocks are kept as they were written, since the author's brackets are the best g
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any, TypeAlias
@@ -13,25 +14,15 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs, within
-from symbounds.core.formula import (
-    ONE,
-    Add,
-    Call,
-    Formula,
-    Mul,
-    Number,
-    Power,
-    call,
-    log,
-    mul,
-)
-from symbounds.prove.paths import Paths, rises
+from symbounds.core.formula import INFINITY, ONE, Add, Big, Call, Formula, Mul, Number, Power, call, log, mul
+from symbounds.prove.bigo.paths import Paths, rises
 from symbounds.prove.prover import sign
 
 Product: TypeAlias = frozenset[tuple[Formula, Fraction]]  # of powers of blocks
 
 
 def combined(*factors: tuple[Product, Fraction | int]) -> Product:
+    """The product of these products, each to its power."""
     exponents: dict[Formula, Fraction] = {}
     for product, power in factors:
         for block, e in product:
@@ -80,7 +71,7 @@ class Blocks:
         return (ONE, single(x)) if within(self.sign(x), NONNEGATIVE) else None
 
     def pieces(self, x: Formula) -> list[Formula]:
-        """Nonnegative formulas whose sum is at least x, if x comes apart."""
+        """Nonnegative formulas whose sum should be at least x, if x comes apart. The prover is asked."""
         pieces: list[Formula] = []
         match x:
             case Add(terms) | Call("max", terms):
@@ -89,16 +80,21 @@ class Blocks:
                 pieces = [u, ONE]
             case Call("floor", (u,)):
                 pieces = [u]
-            case Call("log", (u,)) if (inside := self.factored(u)) and (
-                inside[0] != ONE or len(inside[1]) > 1
-            ):
-                pieces = [log(inside[0])] + [
-                    abs(e) * log(b if e > 0 else 1 / b) for b, e in ordered(inside[1])
-                ]
+            case Call("log", (u,)):
+                pieces = self._logarithms(u)
+            case Big("sum") if x.high != INFINITY:
+                pieces = _summed_apart(x)
             case Call("min", args):
                 pieces = next(self._distributed(args), [])
         kept = [piece for piece in pieces if not within(self.sign(piece), NONPOSITIVE)]
         return kept if all(map(self.factored, kept)) else []
+
+    def _logarithms(self, x: Formula) -> list[Formula]:
+        """The logarithm of each factor, if there are several."""
+        constant, product = self.factored(x) or (ONE, frozenset())
+        if constant == ONE and len(product) < 2:
+            return []
+        return [log(constant), *(abs(e) * log(b if e > 0 else 1 / b) for b, e in ordered(product))]
 
     def _distributed(self, args: tuple[Formula, ...]) -> Iterator[list[Formula]]:
         """min(a, w (x + y)) <= min(a, w x) + min(a, w y)."""
@@ -120,3 +116,13 @@ class Blocks:
         logs = np.where(np.isfinite(total) & (noise > 1e-6) & (abs(total) < 1e3 * noise), np.nan, total)
         largest = float(np.max(logs, initial=-np.inf, where=~np.isnan(logs)))
         return None if largest > 200 or rises(logs).any() else largest
+
+
+def _summed_apart(x: Big) -> list[Formula]:
+    """A sum for each summand; or else the sum with its logarithms taken out, at their last value."""
+    if isinstance(x.body, Add):
+        return [replace(x, body=term) for term in x.body.terms]
+    factors = x.body.factors if isinstance(x.body, Mul) else (x.body,)
+    slow = [f for f in factors if any(isinstance(p, Call) and p.function == "log" for p in f.walk())]
+    rest = replace(x, body=mul(*(f for f in factors if f not in slow)))
+    return [mul(*slow).substitute({x.index: x.high}) * rest] if slow else []

@@ -21,10 +21,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from flint import arb
 
+from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.normal import Normalizer, normalize
 from symbounds.algebra.readable import readable
 from symbounds.algebra.signs import SIGNS_OF, within
-from symbounds.algebra.term import INFINITY, Term
+from symbounds.algebra.term import INFINITY, Term, variable
 from symbounds.asymptotics.germs import Germs
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
@@ -48,13 +49,23 @@ from symbounds.core.formula import (
 from symbounds.numeric.precision import Real, precision
 from symbounds.numeric.program import Program
 from symbounds.numeric.sums import BALLS
-from symbounds.prove.chart import Axis, Chart, creases, in_order, remembering
+from symbounds.prove.counterexamples.coordinates import Axis, Chart, Mark, caching_sums, in_order, kinks
 from symbounds.prove.prover import QUICK, knowledge, prove
 
 Logs: TypeAlias = Any  # a NumPy array with a row for each path and a column for each probe
 Choices: TypeAlias = tuple[int, ...]  # for each variable, the first of its forms to try
 
 _FAINT = 0.03  # a rise that is worth examining, though too slight to give up on a bound for
+
+
+class _Budget(NamedTuple):
+    exponents: tuple[int, int, int]  # a path is watched at t = 10 and at these powers of 2
+    bits: int
+    paths: int
+    wide_paths: int
+
+
+_USUAL, _WITH_SUMS = _Budget((16, 64, 256), 1400, 160, 800), _Budget((10, 20, 40), 128, 6, 12)
 
 
 class Path(NamedTuple):
@@ -78,21 +89,17 @@ class Paths:
     def __init__(self, formulas: Sequence[Formula], domain: Domain, wide: bool = False) -> None:
         parts = [part for x in (*formulas, *(r.excess for r in domain.relations)) for part in x.walk()]
         names = domain.names().union(*(x.names() for x in formulas))
-        taken = {x.text for x in (*names, *parts) if isinstance(x, Name)}
-        self.t = Name(next((t for t in ("t", "s", "u", "j") if t not in taken), "t'"))
-        self.domain, self.slow = domain, any(isinstance(part, Big) for part in parts)
-        self.probes = [arb(10), *(arb(2) ** k for k in ((10, 20, 40) if self.slow else (16, 64, 256)))]
+        self.domain, self.t = domain, fresh("t s u j", [*names, *(x for x in parts if isinstance(x, Name))])
+        budget = _WITH_SUMS if any(isinstance(part, Big) for part in parts) else _USUAL
+        self.probes = [arb(10), *(arb(2) ** k for k in budget.exponents)]
+        self.count = budget.wide_paths if wide else budget.paths
         sums = (x.terms for x in parts if isinstance(x, Add) and wide)
-        zeros = [
-            *(a - b for terms in sums for a, b in combinations(terms, 2)),
-            *chain(*map(creases, formulas)),
-        ]
-        zeros = [zero for zero in zeros if len(zero.names()) > 1][: 16 if wide else 4]
-        self.count = 6 * (1 + wide) if self.slow else 800 if wide else 160
-        self.chart = Chart(domain, in_order(names, domain), 128 if self.slow else 1400, zeros)
+        ridges = (a - b for terms in sums for a, b in combinations(terms, 2))
+        zeros = [zero for zero in chain(ridges, *map(kinks, formulas)) if len(zero.names()) > 1]
+        self.chart = Chart(domain, in_order(names, domain), budget.bits, zeros[: 16 if wide else 4])
         self.inputs = self.t, *self.chart.names
         self.forms = [self._forms(axis, self.inputs[: i + 1]) for i, axis in enumerate(self.chart.axes)]
-        self._arithmetic = remembering()
+        self._arithmetic = caching_sums()
         self._traces: dict[Choices, Trace | None] = {}
 
     def _forms(self, axis: Axis, inputs: tuple[Name, ...]) -> list[Program]:
@@ -105,7 +112,11 @@ class Paths:
         forms = [*still, *rates[:2], *moving[: 6 * len(marks)], *rates[2:], *moving, -t, -1 / t]
         if axis.whole:
             whole, tied = Domain(integers=self.domain.integers | {t}), {*near, *moving}
-            forms = [y for x in forms for y in ((x,) if _is_whole(x, whole) else _roundings(x) * (x in tied))]
+            forms = [
+                y
+                for x in forms
+                for y in ((x,) if _is_whole(x, whole) else _roundings(x) if x in tied else ())
+            ]
         return [Program(x, inputs) for x in dict.fromkeys(forms)]
 
     def trace(self, choices: Choices) -> Trace | None:
@@ -120,17 +131,10 @@ class Paths:
         for axis, forms, choice in zip(self.chart.axes, self.forms, choices, strict=True):
             tick()
             ends = [axis.ends(point[1:]) for point in points]
-            for k in (choice, *range(len(forms))) if all(ends) else ():
-                values = []
-                for point, limits in zip(points, ends, strict=True):
-                    x = forms[k].run(BALLS, point)
-                    if not (x.is_finite() and axis.allows(x, point[1:], limits)):
-                        break
-                    values.append(x)
-                else:
-                    break
-            else:
+            tries = ((k, _allowed(forms[k], axis, points, ends)) for k in (choice, *range(len(forms))))
+            if not all(ends) or (first := next((pair for pair in tries if pair[1]), None)) is None:
                 return None
+            k, values = first
             points = [[*point, x] for point, x in zip(points, values, strict=True)]
             taken.append(k)
         return Trace(tuple(taken), points)
@@ -188,6 +192,7 @@ class Paths:
         return None
 
     def _simplest(self, ratio: Formula, choices: Choices) -> Choices:
+        """Each variable in turn takes the simplest form with which the ratio still rises."""
         for i in range(len(choices)):
             simpler = (self.trace((*choices[:i], k, *choices[i + 1 :])) for k in range(choices[i]))
             for trace in {x.choices: x for x in simpler if x and x.choices[i] < choices[i]}.values():
@@ -206,6 +211,16 @@ class Paths:
         return None
 
 
+def _allowed(form: Program, axis: Axis, points: list[list[Real]], ends: list[list[Mark]]) -> list[Real]:
+    """The values of the form at every probe; none, unless the hypotheses allow them all."""
+    values = []
+    for point, limits in zip(points, ends, strict=True):
+        if not ((x := form.run(BALLS, point)).is_finite() and axis.allows(x, point[1:], limits)):
+            return []
+        values.append(x)
+    return values
+
+
 def rises(logs: Logs, by: float = 0.15) -> Any:
     """For each path, whether these logarithms seem to grow without bound, at least `by` in a step."""
     with np.errstate(invalid="ignore"):
@@ -217,9 +232,7 @@ def is_unbounded(f: Formula, g: Formula, path: Path, domain: Domain) -> bool:
     """Whether for all large t the path lies in the domain, and |f| exceeds any multiple of g."""
     t, values = path
     large = Domain((t >= 10,), frozenset([t]))
-    x = normalize(t).atom
-    assert x
-    germs = Germs(x, knowledge(large))
+    germs = Germs(variable(t.text), knowledge(large))
 
     def eventually(x: Formula) -> Term:
         n, on_path = Normalizer(germs), x.substitute(values)

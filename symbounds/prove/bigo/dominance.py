@@ -15,35 +15,24 @@ from fractions import Fraction
 from functools import cache, reduce
 from itertools import permutations
 from math import ceil, exp
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from symbounds.algebra.signs import POSITIVE
 from symbounds.core.domain import Instance, Statement
-from symbounds.core.formula import (
-    ONE,
-    Add,
-    Call,
-    Formula,
-    Mul,
-    Name,
-    Number,
-    Power,
-    Relation,
-    add,
-    call,
-    mul,
-)
+from symbounds.core.formula import ONE, Add, Call, Formula, Mul, Name, Number, Power, Relation, add, call, mul
 from symbounds.numeric import certified
-from symbounds.prove.blocks import Blocks, Product, as_formula, combined, ordered, single
-from symbounds.prove.estimates import Estimate
-from symbounds.prove.paths import Paths
+from symbounds.prove.bigo.blocks import Blocks, Product, as_formula, combined, ordered, single
+from symbounds.prove.bigo.estimates import Estimate
+from symbounds.prove.bigo.paths import Paths
 from symbounds.prove.prover import plausible, prove, sign
-from symbounds.prove.rounding import rounded_up
+from symbounds.prove.sharpness.rounding import rounded_up
 from symbounds.prove.simplex import cheapest
 
 # The powers of its inside that a block is compared with, and what each adds to the price.
 _PRICES = {"1": 0, "2": 1, "1/2": 1, "-1": 1, "-2": 2, "1/4": 4, "-4": 4, "1/16": 30, "-16": 30, "1/128": 200}
 _MOST_GOALS, _MOST_FAILURES = 80, 10
+
+Pair: TypeAlias = tuple[Product, Product]
 
 
 class Dominated(NamedTuple):
@@ -53,6 +42,15 @@ class Dominated(NamedTuple):
     estimate: Estimate
 
 
+class _Trade(NamedTuple):
+    """old^weight may be replaced by new^weight, by a fact old <= C new."""
+
+    old: Product
+    new: Product
+    weight: Fraction
+    fact: Dominated
+
+
 class Dominance(Blocks):
     """Estimates on one domain. Each direct proof gets `effort` steps."""
 
@@ -60,7 +58,7 @@ class Dominance(Blocks):
         super().__init__(paths)
         self.effort = effort
         self.goals, self.failures, self.insist = 0, 0, False
-        self.unproved: set[tuple[Product, Product]] = set()
+        self.unproved: set[Pair] = set()
         self._direct = cache(self._prove_directly)
 
     def dominate(self, f: Formula, g: Formula, insist: bool) -> Dominated | None:
@@ -124,6 +122,7 @@ class Dominance(Blocks):
         return _rounded(found.estimate.power(e), Number(found.constant) ** e, as_formula(q))
 
     def _by_pieces(self, w: Product, block: Formula, q: Product) -> Dominated | None:
+        """w block <= C q, by adding a bound for each piece of the block."""
         pieces = self.pieces(block)
         goals = [(c, combined((w, 1), (p, 1))) for c, p in filter(None, map(self.factored, pieces))]
         if not goals or any(self.supremum(p, q) is None for _, p in goals):
@@ -140,12 +139,12 @@ class Dominance(Blocks):
         return _rounded(estimate, add(*constants), as_formula(q))
 
     def _by_cases(self, p: Product, block: Formula, w: Product) -> Dominated | None:
+        """p <= C w min(a, b), from p <= C w a and p <= C w b."""
         first, *rest = block.parts
         cases, found = (first, rest[0] if len(rest) == 1 else call("min", *rest)), []
         for case in cases:
-            if not (parts := self.factored(case)) or not (
-                one := self._bound(p, combined((w, 1), (parts[1], 1)))
-            ):
+            parts = self.factored(case)
+            if not parts or not (one := self._bound(p, combined((w, 1), (parts[1], 1)))):
                 return None
             found.append((one.estimate, one.constant / parts[0]))
         constant = max(rounded_up(c) for _, c in found)
@@ -157,9 +156,9 @@ class Dominance(Blocks):
 
     # The linear program
 
-    def _offers(self, p: Product, q: Product) -> dict[tuple[Product, Product], int]:
+    def _offers(self, p: Product, q: Product) -> dict[Pair, int]:
         """Pairs a, b for which a <= C b is worth screening, each with a price that reflects its proof."""
-        offers: dict[tuple[Product, Product], int] = {}
+        offers: dict[Pair, int] = {}
         blocks = [block for block, _ in ordered(p) + ordered(q)]
 
         def offer(x: Product, y: Product, price: int) -> None:
@@ -170,7 +169,7 @@ class Dominance(Blocks):
         for relation in self.domain.relations:
             if (left := self.factored(relation.left)) and (right := self.factored(relation.right)):
                 offer(left[1], right[1], 1)
-        for block in blocks:  # which grows
+        for block in blocks:  # `offer` adds to them
             is_sum = isinstance(block, Add) or _is_call(block, "max", "min", "ceiling", "floor")
             for _, part in filter(None, map(self.factored, block.parts if is_sum else ())):
                 offer(single(block), part, 1)
@@ -184,6 +183,7 @@ class Dominance(Blocks):
         }
 
     def _by_exponents(self, p: Product, q: Product) -> Dominated | None:
+        """p/q as the cheapest product of bounded ratios. One that is not proved is withdrawn."""
         offers = self._offers(p, q)
         blocks = sorted({block for pair in (*offers, (p, q)) for side in pair for block, _ in side}, key=repr)
 
@@ -196,33 +196,35 @@ class Dominance(Blocks):
             weights = cheapest([column(*x) for x in pairs], [offers[x] for x in pairs], column(p, q))
             if weights is None:
                 return None
-            chosen = {pairs[j]: weight for j, weight in sorted(weights.items())}
-            if failed := next((pair for pair in chosen if self._direct(*pair) is None), None):
-                self.unproved.add(failed)
+            trades = []
+            for j, weight in sorted(weights.items()):
+                if (fact := self._direct(*pairs[j])) is None:
+                    self.unproved.add(pairs[j])
+                    break
+                trades.append(_Trade(*pairs[j], weight, fact))
             else:
-                return self._chained(p, q, chosen)
+                return self._chained(p, q, trades)
 
-    def _chained(
-        self, p: Product, q: Product, chosen: dict[tuple[Product, Product], Fraction]
-    ) -> Dominated | None:
-        """Trade a^weight for b^weight, one pair at a time, never dividing by a block that may vanish."""
+    def _chained(self, p: Product, q: Product, trades: list[_Trade]) -> Dominated | None:
+        """Make the trades one at a time, never dividing by a block that may vanish."""
         estimate, constant = Estimate(as_formula(p), as_formula(p)), mul()
-        while chosen:
-            rests = {pair: combined((p, 1), (pair[0], -weight)) for pair, weight in chosen.items()}
-            safe = [k for k, rest in rests.items() if all(e > 0 or self.sign(b) == POSITIVE for b, e in rest)]
+        while trades:
+            rests = [(trade, combined((p, 1), (trade.old, -trade.weight))) for trade in trades]
+            safe = [x for x in rests if all(e > 0 or self.sign(b) == POSITIVE for b, e in x[1])]
             if not safe:
                 return None
-            (x, y), rest, weight = safe[0], rests[safe[0]], chosen.pop(safe[0])
-            fact = self._direct(x, y)
-            assert fact
-            step = fact.estimate.power(weight).times(constant * as_formula(rest))
+            trade, rest = safe[0]
+            trades.remove(trade)
+            step = trade.fact.estimate.power(trade.weight).times(constant * as_formula(rest))
             estimate = estimate.then(step) if estimate.stones else step
-            p, constant = combined((rest, 1), (y, weight)), constant * Number(fact.constant) ** weight
+            p = combined((rest, 1), (trade.new, trade.weight))
+            constant *= Number(trade.fact.constant) ** trade.weight
         return _rounded(estimate, constant, as_formula(q))
 
     # What the prover is asked
 
     def _prove_directly(self, p: Product, q: Product) -> Dominated | None:
+        """p <= C q, with the constant that the paths suggest."""
         if (largest := self.supremum(p, q)) is None:
             return None
         low, high, least = as_formula(p), as_formula(q), max(ceil(exp(largest) - 1e-9), 1)
@@ -266,4 +268,5 @@ def _insides(block: Formula) -> list[Formula]:
 
 
 def _difficulty(block: Formula) -> int:
+    """A guess at how hard a fact about this block is to prove."""
     return 1 + len(block.names()) + sum(isinstance(x, Call | Add) for x in block.walk())

@@ -1,0 +1,1 @@
+"""How nearly a claim holds: the best constant, and the numbers that one would write for it."""
