@@ -142,7 +142,7 @@ doc.erratum(
 )
 doc.erratum(
     says="""The logarithm in the exponent has no base. [@alon] takes base 2, which is safe for either reading,
-    since for any $q, y \\ge 1$""",
+    since""",
     holds="q^log(y) <= q^log(y, 2)",
     assume=["q >= 1", "y >= 1"],
     then=r"The theorem also needs $d \ge 1$, and so do the sample sizes that rest on it.",

@@ -110,7 +110,7 @@ doc.erratum(
     says="""An order above $k/2$ does not make the target bounded. At $k = 1$ and order $3/4$, the Bessel
     kernel is a target, and grows like $|x|^{-1/4}$ near 0. If the density of the inputs grows like
     $|x|^{-1/2}$, then every network is at an infinite distance from it. Near 0, the squared error times
-    the density is of order $1/|x|$, and for $0 < t < 1$""",
+    the density is of order $1/|x|$, and""",
     holds="Integral(1/x, (x, t, 1)) = log(1/t)",
     assume="0 < t < 1",
     then="This is unbounded as $t \\to 0$. Hence the added hypothesis in [@bound].",
@@ -118,7 +118,7 @@ doc.erratum(
 )
 doc.erratum(
     catalog["niyogi-girosi-4.1"],
-    "The estimation error at $n = l^r$ has lost its root ([@power]). Let $0 < r < 1$.",
+    "The estimation error at $n = l^r$ has lost its root ([@power]).",
     rate=power.rate("l -> oo", assume="r < 1"),
     then="The conclusion $r < 1$ stands, with $r > 0$ added. But $n/l \\to 0$ is not enough ([@slow]).",
     name="section 4.1",

@@ -1,7 +1,12 @@
 """A usual job and a much larger one."""
 
+from __future__ import annotations
+
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from time import process_time
 from typing import Any
 
 import symbounds as sb
@@ -44,18 +49,35 @@ def grid() -> tuple[float, float]:
     return seconds(table, 50), seconds(table, 500)
 
 
-def report() -> tuple[float, float]:
-    def build(results: int, start: int) -> None:
-        doc = sb.Derivation("Sizes", assume=["0 < eps < 1", "0 < delta < 1"])
-        for k in range(start, start + results):
-            size = sb.invert(f"m^{k}*exp(-eps*m) <= delta", "m", assume=["m in Z"])
-            doc.theorem(size, form="simple")
-            doc.figure(size, against="eps", between=(0.01, 0.5), at={"delta": 0.05}, scale="log")
-        with tempfile.TemporaryDirectory() as folder:
-            assert sb.report(doc, folder, pdf=False).ok
+def _report_seconds(add: Callable[[sb.Derivation, int], None], results: int, start: int) -> float:
+    """The CPU time of a report. Its results are equally hard, and differ so that no cache serves two."""
+    begun = process_time()
+    doc = sb.Derivation("Results", assume=["0 < eps < 1", "0 < delta < 1"])
+    for k in range(start, start + results):
+        add(doc, k)
+    with tempfile.TemporaryDirectory() as folder:
+        built = sb.report(doc, folder, pdf=False)
+    assert built.ok and not built.cautions
+    return process_time() - begun
 
-    build(1, 1)
-    return seconds(build, 2, 2), seconds(build, 20, 4)
+
+def _sample_size(doc: sb.Derivation, k: int) -> None:
+    size = sb.invert(f"{k}*m^2*exp(-eps*m) <= delta", "m", assume=["m in Z"])
+    doc.theorem(size, form="simple", label=f"size-{k}")
+    doc.figure(size, against="eps", between=(0.01, 0.5), at={"delta": 0.05}, scale="log")
+    doc.text(f"The figure is of [@size-{k}].")
+
+
+def _lemma(doc: sb.Derivation, k: int) -> None:
+    """Each adds to the facts that later ones may use."""
+    doc.premise(f"R_{{{k}}} <= log(1 + {k}*eps)", by="hypothesis")
+    with doc.lemma(f"R_{{{k}}} <= {k}"):
+        doc.chain(f"R_{{{k}}}", f"<= log(1 + {k}*eps)", f"<= {k}*eps", f"<= {k}")
+
+
+def report(add: Callable[[sb.Derivation, int], None], few: int, many: int) -> tuple[float, float]:
+    _report_seconds(add, 1, 100)
+    return _report_seconds(add, few, 101), _report_seconds(add, many, 101 + few)
 
 
 _LEMMA = r"""
@@ -86,6 +108,8 @@ ROWS = {
     ".at, 100 and then 10,000 digits": threshold_digits,
     "evaluate, 100 and then 10,000 digits": value_digits,
     "a table of 50 and then 500 thresholds": grid,
-    "report, 2 and then 20 theorems with figures": report,
+    "report, 2 and then 20 theorems with figures (CPU)": partial(report, _sample_size, 2, 20),
+    "report, 2 and then 60 theorems with figures (CPU)": partial(report, _sample_size, 2, 60),
+    "report, 6 and then 60 lemmas from premises (CPU)": partial(report, _lemma, 6, 60),
     "audit, 30 and then 300 lemmas": audit,
 }

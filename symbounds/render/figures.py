@@ -1,6 +1,7 @@
 """A `Figure`, drawn by matplotlib in Computer Modern. Curves differ in their dashes, so grey loses nothing.
 
-Nothing global is touched for longer than one drawing, and pyplot is never loaded.
+The legend stands above the axes, where it can hide no curve. Nothing global is touched for longer
+than one drawing, and pyplot is never loaded.
 """
 
 import io
@@ -9,14 +10,17 @@ import math
 import re
 import threading
 import warnings
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure as Canvas
-from matplotlib.mathtext import MathTextParser
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from numpy import array_split
 
 from symbounds.core.formula import Name
 from symbounds.core.steps import Words
@@ -36,6 +40,9 @@ _STYLE: Any = {
     "legend.frameon": False,
     "legend.handlelength": 2.6,
     "legend.labelspacing": 0.3,
+    "legend.columnspacing": 1.5,
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0,
     "pdf.fonttype": 42,  # publishers refuse Type 3
     "savefig.dpi": 200,
 } | {f"{axis}tick.{size}.width": 0.5 for axis in "xy" for size in ("major", "minor")}
@@ -49,6 +56,10 @@ _DASHES = (
     (0, (9, 2)),
     (0, (4, 1, 1, 1, 1, 1)),
 )
+# Sizes, in inches. They are fixed, since to measure the margins would take a whole drawing more.
+_WIDTH, _LEFT, _RIGHT, _BOTTOM, _TOP = 4.3, 0.72, 0.2, 0.46, 0.1
+_ALONE, _UPPER, _LOWER, _BETWEEN = 2.2, 1.85, 0.82, 0.13  # the heights of one panel, or of two and their gap
+_HANDLE, _COLUMN_GAP, _ROW_GAP = 34 / 72, 15 / 72, 3 / 72  # in a legend, as the style sets them
 _MARKERS = "os^Dv<>"
 _NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _IN_CMR10 = re.compile(r"[A-Za-z0-9 .,;:!?()\[\]+=/*%&#@'-]*")  # the font is not laid out as ASCII is
@@ -63,63 +74,88 @@ logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)  # 
 _drawing = threading.Lock()  # matplotlib's settings are shared by all threads
 
 
-def drawn(figure: Figure, symbols: dict[Name, str], format: str, salt: str = "") -> bytes:
-    """The bytes of a "pdf", "svg" or "png" file. `salt` keeps apart the ids of two SVGs in one page."""
+class _Label(NamedTuple):
+    text: str
+    properties: dict[str, Any]
+    width: float  # in inches
+    height: float
+
+
+def drawn(figure: Figure, symbols: dict[Name, str], *formats: str) -> list[bytes]:
+    """The bytes of a file in each format: "pdf", "svg" or "png"."""
     with _drawing, matplotlib.rc_context(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE | {"svg.hashsalt": salt})
-        file = io.BytesIO()
-        _canvas(figure, symbols).savefig(file, format=format, metadata=_NO_DATE.get(format))
-    return file.getvalue()
+        matplotlib.rcParams.update(_STYLE | {"svg.hashsalt": figure.label})  # SVGs in one page share no id
+        canvas, files = _canvas(figure, symbols), [io.BytesIO() for _ in formats]
+        for format, file in zip(formats, files, strict=True):
+            canvas.savefig(file, format=format, metadata=_NO_DATE.get(format))
+    return [file.getvalue() for file in files]
 
 
 def _canvas(figure: Figure, symbols: dict[Name, str]) -> Canvas:
-    """The margins are fixed, in inches: to measure the labels would take a whole drawing more."""
-    ratio = figure.ratio and len(figure.curves) > 1
-    wide, left, bottom, lower, upper = 4.3, 0.72, 0.46, 0.95 * ratio, 1.85 if ratio else 2.2
-    high = bottom + lower + upper + 0.1
+    entries = [_label(curve.name, symbols) for curve in figure.curves] if len(figure.curves) > 1 else []
+    columns, legend_width, legend_height = _legend_shape(entries)
+    panels = _LOWER + _BETWEEN + _UPPER if figure.ratio else _ALONE
+    wide, high = max(_WIDTH, legend_width + _RIGHT), _BOTTOM + panels + _TOP + legend_height
     canvas = Canvas(figsize=(wide, high))
 
     def panel(base: float, height: float) -> Axes:
-        axes = canvas.add_axes((left / wide, base / high, (wide - left - 0.2) / wide, height / high))
+        axes = canvas.add_axes((_LEFT / wide, base / high, (wide - _LEFT - _RIGHT) / wide, height / high))
         axes.set_xscale("log" if figure.log_x else "linear")
-        axes.margins(x=0.03 * any(curve.measured for curve in figure.curves))
+        axes.margins(x=0.03 if any(curve.measured for curve in figure.curves) else 0)
         return axes
 
-    main = panel(bottom + lower, upper)
+    main = lowest = panel(_BOTTOM + _LOWER + _BETWEEN, _UPPER) if figure.ratio else panel(_BOTTOM, _ALONE)
     main.set_yscale("log" if figure.log_y else "linear")
-    main.set_ylabel(**_label(figure.y_label, symbols, "ylabel"))
-    last = panel(bottom, lower - 0.13) if ratio else main
-    last.set_xlabel(**_label(figure.x_label, symbols, "xlabel"))
-    lines = []
     for n, curve in enumerate(figure.curves):
-        style = _style(n, curve)
-        lines += main.plot(curve.x, curve.y, **style)
-        if ratio:
-            base = dict(zip(figure.curves[0].x, figure.curves[0].y, strict=True))
-            last.plot(
-                curve.x,
-                [y / (base.get(x) or math.nan) for x, y in zip(curve.x, curve.y, strict=True)],
-                **style,
-            )
+        main.plot(curve.x, curve.y, **_style(n, curve))
+    if entries:
+        middle = min(
+            (wide + _LEFT - _RIGHT) / 2, wide - (legend_width + _RIGHT) / 2
+        )  # of the axes, if it fits
+        place = (middle / wide, 1 - legend_height / high)
+        legend = canvas.legend(
+            main.lines, [x.text for x in entries], loc="lower center", bbox_to_anchor=place, ncols=columns
+        )
+        for written, entry in zip(legend.get_texts(), entries, strict=True):
+            written.update(entry.properties)
     if figure.surface:
         _level_lines(main, figure.surface)
-    if len(lines) > 1:
-        labels = [_label(curve.name, symbols, "text") for curve in figure.curves]
-        legend = main.legend(lines, [label["text"] for label in labels])
-        for entry, label in zip(legend.get_texts(), labels, strict=True):
-            entry.update(label)
-    if ratio:
-        last.set_ylabel("ratio")
-        last.set_xlim(main.get_xlim())
-        main.tick_params(labelbottom=False)
-        _ticks(last.yaxis, 3)
-        _ticks(last.xaxis, 6)
+    if figure.ratio:
+        _ratios(lowest := panel(_BOTTOM, _LOWER), main, figure.curves)
         canvas.align_ylabels()
+    x_label, y_label = _label(figure.x_label, symbols), _label(figure.y_label, symbols)
+    lowest.set_xlabel(x_label.text, **x_label.properties)
+    main.set_ylabel(y_label.text, **y_label.properties)
     _ticks(main.xaxis, 6)
     _ticks(main.yaxis, 5)
     return canvas
+
+
+def _legend_shape(entries: list[_Label]) -> tuple[int, float, float]:
+    """The most columns that fit above the axes, and the width and height that the legend then has."""
+    if not entries:
+        return 0, 0, 0
+    for columns in range(len(entries), 0, -1):
+        stacks = [[entries[n] for n in stack] for stack in array_split(range(len(entries)), columns)]
+        width = sum(_HANDLE + max(x.width for x in stack) + _COLUMN_GAP for stack in stacks) - _COLUMN_GAP
+        if width <= _WIDTH - _RIGHT:
+            break
+    return columns, width, max(sum(x.height + _ROW_GAP for x in stack) for stack in stacks)
+
+
+def _ratios(axes: Axes, main: Axes, curves: tuple[Curve, ...]) -> None:
+    """The lower panel, with each curve over the first."""
+    base = dict(zip(curves[0].x, curves[0].y, strict=True))
+    for n, curve in enumerate(curves):
+        ratios = [y / (base.get(x) or math.nan) for x, y in zip(curve.x, curve.y, strict=True)]
+        axes.plot(curve.x, ratios, **_style(n, curve))
+    axes.set_ylabel("ratio")
+    axes.set_xlim(main.get_xlim())
+    main.tick_params(labelbottom=False)
+    _ticks(axes.yaxis, 3)
+    _ticks(axes.xaxis, 6)
 
 
 def _level_lines(axes: Axes, surface: Surface) -> None:
@@ -141,12 +177,12 @@ def _style(n: int, curve: Curve) -> dict[str, Any]:
         "markeredgewidth": 0.7,
         "linewidth": 0.7 * (len({*curve.x}) == len(curve.x)),
     }
-    return {"color": _COLOURS[n % len(_COLOURS)], "linestyle": _DASHES[n % len(_DASHES)]} | (
-        points if curve.measured else {}
-    )
+    line = {"color": _COLOURS[n % len(_COLOURS)], "linestyle": _DASHES[n % len(_DASHES)]}
+    return line | points if curve.measured else line
 
 
 def _ticks(axis: Axis, most: int) -> None:
+    """Round numbers on a short range; 1, 2 and 5 times powers of ten on a longer; powers alone beyond."""
     low, high = axis.get_view_interval()
     decades = math.log10(high) - math.log10(low) if axis.get_scale() == "log" else 0
     if decades < 0.7:
@@ -167,18 +203,20 @@ def _tick(x: float, as_power: bool) -> str:
     return rf"${float(figures):g}{{\times}}10^{{{int(exponent)}}}$".replace(r"$1{\times}", "$")
 
 
-def _label(words: Words, symbols: dict[Name, str], key: str) -> dict[str, Any]:
-    """The properties of a text. If matplotlib cannot set its mathematics, it is written in Unicode."""
+def _label(words: Words, symbols: dict[Name, str]) -> _Label:
+    """If matplotlib cannot set its mathematics, it is written in Unicode."""
     parts = list(runs(words, symbols))
-    prose = "".join(part for kind, part in parts if kind is not Sign)
     written = "".join(f"${part}$" if kind is Sign else part for kind, part in parts)
     for ours, its in _MATHTEXT.items():
         written = re.sub(ours, its, written)
-    try:
-        if _IN_CMR10.fullmatch(prose):
-            if "$" in written:
-                MathTextParser("path").parse(written)
-            return {key: written}
-    except ValueError:
-        pass
-    return {key: text(words), "parse_math": False, "family": "STIXGeneral"}
+    if all(kind is Sign or _IN_CMR10.fullmatch(part) for kind, part in parts):
+        with suppress(ValueError):
+            return _measured(written, parse_math="$" in written)
+    return _measured(text(words), parse_math=False, family="STIXGeneral")
+
+
+def _measured(written: str, parse_math: bool, family: str | None = None) -> _Label:
+    font = FontProperties(family=family and [family])
+    width, height, _ = text_to_path.get_text_width_height_descent(written, font, parse_math)
+    properties = {"parse_math": parse_math, "family": font.get_family()}
+    return _Label(written, properties, width / 72, max(height, 1.1 * font.get_size()) / 72)

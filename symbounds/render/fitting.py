@@ -13,17 +13,37 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from symbounds.algebra.abbreviate import fresh, named
-from symbounds.core.formula import MINUS_ONE, ZERO, Add, Big, Formula, Mul, Name, Order, Power, Relation, mul
+from symbounds.core.formula import (
+    MINUS_ONE,
+    ZERO,
+    Add,
+    Big,
+    Formula,
+    Mul,
+    Name,
+    Operator,
+    Order,
+    Power,
+    Relation,
+    mul,
+)
 from symbounds.core.steps import Chain, Piece, Words, say
 from symbounds.derive.document.blocks import Asymptotic, Display, Mention, marked
 from symbounds.notation.latex import latex, width
 from symbounds.notation.layout import fraction_of, negative_of
 
 WIDE, NARROW = 32.5, 21.0  # a page of one column, and one column of two
-_NUMBER, _GAP, _INDENT, _SIGN = 2.6, 2.0, 1.0, 1.4
+_NUMBER, _GAP, _INDENT, _SIGN = 2.6, 2.0, 1.0, 1.4  # an equation's number, the gap before a reason, \quad, ≤
+_SLACK, _ORDER, _WHERE = (
+    0.5,
+    2.0,
+    2.5,
+)  # kept free in a broken line; the O( ) round an order; the word "where"
+_SHORT_START, _SHORT_PART = 3.0, 2.5  # a start that needs no line of its own; a part not worth a name
+_SHORT_FACTOR, _SHORT_PRODUCT = 2.0, 9.0  # neither is parted from the next factor
 _ERROR = 1.07  # by how much an estimate may fall short
 _LETTER, _MENTION = 0.46, 5.5  # the mean width of a character of prose, and of "Lemma A.1"
 _MOST_NAMES = 10
@@ -42,10 +62,14 @@ class Line(NamedTuple):
 
 
 class _Link(NamedTuple):
-    sign: str  # an operator, a kind of order or ~; empty for the start
+    sign: Operator | Literal["O", "Omega", "Theta", "~", ""]  # empty for the start
     formula: Formula
     note: Words = Words()
     label: str = ""
+
+    @property
+    def is_order(self) -> bool:
+        return self.sign.isalpha()
 
 
 @dataclass
@@ -77,12 +101,16 @@ class Fitter:
         return self._broken([start, *links], stop, room)
 
     def tex(self, link: _Link) -> str:
-        if not link.sign:
-            return latex(link.formula, self.symbols)
-        if link.sign == "~":
-            return rf"\sim {latex(link.formula, self.symbols)}"
-        whole = (Order if link.sign[0].isalpha() else Relation)(ZERO, link.sign, link.formula)  # type: ignore[arg-type]
-        return latex(whole, self.symbols).removeprefix("0 ")
+        """Its sign and its formula, which are set after a 0 that is then taken away."""
+        match link.sign:
+            case "":
+                return latex(link.formula, self.symbols)
+            case "~":
+                return rf"\sim {latex(link.formula, self.symbols)}"
+            case "O" | "Omega" | "Theta" as kind:
+                return latex(Order(ZERO, kind, link.formula), self.symbols).removeprefix("0 ")
+            case op:
+                return latex(Relation(ZERO, op, link.formula), self.symbols).removeprefix("0 ")
 
     def widths(self, words: Words) -> list[float]:
         """Of each piece of prose."""
@@ -95,6 +123,8 @@ class Fitter:
         return [*map(size, words.pieces)]
 
     def _with_notes_beside(self, lines: list[Line], spare: float) -> list[Line] | None:
+        """None if a note does not fit in the spare width, even when it is wrapped to two lines."""
+
         def fitted(line: Line) -> Line | None:
             widths = self.widths(line.note)
             if sum(widths) <= spare + _GAP * (not line.note):
@@ -117,11 +147,11 @@ class Fitter:
 
     def _broken(self, links: list[_Link], stop: str, room: float) -> list[Line]:
         """Flush left, with long formulas broken and abbreviated."""
-        most = room - 2 * _INDENT - _SIGN - 0.5
+        most = room - 2 * _INDENT - _SIGN - _SLACK
         formulas, names = self._abbreviated(links, most)
         links = [link._replace(formula=f) for link, f in zip(links, formulas, strict=False)]
         groups = [self._rows(link, r"\quad " * bool(link.sign), room) for link in links]
-        if len(links) > 1 and len(groups[0]) == 1 and width(groups[0][0].right) < 3:
+        if len(links) > 1 and len(groups[0]) == 1 and width(groups[0][0].right) < _SHORT_START:
             lead = groups.pop(0)[0].right
             groups = [self._rows(link, "", room - width(lead)) for link in links[1:]]
             groups[0][0] = groups[0][0]._replace(left=lead)
@@ -133,17 +163,18 @@ class Fitter:
             group[-1] = group[-1]._replace(right=group[-1].right + mark)
         lines = [line for group in groups for line in group]
         room -= width(lines[0].left)
-        lines = [line._replace(shrunk=width(line.right) > room + 0.5) for line in lines]
+        lines = [line._replace(shrunk=width(line.right) > room + _SLACK) for line in lines]
         return self._with_notes_beneath(lines, room)
 
     def _rows(self, link: _Link, opening: str, room: float) -> list[Line]:
-        first, *rest = [self.tex(link)] if link.sign.isalpha() else self._pieces(link.formula)
-        if link.sign and not link.sign.isalpha():
+        """One link, in as few rows as it can be broken into."""
+        first, *rest = [self.tex(link)] if link.is_order else self._pieces(link.formula)
+        if link.sign and not link.is_order:
             first = self.tex(_Link(link.sign, ZERO)).removesuffix("0") + first
         rows = [opening + first]
         for piece in rest:
             joined = f"{rows[-1]} " + re.sub(r"^\\times", r"\\cdot", piece)
-            rows[-1:] = [joined] if width(joined) < room - 0.5 else [rows[-1], rf"\qquad {{}}{piece}"]
+            rows[-1:] = [joined] if width(joined) < room - _SLACK else [rows[-1], rf"\qquad {{}}{piece}"]
         if width(whole := opening + self.tex(link)) <= room:
             rows = [whole]
         return [*(Line("", row) for row in rows[:-1]), Line("", rows[-1], link.note, link.label)]
@@ -163,13 +194,13 @@ class Fitter:
 
         def too_long() -> Iterator[Formula]:
             for n, x in enumerate(formulas):
-                if n < len(links) and links[n].sign.isalpha():  # an order is not broken
-                    yield from self._worth_naming(x, x, most - 2)
+                if n < len(links) and links[n].is_order:  # an order is not broken
+                    yield from self._worth_naming(x, x, most - _ORDER)
                     continue
                 for k, (_, unit) in enumerate(_units(x)):
                     opens_definition = n >= len(links) and not k
                     yield from self._worth_naming(
-                        x, unit, most - 2.5 * opens_definition - isinstance(unit, Add)
+                        x, unit, most - _WHERE * opens_definition - isinstance(unit, Add)
                     )
 
         while len(names) < _MOST_NAMES and (part := next(too_long(), None)):
@@ -187,7 +218,7 @@ class Fitter:
 
         if size(unit) <= most:
             return []
-        parts = [part for part in _nameable(unit) if part != whole and size(part) > 2.5]
+        parts = [part for part in _nameable(unit) if part != whole and size(part) > _SHORT_PART]
         enough = [part for part in parts if size(_with_name(unit, part, Name("A"))) <= most]
         return sorted(enough, key=size) or sorted(parts, key=size, reverse=True)
 
@@ -203,7 +234,9 @@ def _links(display: Display) -> list[_Link]:
         return [_Link("", shown.start), *first, last]
     if isinstance(shown, Formula):
         return [_Link("", shown, display.aside, display.label)]
-    sign = "~" if isinstance(shown, Asymptotic) else shown.op if isinstance(shown, Relation) else shown.kind
+    if isinstance(shown, Asymptotic):
+        return [_Link("", shown.left), _Link("~", shown.right, display.aside, display.label)]
+    sign = shown.op if isinstance(shown, Relation) else shown.kind
     return [_Link("", shown.left), _Link(sign, shown.right, display.aside, display.label)]
 
 
@@ -228,7 +261,7 @@ def _factors(x: Formula) -> list[Formula]:
     above, below, after = fraction_of(x)
     found: list[Formula] = []
     for factor in [mul(*above) / mul(*below), *after] if below else above:
-        joins = found and (width(found[-1]) < 2 or width(mul(found[-1], factor)) < 9)
+        joins = found and (width(found[-1]) < _SHORT_FACTOR or width(mul(found[-1], factor)) < _SHORT_PRODUCT)
         found.append(mul(found.pop(), factor) if joins else factor)
     return found
 
@@ -238,11 +271,13 @@ def _nameable(x: Formula) -> list[Formula]:
     if isinstance(x, Name | Big):
         return [x.body] if isinstance(x, Big) else []
     inner = [part for child in x.parts for part in _nameable(child)]
-    is_divisor = isinstance(x, Power) and x.exponent == MINUS_ONE
-    return inner if is_divisor or negative_of(x) else [*inner, x]
+    is_reciprocal = isinstance(x, Power) and x.exponent == MINUS_ONE
+    return inner if is_reciprocal or negative_of(x) else [*inner, x]
 
 
 def _with_name(x: Formula, part: Formula, name: Name) -> Formula:
+    """With the name for the part. A name that has an index stands only for the summand of a sum."""
+
     def in_sums(y: Formula) -> Formula:
         if isinstance(y, Big):
             return replace(y, body=name) if y.body == part and name.args in ((), (y.index,)) else y

@@ -8,16 +8,18 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 from symbounds.core.steps import Words
-from symbounds.derive.document.blocks import Display, Figure
+from symbounds.derive.document.blocks import Display, Document, Figure
 from symbounds.notation.alphabet import TEX_FUNCTIONS
 from symbounds.notation.text import text
 from symbounds.render.fitting import WIDE
-from symbounds.render.templating import Strings
+from symbounds.render.templating import Strings, Templates
 from symbounds.render.typesetter import Typesetter, figures_of, number_latex
 
 _ORDINARY = (*"/|‖⌊⌋⌈⌉⟨⟩!∇∂∞⊤.",)  # TeX puts no space round these
 _CLOSING = (*")]}|‖⌋⌉⟩!",)
 _PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:)]+")
+_NEEDLESS_IN_A_PAGE = re.compile(r'<metadata>.*?</metadata>| xmlns(:xlink)?="[^"]*"', re.DOTALL)
+_PAGE = WIDE + 6  # em
 _SCRIPTED = ("msub", "msup", "msubsup")
 
 
@@ -63,6 +65,10 @@ def _space_as_tex_does(row: Element) -> None:
 class Html(Typesetter):
     suffix = "html"
 
+    def __init__(self, document: Document, templates: Templates, name: str) -> None:
+        super().__init__(document, templates, name)
+        self.svgs: dict[str, bytes] = {}  # by label; the caller draws the figures
+
     def page(self) -> str:
         return self.fill("page", plain_title=escape(text(self.document.title)), **self.contents())
 
@@ -94,16 +100,12 @@ class Html(Typesetter):
                 "right": line.right and mathml("{}" + line.right, display=True),
                 "note": self.words(line.note),
                 "label": line.label and self.anchor(line.label),
-                "number": line.label and self.numbers[line.label][1],
+                "number": line.label and self.numbers[line.label].number,
             }
-            for line in self.fitter.lines(x, stop, WIDE + 6)
+            for line in self.fitter.lines(x, stop, _PAGE)
         ]
         return self.fill("display", lines=rows)
 
     def image(self, x: Figure) -> str:
-        from symbounds.render.figures import drawn
-
-        svg = drawn(x, self.document.symbols, "svg", salt=x.label).decode()
-        return re.sub(
-            r"<metadata>.*?</metadata>| xmlns(:xlink)?=\"[^\"]*\"", "", svg[svg.index("<svg") :], flags=re.S
-        )
+        svg = self.svgs[x.label].decode()
+        return _NEEDLESS_IN_A_PAGE.sub("", svg[svg.index("<svg") :])

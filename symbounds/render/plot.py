@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -79,7 +79,7 @@ class Plot:
     def _drawn(self, format: str) -> bytes:
         from symbounds.render.figures import drawn
 
-        return drawn(self.figure, {}, format)
+        return drawn(self.figure, {}, format)[0]
 
 
 def tabulate(
@@ -105,14 +105,14 @@ class Tabulation:
     def __repr__(self) -> str:
         return self.aligned(text)
 
-    def aligned(self, write: Any) -> str:
+    def aligned(self, write: Callable[[Words | str], str]) -> str:
         lines = [[_written(x, write) or "-" for x in row] for row in (self.table.heads, *self.table.rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
 
     def csv(self) -> str:
         """A head that a spreadsheet would run as a formula starts with an apostrophe."""
-        heads = ["'" * plain(head).startswith((*"=+-@",)) + plain(head) for head in self.table.heads]
+        heads = [f"'{x}" if x.startswith(("=", "+", "-", "@")) else x for x in map(plain, self.table.heads)]
         file = io.StringIO()
         csv.writer(file, lineterminator="\n").writerows([heads, *self.json()["rows"]])
         return file.getvalue()
@@ -129,7 +129,7 @@ class Tabulation:
         return {"heads": list(map(plain, self.table.heads)), "rows": rows}
 
 
-def _written(cell: Words | str | None, write: Any) -> str | None:
+def _written(cell: Words | str | None, write: Callable[[Words | str], str]) -> str | None:
     return None if cell is None else write(cell)
 
 

@@ -11,13 +11,6 @@ from symbounds.core.errors import BadInput
 
 Strings: TypeAlias = "str | list[Strings] | dict[str, Strings]"
 
-# Jinja's usual delimiters are all ordinary LaTeX.
-_IN_LATEX = {
-    "block_start_string": r"\BLOCK{",
-    "variable_start_string": r"\VAR{",
-    "comment_start_string": r"\COMMENT{",
-} | dict.fromkeys(("block_end_string", "variable_end_string", "comment_end_string"), "}")
-
 
 class Templates:
     """The bundled templates, behind those of the user's own folder."""
@@ -35,7 +28,15 @@ class Templates:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._environments = {"html": html, "tex": html.overlay(**_IN_LATEX)}  # type: ignore[arg-type]
+        tex = html.overlay(  # Jinja's usual delimiters are all ordinary LaTeX
+            block_start_string=r"\BLOCK{",
+            block_end_string="}",
+            variable_start_string=r"\VAR{",
+            variable_end_string="}",
+            comment_start_string=r"\COMMENT{",
+            comment_end_string="}",
+        )
+        self._environments = {"html": html, "tex": tex}
 
     def fill(self, template: str, suffix: str, /, **strings: Strings) -> str:
         file = f"{template}.{suffix}.j2"
@@ -50,3 +51,8 @@ class Templates:
 @cache
 def bundled() -> Templates:
     return Templates()
+
+
+def templates_in(folder: str | Path | None) -> Templates:
+    """A user's templates are read afresh for each report, since they may have been edited."""
+    return bundled() if folder is None else Templates(folder)

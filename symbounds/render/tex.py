@@ -14,7 +14,11 @@ from symbounds.render.fitting import NARROW, WIDE, Line
 from symbounds.render.templating import Strings
 from symbounds.render.typesetter import Typesetter, number_latex, prose_columns
 
+_STANDALONE = 36.0  # em: the width of the text in standalone.tex.j2
+_LONG_COLUMN, _COLUMN_GAP, _LEAST_WRAPPED = 12, 1.2, 6  # em
+_RAGGED = 1.15  # how much more room wrapped prose takes than its length
 _LINES_ON_A_PAGE = 32
+_OPENING_QUOTE = re.compile(r"""(?<![^\s(\[])(?<!^)["']|^"(?![\s.,;:)])""")
 _LONG_WORD = re.compile(r"\S{22,}")  # such as an address, which TeX would not break
 _NUMBERED = re.compile(r"(?i)\b((?:theorem|lemma|definition|section|equation|figure)s?|corollary) (?=[0-9])")
 
@@ -28,15 +32,14 @@ class Tex(Typesetter):
         return self.fill("fragment", setup=self.fill("setup"), **self.contents())
 
     def standalone(self) -> str:
-        self.rooms = (36.0,)
+        self.rooms = (_STANDALONE,)
         return self.fill("standalone", setup=self.fill("setup"), **self.contents())
 
     def text(self, typed: str) -> str:
+        """Escaped, with curly quotes, a tie in "Theorem 3", and places to break a long word."""
         typed = _NUMBERED.sub("\\1\xa0", typed)
-        opened = re.sub(r"""(?<![^\s(\[])(?<!^)["']|^"(?![\s.,;:)])""", lambda m: "“‘"[m[0] == "'"], typed)
-        return r"\allowbreak{}".join(
-            map(escape, _LONG_WORD.sub(_broken, opened.replace('"', "”")).split("\n"))
-        )
+        typed = _OPENING_QUOTE.sub(lambda quote: "‘" if quote[0] == "'" else "“", typed).replace('"', "”")
+        return r"\allowbreak{}".join(map(escape, _LONG_WORD.sub(_broken, typed).split("\n")))
 
     def alert(self, typed: str) -> str:
         return rf"\textbf{{{escape(typed)}}}"
@@ -78,29 +81,40 @@ class Tex(Typesetter):
             max(sum(self.fitter.widths(c)) if isinstance(c, Words) else len(c or "") / 2 for c in column)
             for column in zip(x.heads, *x.rows, strict=True)
         ]
-        long = [w > 12 and is_prose for w, is_prose in zip(widths, prose_columns(x), strict=True)]
-        fixed = sum(w for w, is_long in zip(widths, long, strict=True) if not is_long) + 1.2 * len(widths)
-        spare = min(fixed, NARROW - 6)
-        share = [
-            rf"\symboundscolumn{{{w:.1f}em}}{{{spare:.1f}em}}{{{sum(long)}}}" if is_long else ""
-            for w, is_long in zip(widths, long, strict=True)
+        wrapped = [n for n, is_prose in enumerate(prose_columns(x)) if is_prose and widths[n] > _LONG_COLUMN]
+        fixed = sum(w for n, w in enumerate(widths) if n not in wrapped) + _COLUMN_GAP * len(widths)
+        taken = min(fixed, NARROW - _LEAST_WRAPPED)
+        shares: list[Strings] = [
+            rf"\symboundscolumn{{{w:.1f}em}}{{{taken:.1f}em}}{{{len(wrapped)}}}" if n in wrapped else ""
+            for n, w in enumerate(widths)
         ]
-        room = (self.rooms[-1] - spare) / max(sum(long), 1)
-        pages, lines = list[list[Strings]](), math.inf
-        for row, written in zip(x.rows, cells.pop("rows"), strict=True):
-            wrapped = (c for c, is_long in zip(row, long, strict=True) if is_long and isinstance(c, Words))
-            height = max((math.ceil(1.15 * sum(self.fitter.widths(c)) / room) for c in wrapped), default=1)
-            if (lines := lines + height) > _LINES_ON_A_PAGE:
-                pages, lines = [*pages, []], height
-            pages[-1].append(written)
-        return {**cells, "pages": [*pages], "widths": [*share], "star": "*" * (fixed > 1.15 * NARROW)}
+        room = (self.rooms[-1] - taken) / max(len(wrapped), 1)
+        heights = [self._height([row[n] for n in wrapped], room) for row in x.rows]
+        pages = _paginated([*cells.pop("rows")], heights)
+        return {**cells, "pages": pages, "widths": shares, "star": "*" if fixed > _RAGGED * NARROW else ""}
+
+    def _height(self, cells: list[Words | str | None], room: float) -> int:
+        """The lines that a row takes, if these of its cells are wrapped."""
+        lengths = (sum(self.fitter.widths(cell)) for cell in cells if isinstance(cell, Words))
+        return max((math.ceil(_RAGGED * length / room) for length in lengths), default=1)
 
     def tabular(self, x: Table) -> str:
         return self.fill("tabular", **super().table(x), widths=[""] * len(x.heads))
 
     def image(self, x: Figure) -> str:
-        return f"{self.name}-figure-{self.numbers[x.label][1]}.pdf"
+        return f"{self.name}-figure-{self.numbers[x.label].number}.pdf"
+
+
+def _paginated(rows: list[Strings], heights: list[int]) -> list[Strings]:
+    pages, lines = list[list[Strings]](), math.inf
+    for row, height in zip(rows, heights, strict=True):
+        if (lines := lines + height) > _LINES_ON_A_PAGE:
+            pages.append([])
+            lines = height
+        pages[-1].append(row)
+    return [*pages]
 
 
 def _broken(word: re.Match[str]) -> str:
+    """With a newline after each sign of punctuation, and after every 24 other characters."""
     return re.sub(r"([-/_.:=>&?](?=[A-Za-z<])|[^-/_.:=>&?]{24})", "\\1\n", word[0])

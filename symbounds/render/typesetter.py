@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Formula, Name, Order, Relation
@@ -34,8 +35,20 @@ from symbounds.notation.latex import escape, latex, width
 from symbounds.render.fitting import NARROW, Fitter
 from symbounds.render.templating import Strings, Templates
 
+_KINDS = {Display: "", Heading: "Section", Table: "Table", Figure: "Figure"}
+_LONGEST_INLINE = NARROW - 3  # em
+
+
+class Numbered(NamedTuple):
+    """What a label stands for: "Lemma" and "2". An equation has no kind."""
+
+    kind: str
+    number: str
+
 
 class Typesetter(ABC):
+    """Blocks go through the templates that end in the `suffix`. A subclass sets what is inside them."""
+
     suffix: str
 
     def __init__(self, document: Document, templates: Templates, name: str) -> None:
@@ -62,7 +75,7 @@ class Typesetter(ABC):
     def block(self, x: Block, ends_proof: bool) -> str:
         if isinstance(x, Paragraph):
             return self.fill("paragraph", text=self.paragraph(x, ends_proof))
-        numbered = {"label": self.anchor(x.label), "number": self.numbers[x.label][1]}
+        numbered = {"label": self.anchor(x.label), "number": self.numbers[x.label].number}
         match x:
             case Heading():
                 return self.fill("heading", title=self.words(x.words), **numbered)
@@ -109,16 +122,23 @@ class Typesetter(ABC):
         return f"sb:{self.name}:{label}"
 
     def _long_formulas_displayed(self, part: Words | Display) -> Iterator[Words | Display]:
-        def is_long(x: Piece) -> bool:
-            shown = isinstance(x, Formula | Relation | Order)
-            return shown and width(latex(x, self.document.symbols, inline=True)) > NARROW - 3
-
         if isinstance(part, Display):
             yield part
             return
-        for long, run in groupby(part.pieces, is_long):
-            pieces = tuple(run)
-            yield from map(Display, pieces) if long else [Words(pieces)]  # type: ignore[arg-type]
+        run: list[Piece] = []
+        for x in part.pieces:
+            if (
+                isinstance(x, Formula | Relation | Order)
+                and width(x, self.document.symbols, inline=True) > _LONGEST_INLINE
+            ):
+                if run:
+                    yield Words(tuple(run))
+                yield Display(x)
+                run = []
+            else:
+                run.append(x)
+        if run:
+            yield Words(tuple(run))
 
     @abstractmethod
     def text(self, typed: str) -> str: ...
@@ -133,7 +153,8 @@ class Typesetter(ABC):
     def number(self, digits: str) -> str: ...
 
     @abstractmethod
-    def mention(self, label: str, kind: str | None, number: str) -> str: ...
+    def mention(self, label: str, kind: str | None, number: str) -> str:
+        """The kind is empty for an equation, and None for a number that stands alone."""
 
     @abstractmethod
     def display(self, x: Display, stop: str, ends_proof: bool) -> str: ...
@@ -157,11 +178,10 @@ def runs(words: Words, symbols: dict[Name, str]) -> Iterator[tuple[type[str], st
             spread.append((Sign, latex(piece, symbols, inline=True)))
     for kind, group in groupby(spread, lambda x: x[0]):
         texts = [part for _, part in group]
-        yield from (
-            [(kind, x) for x in texts]
-            if issubclass(kind, Mention)
-            else [(kind, (" " * (kind is Sign)).join(texts))]
-        )
+        if issubclass(kind, Mention):
+            yield from ((kind, label) for label in texts)
+        else:
+            yield kind, (" " if kind is Sign else "").join(texts)
 
 
 def prose_columns(x: Table) -> list[bool]:
@@ -192,7 +212,7 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block | Words | Display]:
             yield from block.parts
 
 
-def numbering(blocks: Sequence[Block]) -> dict[str, tuple[str, str]]:
+def numbering(blocks: Sequence[Block]) -> dict[str, Numbered]:
     """What each label names, and its number. Lemmas, theorems and remarks are counted together."""
     counts, found = Counter[type](), {}
     for x in walk(blocks):
@@ -200,11 +220,8 @@ def numbering(blocks: Sequence[Block]) -> dict[str, tuple[str, str]]:
             kind = x.kind.title() if isinstance(x, Assertion) else _KINDS[type(x)]
             for label in filter(None, (*getattr(x, "labels", ()), x.label)):
                 counts[type(x)] += 1
-                found[label] = kind, str(counts[type(x)])
+                found[label] = Numbered(kind, str(counts[type(x)]))
     return found
-
-
-_KINDS = {Display: "", Heading: "Section", Table: "Table", Figure: "Figure"}
 
 
 def _punctuation(following: list[Words | Display]) -> tuple[str, list[Words | Display]]:
@@ -213,10 +230,12 @@ def _punctuation(following: list[Words | Display]) -> tuple[str, list[Words | Di
         return "," if following else ".", following
     first, *rest = following[0].pieces
     if type(first) is not str:
-        return "" if first == "" else ".", following
+        return ".", following
     if first[:1] in (".", ",", ";", ":"):
         return first[0], [Words((first[1:], *rest))] if first[1:].strip() or rest else []
-    return "" if first[:1] == " " else "," if first[:1].islower() else ".", following
+    if first.startswith(" "):  # the sentence runs on
+        return "", following
+    return "," if first[:1].islower() else ".", following
 
 
 def _letters(x: object) -> set[Name]:
@@ -224,6 +243,8 @@ def _letters(x: object) -> set[Name]:
     match x:
         case Name():
             return {Name(re.split(r"[_^(]", x.text)[0])}.union(*map(_letters, x.args))
+        case Figure():
+            return _letters([x.x_label, x.y_label, x.caption, *(curve.name for curve in x.curves)])
         case tuple() | list():
             return set().union(*map(_letters, x))
     return _letters([getattr(x, field.name) for field in fields(x)]) if is_dataclass(x) else set()

@@ -6,15 +6,21 @@ hand. Workers ignore Ctrl-C: the parent has it, and ends them.
 
 import multiprocessing
 import signal
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 Job = Callable[[Callable[[int, int], object]], T]  # it calls its argument with (done, total)
+
+
+class _Progress(NamedTuple):
+    done: int
+    total: int
 
 
 def finished(
@@ -28,41 +34,53 @@ def finished(
         for n, job in enumerate(jobs):
             advance(n, 0, 1)
             yield n, job(partial(advance, n))
-        return
-    context, waiting = multiprocessing.get_context("spawn"), list(range(len(jobs)))
-    processes, busy, idle = list[BaseProcess](), dict[Any, int](), list[Any]()
+    else:
+        yield from _shared(jobs, workers, advance)
+
+
+def _shared(
+    jobs: Sequence[Job[T]], workers: int, advance: Callable[[int, int, int], object]
+) -> Generator[tuple[int, T | None], None, None]:
+    waiting, processes = deque(range(len(jobs))), list[BaseProcess]()
+    busy, idle = dict[Connection, int](), list[Connection]()  # each worker by its pipe
     try:
         while waiting or busy:
             while waiting and len(busy) < workers:
-                if not idle:
-                    ours, theirs = context.Pipe()
-                    processes.append(context.Process(target=_serve, args=(theirs,)))
-                    processes[-1].start()
-                    theirs.close()
-                    idle.append(ours)
-                busy[pipe := idle.pop()] = n = waiting.pop(0)
+                pipe = idle.pop() if idle else _started(processes)
+                busy[pipe] = n = waiting.popleft()
                 pipe.send(jobs[n])
                 advance(n, 0, 1)
-            ready: list[Any] = wait(list(busy))
-            for pipe in ready:
+            ready = wait(list(busy))
+            for pipe in [pipe for pipe in busy if pipe in ready]:
                 try:
-                    is_result, message = pipe.recv()
+                    message = pipe.recv()
                 except (EOFError, OSError):
                     yield busy.pop(pipe), None
                     continue
-                if is_result:
+                if isinstance(message, _Progress):
+                    advance(busy[pipe], *message)
+                else:
                     idle.append(pipe)
                     yield busy.pop(pipe), message
-                else:
-                    advance(busy[pipe], *message)
     finally:
         for process in filter(BaseProcess.is_alive, processes):
             process.kill()
             process.join()
 
 
+def _started(processes: list[BaseProcess]) -> Connection:
+    """The pipe to a new worker, which joins the list."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    processes.append(context.Process(target=_serve, args=(theirs,)))
+    processes[-1].start()
+    theirs.close()
+    return ours
+
+
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, BrokenPipeError):  # the parent has gone
         while True:
-            pipe.send((True, pipe.recv()(lambda *step: pipe.send((False, step)))))
+            job = pipe.recv()
+            pipe.send(job(lambda done, total: pipe.send(_Progress(done, total))))

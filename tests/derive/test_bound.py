@@ -64,6 +64,13 @@ def test_a_bound_is_immutable_and_can_be_pickled():
     assert SAUER.meanings and str(pickle.loads(pickle.dumps(SAUER))) == str(SAUER)
 
 
+def test_a_named_part_is_put_into_every_hypothesis():
+    bound = Bound("Sum(g_t, (t, 1, n)) <= n*G", ["g_t <= G for all t", "n in Z"], let={"G": 2, "n": "x/2"})
+    assert "g_t ≤ 2 for all t" in text(bound.domain)
+    with refused("⌊x/2⌋"):
+        bound.evaluate("x=3")
+
+
 def test_prose_stays_text():
     prose = r"50% of $5 & #1 \ <script>"
     assert prose in str(Bound("x", says=prose))
@@ -130,6 +137,11 @@ def test_substitution_is_simultaneous_and_carries_the_hypotheses():
     assert exp(2) * 9 == value(swapped, "d=6, m=2")
     with refused("needs d ≥ m"):
         swapped.evaluate("d=2, m=6")
+
+
+def test_the_range_of_an_index_is_substituted():
+    bound = Bound("Sum(g_t, (t, 1, T)) <= T*G", "g_t <= G for 1 <= t <= T").where(T="n")
+    assert text(bound.domain) == "g_t ≤ G for all 1 ≤ t ≤ n"
 
 
 def test_a_whole_variable_stays_whole():
@@ -224,6 +236,12 @@ def test_only_parameters_are_matched():
 def test_an_unspecified_constant_is_never_confused_with_another_symbol():
     with refused("unspecified constant"):
         Bound("c*m_0", "c > 0").using(catalog["anthony-6.4"])
+
+
+def test_a_misprint_is_not_put_inside_another_bound():
+    for step in (Bound.using, Bound.plus):
+        with refused("misprint"):
+            step(Bound("R <= 2*N"), Bound("N <= 1", kind="misprint"))
 
 
 def test_approximation_plus_estimation_error():
@@ -361,6 +379,15 @@ def test_a_sample_size_is_a_bound_that_composes_further():
     size = VC.using(SAUER).sample_size("m", at_most="delta", form="explicit")
     linear = size.where(d="n + 1")
     assert 89880 <= linear.evaluate("n=9, eps=0.1, delta=0.05") < 1.05 * 89880 and sb.verify(size.proof)
+
+
+def test_a_sample_size_takes_a_name_that_is_free():
+    assert text(Bound("R <= m_0/m", ["m_0 > 0", "m > 0"]).sample_size("m", "eps").statement) == "m₁ ≤ m₀/ε"
+
+
+def test_the_guarantee_of_a_sample_size_follows_a_substitution():
+    size = VC.using(SAUER).sample_size("m", at_most="delta").where(eps="eps/2", d="n")
+    assert "m ≥ 8/ε², 2m ≥ n with" in text(size.says)
 
 
 # What depends on the sample

@@ -171,6 +171,25 @@ def test_a_definition_tunes_a_parameter_of_an_earlier_theorem():
     assert "This follows from regret." in prose(doc)
 
 
+def test_an_old_premise_is_found_among_many():
+    doc = Derivation("t", assume="x > 0")
+    for k in range(1, 21):
+        doc.premise(f"R_{{{k}}} <= {k}*x", by="hypothesis", label=f"p{k}")
+    doc.lemma("R_2 <= 3*x")
+    assert "This follows from p2." in prose(doc)
+    with refused("contradictory"):
+        doc.premise("R_1 > x", by="mistake")
+
+
+def test_a_reason_may_mention_a_fact_only_where_that_applies():
+    doc = Derivation("t")
+    doc.lemma("R <= 1", assume="m >= 10", by="Smith", label="narrow")
+    with refused("refuted"):
+        doc.chain("R", ("<= 2", "by [@narrow]"))
+    doc.chain("R", ("<= 2", "by [@narrow]"), assume="m >= 20")
+    assert not doc.document().cautions
+
+
 # Statements
 
 
@@ -365,6 +384,14 @@ def test_a_refused_step_can_be_tried_again():
     assert "as given" not in account(doc)
 
 
+def test_a_refused_statement_has_explained_nothing():
+    doc, bound = Derivation("t"), sb.Bound("R <= 1/m", "m > 0", meanings={"R": "the risk"})
+    with refused("contradictory"):
+        doc.lemma(bound, assume="m < 0")
+    doc.lemma(bound)
+    assert "R is the risk" in prose(doc)
+
+
 def test_a_block_that_is_beside_the_point_is_completed():
     doc = Derivation("t", assume="x > 0")
     with doc.theorem("log(x) <= x"):
@@ -398,6 +425,13 @@ def test_a_quantity_that_is_named_anew_inherits_nothing():
         doc.claim("R <= 2")
 
 
+def test_an_erratum_shows_the_hypotheses_of_its_evidence():
+    doc = Derivation("t", assume="y > 0")
+    doc.erratum(says="Rather,", holds="x <= 2*x + y", assume="x > 0")
+    doc.erratum("l^r", rate=sb.rate("l + 1", "l -> oo"), assume="r > 1")
+    assert "x ≤ 2x + y if y, x > 0 Let r > 1. As l→∞" in prose(doc)
+
+
 def test_a_narrower_range_for_a_constant_is_a_hypothesis():
     doc, bound = Derivation("t"), sb.Bound("R <= c/m", ["c > 0", "m > 0"], constants="c")
     doc.theorem(bound.given("c <= 1").weaken("1/m"))
@@ -407,9 +441,54 @@ def test_a_narrower_range_for_a_constant_is_a_hypothesis():
         bound.where(c="m")
 
 
+@pytest.mark.parametrize("earlier", [sb.Bound("c <= B", constants="c"), sb.Bound("c <= B")])
+@pytest.mark.parametrize("in_a_proof", [False, True])
+def test_a_constant_is_not_the_number_that_had_its_name_before(earlier, in_a_proof):
+    doc, bound = Derivation("t"), sb.Bound("A <= c", constants="c")
+    doc.lemma(earlier)
+    if in_a_proof:
+        with doc.lemma("A <= c + 1"):
+            doc.chain(bound, "<= c + 1")
+    else:
+        doc.lemma(bound)
+    with refused("c now means something else"):
+        doc.claim("A <= B + 1")
+
+
+def test_a_constant_keeps_its_meaning_in_what_is_made_from_its_bound():
+    doc, bound = Derivation("t"), sb.Bound("A <= c", "c > 0", constants="c")
+    doc.lemma(bound)
+    doc.corollary(bound.weaken("2*c"))
+    doc.claim("A <= c", assume="c > 0")
+    assert not doc.document().cautions
+
+
+def test_a_constant_cannot_have_been_defined():
+    doc = Derivation("t")
+    doc.let("c", "1/100")
+    with refused("unspecified constant"):
+        doc.lemma(sb.Bound("A <= c", constants="c"))
+
+
+def test_what_every_term_of_a_sum_needs_is_shown_and_is_not_assumed_later():
+    doc = Derivation("t", assume=ROUNDS)
+    doc.claim("Sum(sqrt(a_t)^2, (t, 1, T)) >= 0")
+    assert "if a_t ≥ 0 for" in prose(doc)
+    with refused("refuted"):
+        doc.claim("Sum(a_t, (t, 1, T)) >= 0")
+
+
 def test_a_misprint_is_no_theorem():
     with refused("no theorem"):
         Derivation("t").theorem(sb.catalog["niyogi-girosi-15"])
+    with refused("misprint"):
+        Derivation("t").theorem(sb.Bound("R <= 1/m", kind="misprint").invert("m", "eps"))
+
+
+def test_an_unspecified_constant_is_not_tuned():
+    bound = sb.Bound("R <= c + 1/(c*m)", ["c > 0", "m > 0"], constants="c")
+    with refused("cannot be tuned"):
+        Derivation("t").theorem(bound.invert("m", "eps", tune="c"))
 
 
 def test_an_unspecified_constant_is_not_the_readers_to_choose():
@@ -456,6 +535,16 @@ def test_fixing_a_parameter_hands_its_hypotheses_on(assume, value, claim, stated
     doc.theorem(claim)
     assert "This assumes that" in prose(doc)
     assert stated in prose(doc)
+
+
+def test_a_table_puts_definitions_into_thresholds_and_hypotheses():
+    doc = Derivation("t")
+    doc.let("k", "100*j")
+    doc.table(sb.invert("k/m <= eps", "m"), {"j": [1]}, "eps=0.1", forms=["at", "simple"])
+    doc.table(sb.Bound("k^2", ["k in Z", "k >= 2"]), {"j": ["0.01", "0.025", "0.03"]})
+    sizes, squares = (block.rows for block in doc.document().blocks if isinstance(block, Table))
+    assert sizes == (("1", "1000", "1000"),)
+    assert [row[1] for row in squares] == [None, None, "9"]
 
 
 def test_a_value_that_meets_the_hypotheses_needs_no_remark():

@@ -29,6 +29,12 @@ def test_the_authors_own_size_is_rounded_up(size):
     assert rows(size, {"d": [10]}, "eps=0.1, delta=0.05", forms=[own]) == [["10", "94254"]]
 
 
+@pytest.mark.parametrize(("strict", "expected"), [("1/m < eps", ["11", "4"]), ("m*eps < 1", ["9", "3"])])
+def test_a_strict_inequality_is_rounded_past_its_exact_root(strict, expected):
+    found = rows(sb.invert(strict, "m", "m in Z"), {"eps": [0.1, 0.3]}, forms=["exact"])
+    assert [row[1] for row in found] == expected
+
+
 def test_columns_of_the_same_name_are_told_apart():
     sizes = [sb.invert(f"{c}/m <= eps", "m") for c in (1, 2)]
     assert sb.tabulate(sizes, {"eps": [0.1]}).csv() == "eps,least m (1),least m (2)\n0.1,10,20\n"
@@ -98,6 +104,24 @@ def test_a_whole_parameter_is_drawn_at_whole_values():
 def test_curves_that_nearly_coincide_get_a_ratio_panel():
     assert sb.plot(["x^2", "1.05*x^2"], "x", (1, 100), scale="log").figure.ratio
     assert not sb.plot(["x^2", "x"], "x", (1, 100), scale="log").figure.ratio
+
+
+@pytest.mark.parametrize(
+    "names", [["a", "b"], ["a rather long name " * k for k in (1, 2, 5)], list("abcdefghi")]
+)
+def test_a_legend_is_whole_and_hides_no_curve(names, tmp_path, monkeypatch):
+    from matplotlib.figure import Figure
+
+    boxes, save = [], Figure.savefig
+
+    def measured(canvas, *args, **options):
+        save(canvas, *args, **options)
+        boxes.extend([canvas.bbox, canvas.legends[0].get_window_extent(), canvas.axes[0].bbox])
+
+    monkeypatch.setattr(Figure, "savefig", measured)
+    sb.plot({name: f"x^{k}" for k, name in enumerate(names, 1)}, "x", (0, 1), to=tmp_path / "a.png")
+    page, legend, axes = boxes
+    assert page.x0 <= legend.x0 and legend.x1 <= page.x1 and axes.y1 < legend.y0 and legend.y1 <= page.y1
 
 
 def test_files_are_written_silently_and_settings_are_left_alone(tmp_path, capfd):

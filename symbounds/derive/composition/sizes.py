@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import count
+
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import ZERO, Name
+from symbounds.core.formula import formula
 from symbounds.core.steps import Step, say
 from symbounds.derive.bound import Bound
-from symbounds.derive.composition.record import history, joint_proof
+from symbounds.derive.composition.record import history, joint_proof, variables
 from symbounds.derive.invert import Inversion
 from symbounds.notation.latex import latex
 from symbounds.notation.quantities import quantity
@@ -33,7 +35,8 @@ def sample_size(bound: Bound, inversion: Inversion, name: str) -> Bound:
     )
     if bound.failure:
         outcome += say(" with probability at least {}", 1 - bound.failure)
-    size: Name = quantity([latex(x) + "_{", ZERO, "}"])
+    taken = variables(bound) | inversion.domain.names() | target.variables()
+    size = next(m_k for k in count() if (m_k := quantity([latex(x) + "_{", formula(k), "}"])) not in taken)
     new = bound.amended(
         quantity=size,
         op="<=",

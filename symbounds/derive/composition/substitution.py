@@ -45,11 +45,13 @@ def substituted(bound: Bound, values: Values, known: Domain = Domain()) -> Bound
     """The instance, whose hypotheses are `known` and those of its own that do not follow from them."""
     _require_variables(bound, values)
     require_hypotheses(bound, {name: x for name, x in values.items() if not x.names()})
-    untouched = bound.domain
-    for name in values:
-        untouched = untouched.without(name)
-    untouched = replace(untouched, integers=frozenset(n for n in untouched.integers if put(n, values) == n))
-    domain = assuming(known & untouched, _domain_at(bound.domain, values, known))
+    old, new = bound.domain, _domain_at(bound.domain, values, known)
+    untouched = Domain(  # these need no second look
+        tuple(r for r in old.relations if r.variables().isdisjoint(values)),
+        frozenset(name for name in old.integers if name.variables().isdisjoint(values)),
+        tuple(u for u in old.universals if u in new.universals),
+    )
+    domain = assuming(known & untouched, new)
     return bound.amended(
         expression=put(bound.expression, values),
         quantity=bound.quantity and put(bound.quantity, values),
@@ -59,12 +61,12 @@ def substituted(bound: Bound, values: Values, known: Domain = Domain()) -> Bound
         caption=_words_at(bound.caption, values),
         symmetric=bound.symmetric and _words_at(bound.symmetric, values),
         glossary=tuple(
-            (new, _words_at(words, values))
+            (x, _words_at(words, values))
             for name, words in bound.glossary
-            if isinstance(new := put(name, values), Name)
+            if isinstance(x := put(name, values), Name)
         ),
-        constants=tuple(new for c in bound.constants if isinstance(new := put(c, values), Name)),
-        observed=distinct(x for name in bound.observed for x in sorted(put(name, values).names(), key=text)),
+        constants=tuple(x for c in bound.constants if isinstance(x := put(c, values), Name)),
+        observed=distinct(y for name in bound.observed for y in sorted(put(name, values).names(), key=text)),
     )
 
 

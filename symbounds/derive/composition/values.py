@@ -43,7 +43,7 @@ class Hypothesis(NamedTuple):
 
 def testable(domain: Domain, names: Set[Name]) -> list[Hypothesis]:
     """The hypotheses on these names alone, simplest first: a later one may be undefined without them."""
-    whole = [Hypothesis(wholeness(n), n) for n in sorted(domain.integers, key=text)]
+    whole = [Hypothesis(wholeness(n), n) for n in sorted(domain.integers, key=repr)]
     others = [Hypothesis(r) for r in sorted(domain.relations, key=lambda r: len(r.names()))]
     return [hypothesis for hypothesis in whole + others if hypothesis.relation.names() <= names]
 

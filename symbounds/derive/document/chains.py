@@ -97,7 +97,7 @@ def _checked(
                 scope.require_consistent(Domain((claim,)))
                 shown.append(claim)
             elif link.status == "unproved":
-                checked = draft.check([claim], scope)
+                checked = draft.check([claim], scope, link.reason)
                 reason = joined(", ", link.reason, naming("if {}", checked.needed))
                 link = replace(
                     link, reason=reason, status="proved" if checked.status == "proved" else "unproved"

@@ -29,9 +29,12 @@ def introduce(draft: Draft, bound: Bound) -> None:
     for c in bound.constants:
         _introduce_constant(draft, bound, c)
     # Unrelated bounds may give one name to two quantities, as they do R_T to the regret of two learners.
-    namesakes = [x for x in draft.stated if isinstance(x, Bound) and x.subjects & bound.subjects]
+    subjects = bound.subjects
+    namesakes = [
+        x for x in draft.stated if isinstance(x, Bound) and x.quantity and x.quantity.names() & subjects
+    ]
     for old in (x for x in namesakes if {*x.trusted}.isdisjoint(bound.trusted)):
-        for name in old.subjects & bound.subjects:
+        for name in old.subjects & subjects:
             meanings = {x.caption if x.kind == "sample size" else x.meanings.get(name) for x in (old, bound)}
             if len([*filter(None, meanings)]) > 1:
                 draft.renew(name)

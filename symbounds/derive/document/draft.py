@@ -146,14 +146,14 @@ class Draft:
             return say("({})", setting) if self.in_sentence else capitalized(say("{},", setting))
         return Words() if self.in_sentence else say("Then" if self.last else "We have")
 
-    def check(self, claims: Sequence[Claim], scope: Scope) -> Checked:
+    def check(self, claims: Sequence[Claim], scope: Scope, reason: Words = Words()) -> Checked:
         """A refuted claim stops the document. One that is not proved is counted, and must be marked."""
         if scope.facts and added(self.standing, bearing_on(variables_of(claims), scope.domain)) != Domain():
             self.must_say_standing = True
-        return Checked([self._verdict(claim, scope) for claim in claims])
+        return Checked([self._verdict(claim, scope, reason) for claim in claims])
 
-    def _verdict(self, claim: Claim, scope: Scope) -> Verdict:
-        verdict = verdict_on(claim, scope)
+    def _verdict(self, claim: Claim, scope: Scope, reason: Words) -> Verdict:
+        verdict = verdict_on(claim, scope, reason)
         if verdict.status == "refuted":
             lines = [f"refuted: {text(claim)}", *map(text, verdict.details), *map(text, scope.unused())]
             raise Failed(self.place, "\n    ".join(lines), refuted=True)

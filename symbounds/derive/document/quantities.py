@@ -13,7 +13,7 @@ from typing import Any
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, call
+from symbounds.core.formula import Formula, Name, Relation, call
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.compare import Comparison
@@ -24,7 +24,7 @@ from symbounds.derive.document.citing import label_of, stated_bound
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.request import found
 from symbounds.derive.document.scope import Scope
-from symbounds.derive.document.thresholds import ASYMPTOTICS, SIZES, form_of
+from symbounds.derive.document.thresholds import ASYMPTOTICS, SIZES, form_of, past_form
 from symbounds.derive.invert import Inversion
 from symbounds.derive.optimize import Optimum
 from symbounds.derive.rate import Rate
@@ -122,7 +122,7 @@ def _of(draft: Draft, thing: object, forms: Sequence[object] | None, drawn: bool
             yield from _of_optimum(draft, thing, forms or (["argmin"] if drawn else ["argmin", "minimum"]))
         case Rate():
             leading = found(thing.form("leading"), "leading term")
-            yield _of_formula(draft, leading.formula, thing.question.domain)
+            yield _of_formula(draft, leading.formula, thing.question.domain.where(*leading.conditions))
         case Comparison():
             yield from (_of_formula(draft, side, thing.domain) for side in (thing.first, thing.second))
         case Bound():
@@ -131,20 +131,17 @@ def _of(draft: Draft, thing: object, forms: Sequence[object] | None, drawn: bool
             yield _of_formula(draft, read_formula(thing, draft.macros), Domain())
 
 
-def _of_formula(draft: Draft, written: Formula, domain: Domain, rounding: str = "") -> Quantity:
-    """The `rounding` is "ceiling" or "floor", if there is any."""
-    formula, words = (
-        draft.scope.expanded(call(rounding, written) if rounding else written),
-        say("{}", written),
-    )
+def _of_formula(draft: Draft, written: Formula, domain: Domain) -> Quantity:
+    formula, words = draft.scope.expanded(written), say("{}", written)
     measures = words if width(written, inline=True) < _LONGEST_HEAD else say("value")
     return Quantity(words, words, measures, formula.names(), domain, lambda *_: formula)
 
 
 def _of_bound(draft: Draft, bound: Bound, drawn: bool) -> Quantity:
     """It is named by its lemma, a short formula or its source. A legend cannot refer to the page."""
-    rounding = "ceiling" if bound.kind == "sample size" and not drawn else ""
-    plain = _of_formula(draft, bound.expression, bound.domain, rounding)
+    plain = _of_formula(draft, bound.expression, bound.domain)
+    if bound.kind == "sample size" and not drawn:  # a table rounds it up
+        plain = replace(plain, value=_of_formula(draft, call("ceiling", bound.expression), Domain()).value)
     label, is_short = label_of(draft, bound), width(bound.expression) < _LONGEST_HEAD
     name = plain.name if is_short else say("bound")
     citation = Mention(label) if label else "" if is_short else bound.source
@@ -171,11 +168,16 @@ def _of_inversion(
         else:
             form = form_of(size, name, draft)
             is_whole = size.unknown in size.domain.integers and name not in ASYMPTOTICS
-            safe_side = "ceiling" if size.direction == ">=" else "floor"
-            domain = threshold.domain.where(*form.conditions)
-            plain = _of_formula(draft, form.formula, domain, safe_side if is_whole else "")
-            head, subject = _titles(name, plain.name, labels.get(name), drawn)
+            value = _first_whole(past_form(size, name, form)) if is_whole else form.formula
+            plain = _of_formula(draft, value, threshold.domain.where(*form.conditions))
+            head, subject = _titles(name, say("{}", form.formula), labels.get(name), drawn)
             yield replace(plain, name=head, subject=subject, measures=threshold.measures)
+
+
+def _first_whole(relation: Relation) -> Formula:
+    """The whole number nearest to the right side that satisfies the relation."""
+    floor, ceiling = call("floor", relation.right), call("ceiling", relation.right)
+    return {">=": ceiling, ">": floor + 1, "<=": floor, "<": ceiling - 1}[relation.op]
 
 
 def _extreme(size: Inversion) -> Words:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain, ForAll
@@ -36,6 +37,14 @@ class Fact:
     @property
     def relations(self) -> tuple[Relation, ...]:
         return (*self.holds.relations, *(u.relation for u in self.holds.universals))
+
+    @cached_property
+    def variables(self) -> set[Name]:
+        return free_variables(self.holds)
+
+    @cached_property
+    def letters(self) -> set[str]:
+        return letters(self.holds)
 
 
 @dataclass(frozen=True)
@@ -92,7 +101,7 @@ class Scope:
 
     def ranging(self, index: Name, low: Formula | None, high: Formula | None) -> Scope:
         """With an arbitrary whole index. What is shown of it holds for all, so nothing else may bind it."""
-        if index in _variables(self.written_out(self.domain)) or self.expanded(index) != index:
+        if index in free_variables(self.written_out(self.domain)) or self.expanded(index) != index:
             raise BadInput(
                 f"{text(index)} cannot range over all values: the assumptions already speak of it."
                 f' Write "for all {text(index)}" after each of those, or drop them.'
@@ -118,11 +127,12 @@ class Scope:
 
     def nearest(self, subject: Domain) -> list[Fact]:
         """The facts that still stand: first those with most names of the subject, and then the latest."""
-        names, own = _variables(subject := self.written_out(subject)), letters(subject)
+        names, own = free_variables(subject), letters(subject)
+        defined = {name for name, value in self.definitions if value.variables() & names}
+        names, own = names | defined, own | {name.text for name in defined}
 
         def overlap(fact: Fact) -> tuple[int, int]:
-            holds = self.written_out(fact.holds)
-            return len(letters(holds) & own), len(_variables(holds) & names)
+            return len(fact.letters & own), len(fact.variables & names)
 
         return sorted((fact for fact in reversed(self.facts) if not fact.lapsed), key=overlap, reverse=True)
 
@@ -154,7 +164,7 @@ class Scope:
 
     def sources(self, verdict: Verdict) -> list[str]:
         """The labels of the facts that its proof was given."""
-        used = (x for x in self.facts if added(self.written_out(x.holds), verdict.domain) == Domain())
+        used = (x for x in self.facts if _contains(verdict.domain, self.written_out(x.holds)))
         return list(dict.fromkeys(fact.label for fact in used if fact.label and not fact.lapsed))
 
     def confined_to(self, names: set[Name]) -> Scope:
@@ -180,10 +190,12 @@ class Scope:
         return [self.written_out(fact.holds) for fact in self.facts if self.applies(fact)]
 
     def _free_in(self, fact: Fact) -> set[Name]:
-        return _variables(self.written_out(fact.holds)) | _variables(self.written_out(fact.given))
+        return free_variables(self.written_out(fact.holds)) | free_variables(self.written_out(fact.given))
 
     def written_out(self, domain: Domain) -> Domain:
         """With every definition put for its name."""
+        if not self.definitions:
+            return domain
 
         def universal(u: ForAll) -> ForAll:
             low, high = (end and self.expanded(end) for end in (u.low, u.high))
@@ -246,12 +258,17 @@ def _defined(formula: Formula, name: Name, definition: Formula) -> Formula:
     return formula
 
 
+def _contains(domain: Domain, part: Domain) -> bool:
+    return all(r in domain.relations for r in part.relations) and all(
+        u in domain.universals for u in part.universals
+    )
+
+
 def states(domain: Domain, claim: Relation) -> bool:
     return claim in domain.relations or claim.mirrored() in domain.relations
 
 
-def _variables(domain: Domain) -> set[Name]:
-    """Its free variables."""
+def free_variables(domain: Domain) -> set[Name]:
     found = set(domain.integers).union(*(relation.variables() for relation in domain.relations))
     for u in domain.universals:
         found |= u.relation.variables() - {u.index}
@@ -261,4 +278,4 @@ def _variables(domain: Domain) -> set[Name]:
 
 def letters(domain: Domain) -> set[str]:
     """Its variables and its sequences, whatever their indices."""
-    return {name.text for name in _variables(domain) | domain.names()}
+    return {name.text for name in free_variables(domain) | domain.names()}

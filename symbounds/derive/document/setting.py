@@ -12,7 +12,7 @@ from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.steps import Words, say
 from symbounds.derive.document.blocks import Sign
 from symbounds.derive.document.phrases import naming
-from symbounds.derive.document.scope import Claim, Scope
+from symbounds.derive.document.scope import Claim, Scope, free_variables
 from symbounds.derive.document.sentences import joined
 from symbounds.notation.macros import Macros
 from symbounds.notation.read import read_claim, read_domain
@@ -54,6 +54,8 @@ class Setting:
     def learned(self, scope: Scope, claims: Sequence[Claim], needed: Domain, label: str) -> Scope:
         """The scope outside, once these claims are shown inside, where `needed` holds too."""
         relations = tuple(claim for claim in claims if isinstance(claim, Relation))
+        if self.over and self.over.name in free_variables(Domain(universals=needed.universals)):
+            return scope  # what it needs would take two quantifiers, which a domain cannot hold
         if self.over and any(self.over.name in r.variables() for r in needed.relations):
             needed = self.over.quantified(needed.relations) & Domain(universals=needed.universals)
         holds = self.over.quantified(relations) if self.over else Domain(relations)

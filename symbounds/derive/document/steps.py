@@ -57,7 +57,7 @@ def premise(draft: Draft, typed: object, source: Words, label: str) -> None:
 def claim(draft: Draft, typed: object, given: Domain, reason: Words, label: str) -> None:
     claims, over = read_claims(typed, draft.macros)
     setting = Setting(given, over)
-    checked = draft.check(claims, setting.inside(draft.scope))
+    checked = draft.check(claims, setting.inside(draft.scope), reason)
     draft.scope = setting.learned(draft.scope, claims, checked.needed, label)
     aside = joined(", ", Setting(given & checked.needed, over).words, reason)
     draft.write(draft.lead_in(), *displays(claims, label, marked(aside, checked.status)))

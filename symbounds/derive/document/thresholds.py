@@ -11,6 +11,7 @@ from symbounds.core.errors import BadInput, SymboundsError, Undecided
 from symbounds.core.formula import Call, Order, Relation
 from symbounds.core.steps import Form, Words, say
 from symbounds.derive.bound import Bound
+from symbounds.derive.composition.record import refuse_misprint
 from symbounds.derive.composition.substitution import require_fixed_in_advance
 from symbounds.derive.document.blocks import Display, Part
 from symbounds.derive.document.citing import (
@@ -68,7 +69,7 @@ def worded(size: Inversion, asked: Request) -> Wording:
     forms = {name: form_of(size, name, draft) for name in wanted}
     if len(forms) > 1 and any(name not in SIZES + ASYMPTOTICS for name in forms):
         raise BadInput("a formula of your own needs a statement of its own. Give it as `form`.")
-    beyond = {name: _beyond(size, name, form) for name, form in forms.items() if name not in ASYMPTOTICS}
+    beyond = {name: past_form(size, name, form) for name, form in forms.items() if name not in ASYMPTOTICS}
     conditions = [relation for form in forms.values() for relation in form.conditions]
     domain = asked.hypotheses(claim.variables(), size.setting.where(*conditions))
     on_unknown = [relation for relation in domain.relations if size.unknown in relation.variables()]
@@ -103,10 +104,20 @@ def _opening(size: Inversion, stated: Domain, conditions: list[Relation], asked:
     if isinstance(size, TunedInversion):
         stated = stated.without(size.parameter)
     if bound and (bound.quantity or _in_words(bound, asked)):  # the conclusion is then more than algebra
+        refuse_misprint(bound)
         exists, stated = existence(bound, stated)
-        if isinstance(size, TunedInversion) and size.chosen:
-            require_fixed_in_advance(bound, size.parameter, size.chosen.equation.right)
+        if isinstance(size, TunedInversion):
+            _require_tunable(size, bound)
     return asked.opening(stated, exists, *setting_of(asked.draft, bound), of=size, needing=conditions)
+
+
+def _require_tunable(size: TunedInversion, bound: Bound) -> None:
+    if size.parameter in bound.constants:
+        raise BadInput(
+            f"{text(size.parameter)} is an unspecified constant, so it cannot be tuned. Leave `tune` out."
+        )
+    if size.chosen:
+        require_fixed_in_advance(bound, size.parameter, size.chosen.equation.right)
 
 
 def _add_proof(wording: Wording, size: Inversion, forms: dict[object, Form], draft: Draft) -> None:
@@ -134,7 +145,7 @@ def _add_source(wording: Wording, size: Inversion, bound: Bound, met: list[Relat
         wording.preamble = [say("Any such {} satisfies {}, as {} requires.", size.unknown, satisfied, source)]
 
 
-def _beyond(size: Inversion, name: object, form: Form) -> Relation:
+def past_form(size: Inversion, name: object, form: Form) -> Relation:
     """That the unknown is past this form. A strict inequality fails at its exact root."""
     if name == "exact" and size.relation.op in ("<", ">"):
         return size.unknown > form.formula if size.direction == ">=" else size.unknown < form.formula

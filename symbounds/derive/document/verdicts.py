@@ -1,8 +1,9 @@
 """The check of a claim at one point of a document.
 
-Facts burden the search, and a long document has many. So a claim is first tried with none, then with
-each of the nearest few, then with those that are all about its own names, and only then with all.
-It is refuted only by a point at which every usable fact holds.
+Facts burden the search, and a long document has many. So a claim is first tried with the facts that
+its reason mentions, then with none, then with each of the nearest few, then with those that are all
+about its own names, and only then with all. It is refuted only by a point at which every usable
+fact holds.
 """
 
 from __future__ import annotations
@@ -15,7 +16,8 @@ from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import OutOfTime, tentatively
 from symbounds.core.formula import Order, Relation
-from symbounds.core.steps import say
+from symbounds.core.steps import Words, say
+from symbounds.derive.document.blocks import Mention
 from symbounds.derive.document.scope import Claim, Scope, conjoined, letters, states
 from symbounds.notation.quantities import implied_ranges
 from symbounds.prove.check import decide
@@ -29,12 +31,16 @@ from symbounds.prove.verdict import Verdict, listed
 _SINGLES = 4  # facts that are tried one by one
 
 
-def verdict_on(claim: Claim, scope: Scope) -> Verdict:
+def verdict_on(claim: Claim, scope: Scope, reason: Words = Words()) -> Verdict:
     """On the claim with its definitions written out. Its `assumed` is what it needs to be defined."""
     claim = replace(claim, left=scope.expanded(claim.left), right=scope.expanded(claim.right))
     try:
         with time_limit(scope.seconds):
-            return _restated(claim, scope) or _from_few_facts(claim, scope) or _from_all_facts(claim, scope)
+            return (
+                _restated(claim, scope)
+                or _from_few_facts(claim, scope, reason)
+                or _from_all_facts(claim, scope)
+            )
     except OutOfTime as error:
         return Verdict("unknown", claim, scope.domain, remarks=(say("There was {}", str(error)),))
 
@@ -48,20 +54,23 @@ def _restated(claim: Claim, scope: Scope) -> Verdict | None:
     return None
 
 
-def _from_few_facts(claim: Claim, scope: Scope) -> Verdict | None:
+def _from_few_facts(claim: Claim, scope: Scope, reason: Words) -> Verdict | None:
     """With some facts left out a counterexample shows nothing, so none is hunted for."""
     stated = scope.written_out(scope.domain)
-    for facts in _selections(claim, scope):
+    for facts in _selections(claim, scope, reason):
         needed = _needs(claim, stated & facts, scope)
         if verdict := _proved(claim, stated & facts & needed, USUAL if facts == Domain() else QUICK):
             return replace(verdict, assumed=_worth_saying(needed))
     return None
 
 
-def _selections(claim: Claim, scope: Scope) -> Iterator[Domain]:
-    """The sets of facts to try, smallest first."""
+def _selections(claim: Claim, scope: Scope, reason: Words) -> Iterator[Domain]:
+    """The sets of facts to try, likeliest first."""
     if not scope.facts:
         return
+    labels = {piece for piece in reason.pieces if isinstance(piece, Mention)}
+    if mentioned := [fact.holds for fact in scope.facts if fact.label in labels and scope.applies(fact)]:
+        yield scope.written_out(conjoined(*mentioned))
     yield Domain()
     subject = Domain((claim.left <= claim.right,))
     own = letters(subject)
