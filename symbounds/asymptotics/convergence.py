@@ -15,7 +15,7 @@ from symbounds.algebra.signs import ANY, NONZERO, Duty, Knowledge
 from symbounds.algebra.sums import is_infinite
 from symbounds.algebra.term import Atom, Term
 from symbounds.asymptotics.antidifference import converges
-from symbounds.asymptotics.closed_sums import closed_form
+from symbounds.asymptotics.closed_forms import closed_form
 from symbounds.asymptotics.germs import Germs
 from symbounds.asymptotics.scale import NoRate
 from symbounds.core.errors import Undefined
@@ -27,8 +27,9 @@ def require_convergence(duties: list[Duty]) -> None:
         if a.head == "integral" and any(d.signs == NONZERO and a.index in d.term.variables for d in duties):
             raise NoRate("this integrand may have a pole between its limits")
         germs = Germs(a.index, known)
-        is_closed = a.head == "sum" and closed_form(known, a) is not None
-        if not is_closed and not all(converges(germs, a.head, tail) for tail in _tails(germs, a)):
+        if closed_form(known, a) is None and not all(
+            converges(germs, a.head, tail) for tail in _tails(germs, a)
+        ):
             raise NoRate(f"this {a.head} is not known to converge")
 
 

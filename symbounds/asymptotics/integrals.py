@@ -1,8 +1,8 @@
 """Changes of variable that bring an integral to the form that `antidifference` expands.
 
-That form has a fixed integrand, and limits that are fixed or tend to infinity. A limit that tends to a
-point is shifted to 0, and then sent to infinity by t -> 1/t. An integrand s(x) f(t/L(x)) is fixed by
-t -> L t.
+That form has a fixed integrand, and limits that are fixed or tend to infinity. Minus infinity is reflected.
+A limit that tends to a point is shifted to 0, and then sent to infinity by t -> 1/t. An integrand
+s(x) f(t/L(x)) is fixed by t -> L t.
 """
 
 from __future__ import annotations
@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from symbounds.algebra.calculus import derivative
-from symbounds.algebra.factor import cancel, factor
+from symbounds.algebra.factor import factor
 from symbounds.algebra.normal import substitute
-from symbounds.algebra.signs import NONNEGATIVE, POSITIVE, within
+from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, within
 from symbounds.algebra.solve import collect
 from symbounds.algebra.sums import is_infinite, over
 from symbounds.algebra.term import INFINITY, ONE, ZERO, Atom, Term, atom, number, product
 from symbounds.asymptotics.antidifference import antidifference, converges
+from symbounds.asymptotics.closed_forms import closed_form, degree
 from symbounds.asymptotics.scale import STRICT, NoRate, Scale
 from symbounds.core.errors import tentatively
 
@@ -26,18 +26,33 @@ if TYPE_CHECKING:
     from symbounds.asymptotics.germs import Germs
 
 
-def _integral(body: Term, t: Atom, low: Term, high: Term) -> Term:
-    return atom("integral", body, low, high, label=t.label).term
+def _integral(germs: Germs, body: Term, t: Atom, low: Term, high: Term) -> Term:
+    a = atom("integral", body, low, high, label=t.label)
+    return closed_form(germs, a) or a.term
 
 
 def transformed(germs: Germs, a: Atom) -> Term | None:
     """An equal term whose integrals are nearer to that form; None if this one has it."""
-    if germs.moves(a.args[0]):
+    body, low, _ = a.args
+    if low == -INFINITY or (germs.moves(low) and germs.limit(germs.elementary(low)) == -INFINITY):
+        return _reflected(germs, a)
+    if germs.moves(body):
         return _rescaled(germs, a)
     for outward, end in zip((-1, 1), a.args[1:], strict=True):
         if germs.moves(end) and not is_infinite(point := germs.limit(germs.elementary(end))):
             return _near_point(germs, a, outward, point) if point else _near_zero(germs, a)
     return None
+
+
+def _reflected(germs: Germs, a: Atom) -> Term:
+    """The negative part of the range is made positive by t -> -t."""
+    (body, low, high), t = a.args, a.index
+    mirrored = substitute(body, {t: -t.term}, germs.everywhere)
+    if high != INFINITY and within(germs.sign(high), NONPOSITIVE):
+        return _integral(germs, mirrored, t, -high, -low)
+    if high != INFINITY and germs.sign(high) != POSITIVE:
+        raise NoRate("the sign of the upper limit of this integral is not known")
+    return _integral(germs, mirrored, t, ZERO, -low) + _integral(germs, body, t, ZERO, high)
 
 
 def _near_point(germs: Germs, a: Atom, outward: int, point: Term) -> Term:
@@ -50,9 +65,9 @@ def _near_point(germs: Germs, a: Atom, outward: int, point: Term) -> Term:
     way = outward if side == POSITIVE else -outward
     shifted = substitute(body, {t: point + t.term * way}, germs.assume(t.term, POSITIVE))
     if side != POSITIVE:
-        return _integral(shifted, t, -gap, length)
-    inside = _integral(body, t, *(other, point)[::outward]) if length else ZERO
-    return inside + _integral(shifted, t, ZERO, gap)
+        return _integral(germs, shifted, t, -gap, length)
+    inside = _integral(germs, body, t, *(other, point)[::outward]) if length else ZERO
+    return inside + _integral(germs, shifted, t, ZERO, gap)
 
 
 def _near_zero(germs: Germs, a: Atom) -> Term:
@@ -66,11 +81,11 @@ def _near_zero(germs: Germs, a: Atom) -> Term:
     if low and (is_long or not germs.moves(high)):
         has_no_closed_form = is_long or antidifference(inner, "integral", inverted).error
         if has_no_closed_form and converges(inner, "integral", inverted):
-            return _integral(body, t, ZERO, high) - _integral(body, t, ZERO, low)
+            return _integral(germs, body, t, ZERO, high) - _integral(germs, body, t, ZERO, low)
         if is_long:
-            return _integral(body, t, low, ONE) + _integral(body, t, ONE, high)
+            return _integral(germs, body, t, low, ONE) + _integral(germs, body, t, ONE, high)
     ends = (germs.normal.power(end, -ONE) if end else INFINITY for end in (high, low))
-    return _integral(inverted, t, *ends)
+    return _integral(germs, inverted, t, *ends)
 
 
 def _rescaled(germs: Germs, a: Atom) -> Term:
@@ -82,7 +97,7 @@ def _rescaled(germs: Germs, a: Atom) -> Term:
             inside = over(germs, "integral", t, *ends)
             if parted := _separated(germs, substitute(body, {t: length * t.term}, inside), t):
                 size, shape = parted
-                return size * length * _integral(shape, t, *ends)
+                return size * length * _integral(germs, shape, t, *ends)
     raise NoRate("no method is known for a sum or integral whose terms change their shape in the limit")
 
 
@@ -96,10 +111,9 @@ def _lengths(germs: Germs, a: Atom) -> Iterator[Scale]:
         for first, second in combinations([*summands, ONE], 2):
             with tentatively():
                 ratio = germs.normal.divide(first, second)
-                degree = cancel(germs.normal.divide(t.term * derivative(ratio, t), ratio))
-                if t not in degree.variables and not germs.moves(degree):
+                if (p := degree(ratio, t)) and not germs.moves(p):
                     at_one = germs.elementary(substitute(ratio, {t: ONE}, germs))
-                    yield germs.lead(at_one).scale ** germs.normal.divide(-ONE, degree)
+                    yield germs.lead(at_one).scale ** germs.normal.divide(-ONE, p)
 
 
 def _separated(germs: Germs, body: Term, t: Atom) -> tuple[Term, Term] | None:

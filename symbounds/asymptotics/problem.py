@@ -11,7 +11,7 @@ from symbounds.algebra.signs import ANY, NEGATIVE, POSITIVE, SIGNS_OF, Knowledge
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import Atom, Term, atom, variable
 from symbounds.asymptotics.approach import Approach
-from symbounds.asymptotics.closed_sums import closed_form
+from symbounds.asymptotics.closed_forms import closed_form
 from symbounds.asymptotics.convergence import require_convergence
 from symbounds.asymptotics.expansion import Expansion, expand
 from symbounds.asymptotics.germs import Germs

@@ -9,7 +9,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from symbounds.algebra.calculus import NoDerivative, derivative
+from symbounds.algebra.calculus import derivative
 from symbounds.algebra.factor import vanishes
 from symbounds.algebra.normal import Normalizer, substitute
 from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, NULL, Knowledge, within
@@ -17,7 +17,7 @@ from symbounds.algebra.sums import over
 from symbounds.algebra.term import INFINITY, ONE, ZERO, Atom, Term, atom, total
 from symbounds.asymptotics import integrals
 from symbounds.asymptotics.antidifference import antidifference, converges, difference
-from symbounds.asymptotics.closed_sums import closed_form
+from symbounds.asymptotics.closed_forms import closed_form, degree
 from symbounds.asymptotics.scale import NoRate
 from symbounds.core.errors import Undefined
 
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 def expansion(germs: Germs, a: Atom) -> Term:
     """A term that equals the sum or integral for all large x, and is nearer to being elementary."""
     body, low, _ = a.args
-    if low == -INFINITY:
-        raise NoRate(f"no method is known for this {a.head}, which starts at minus infinity")
+    if low == -INFINITY and a.head != "integral":
+        raise NoRate(f"no method is known for a {a.head} that starts at minus infinity")
     if a.head == "product":
         raise NoRate("the factors of this product are not known to be positive")
     found = integrals.transformed(germs, a) if a.head == "integral" else closed_form(germs, a)
@@ -76,12 +76,11 @@ def _telescoped(known: Knowledge, a: Atom, main: Term) -> Term | None:
 def _whole_series(germs: Germs, a: Atom) -> Term:
     """The same sum or integral up to infinity. That of t^(-s) from 1 is zeta(s)."""
     (body, low, _), t = a.args, a.index
-    if a.head == "sum" and low == ONE and len(body) == 1:
-        with suppress(NoDerivative):
-            s = germs.normal.divide(-t.term * derivative(body, t), body)
-            if t not in s.variables and germs.sign(substitute(body, {t: ONE}, germs) - 1) == NULL:
-                return germs.normal.call("zeta", s)
-    return atom(a.head, body, low, INFINITY, label=a.label).term
+    p = degree(body, t) if a.head == "sum" and low == ONE else None
+    if p and germs.sign(substitute(body, {t: ONE}, germs) - 1) == NULL:
+        return germs.normal.call("zeta", -p)
+    whole = atom(a.head, body, low, INFINITY, label=a.label)
+    return closed_form(germs, whole) or whole.term
 
 
 # Moving terms

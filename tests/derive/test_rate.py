@@ -69,6 +69,13 @@ def same(found: sympy.Expr, expected: str) -> bool:
         ("Sum(1/(T + t), (t, 1, T))", "T -> oo", "", "log(2)"),
         ("Sum(exp(-t*u^2), (t, 1, oo))", "u -> 0", "", "1/u^2"),
         ("Sum(binomial(m, i), (i, 0, d))", "m -> oo", "m in Z, m >= d, d >= 1", "m^d/factorial(d)"),
+        ("Sum(1/(1 + u*j^2), (j, 1, oo))", "u -> 0", "", "pi/(2*sqrt(u))"),
+        ("Sum(1/(1 + u*j^(1/a)), (j, 1, oo))", "u -> 0", "a < 1", "pi*a/(sin(pi*a)*u^a)"),
+        ("Integral(j/(3*n + 2*j^2)^2, (j, 1, oo))", "n -> oo", "", "1/(12*n)"),
+        ("Sum(1/(t + n)^2, (t, 1, oo))", "n -> oo", "", "1/n"),
+        ("Sum(exp(-j^2/n), (j, 0, oo))", "n -> oo", "", "sqrt(pi*n)/2"),
+        ("Integral(t^2*exp(-n*t^2/2), (t, -1, 1))", "n -> oo", "", "sqrt(2*pi/n^3)"),
+        ("Integral(exp(-t^2/2), (t, -oo, -x))", "x -> oo", "", "exp(-x^2/2)/x"),
         ("Product(1 - 1/(2*t), (t, 1, T))", "T -> oo", "", "1/sqrt(pi*T)"),
         ("Integral(sqrt(d*log(3/t)), (t, 0, u))", "u -> 0", "u < 1", "u*sqrt(d*log(1/u))"),
         ("Integral(exp(t)/(1 - t), (t, 0, 1 - u))", "u -> 0", "u < 1", "e*log(1/u)"),
@@ -332,15 +339,11 @@ def test_early_terms_count_towards_the_constant_of_a_sum(formula: str, constant:
 
 
 @pytest.mark.parametrize(
-    ("formula", "limit", "leading", "point"),
-    [
-        ("Sum(1/(1 + u*j^2), (j, 1, oo))", "u -> 0", mpmath.pi / 2 * 10, {"u": "1/100"}),
-        ("Sum(exp(-j^2/n), (j, 0, oo))", "n -> oo", mpmath.sqrt(mpmath.pi) * 5, {"n": 100}),
-        ("Sum(1/(n + j^2/n), (j, 1, n))", "n -> oo", mpmath.pi / 4, {}),
-    ],
+    ("formula", "slope"),
+    [("Sum(1/(1 + (j/n)^2), (j, 1, n))", mpmath.pi / 4), ("Sum(sin(j/n), (j, 1, n))", 1 - mpmath.cos(1))],
 )
-def test_a_riemann_sum_has_an_integral_for_its_constant(formula, limit, leading, point) -> None:
-    assert sb.evaluate(sb.rate(formula, limit).leading, point, digits=8) == pytest.approx(leading, rel=1e-7)
+def test_a_riemann_sum_has_an_integral_for_its_constant(formula: str, slope: float) -> None:
+    assert sb.evaluate(sb.rate(formula, "n -> oo").leading, {"n": 1}) == pytest.approx(slope)
 
 
 @pytest.mark.parametrize(
