@@ -6,7 +6,7 @@ numbers come from certified root isolation, which needs no closed form.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import mpmath
 
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, POSITIVE
+from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, POSITIVE, Signs
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
@@ -25,14 +25,8 @@ from symbounds.derive.optimization.cases import Case, Stuck, essential, explore,
 from symbounds.derive.optimization.chart import between, branches, chart
 from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
-from symbounds.derive.optimization.views import (
-    about,
-    at_values,
-    attempt,
-    decimal,
-    read_row,
-)
-from symbounds.derive.rate import limit_of
+from symbounds.derive.optimization.views import about, at_values, attempt, decimal, read_row
+from symbounds.derive.rate import Limit, limit_of
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_domain, read_formula, read_name, read_values
 from symbounds.notation.text import text
@@ -66,7 +60,16 @@ class Stretch(NamedTuple):
     limits: tuple[Relation, ...]
 
 
-Outcome: TypeAlias = tuple[tuple[Relation, ...], "list[Stretch] | Stuck"]  # a case, and what is found in it
+class Outcome(NamedTuple):
+    """A case of the parameters, and what is found in it."""
+
+    case: tuple[Relation, ...]
+    found: list[Stretch] | Stuck
+
+
+class _Crossovers(NamedTuple):
+    case: tuple[Relation, ...]
+    points: list[Formula]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -101,20 +104,14 @@ class Comparison(Shown):
         """The result, with which is smaller where at these values."""
         first_smaller, changes = self._crossings(values, digits)
         opening = say("the {} is smaller", "first" if first_smaller else "second")
-        turns = (
-            say(
-                "From {} = {} the {} is.",
-                self.over,
-                decimal(c.value, digits),
-                "first" if c.holds_after else "second",
-            )
-            for c in changes
-        )
+        sides = ((decimal(c.value, digits), "first" if c.holds_after else "second") for c in changes)
+        turns = (say("From {} = {} the {} is.", self.over, place, side) for place, side in sides)
         words = opening + say(" to begin with" if changes else " throughout") + at_values(read_values(values))
         read, *rest = self.rows()
         return Summary([read, Row("numbers", words, tuple(turns)), *rest])
 
     def _crossings(self, values: object, digits: int | None) -> tuple[bool, list[Crossing]]:
+        """Whether the first is the smaller to begin with, and where that changes."""
         line, digits = self._line, mpmath.mp.dps if digits is None else digits
         with time_limit(self.timeout):
             point = checked_values(values, [self.first, self.second], [self.over], self.domain)
@@ -151,21 +148,26 @@ class Comparison(Shown):
 
     @property
     def crossovers(self) -> list[Any]:
-        return list(map(sympy_of, self._crossovers[1]))
+        return list(map(sympy_of, self._crossovers.points))
 
     @property
     def conditions(self) -> list[Any]:
         """What was assumed of the parameters unasked, and the case in which the crossovers are as given."""
-        return list(map(sympy_of, (*self.assumed.without(self.over).relations, *self._crossovers[0])))
+        return list(map(sympy_of, (*self.assumed.without(self.over).relations, *self._crossovers.case)))
 
     @cached_property
-    def limit(self) -> tuple[Name, Formula] | None:
-        """Infinity, if the range has no upper end; or else an end that is left out, the lower by choice."""
-        lows, highs = opened(self._line.limits)
-        if not highs:
-            return self.over, INFINITY
+    def limit(self) -> Limit | None:
+        """Infinity, if the range has no upper end; or else an end that is left out, the lower by choice.
+
+        None also if the other assumptions are not shown to hold near it.
+        """
+        line, (lows, highs) = self._line, self._line.limits
         ends = [side[0].right for side in (lows, highs) if len(side) == 1 and side[0].op in ("<", ">")]
-        return (self.over, ends[0]) if ends and not self._line.whole else None
+        if highs and (line.whole or not ends):
+            return None
+        limit = line.x, ends[0] if highs else INFINITY
+        is_reached = attempt(lambda: all(_holds_near(r, limit, line) for r in line.constraints), self.timeout)
+        return opened(limit) if is_reached is True else None
 
     @cached_property
     def eventually(self) -> Side | None:
@@ -193,10 +195,11 @@ class Comparison(Shown):
             rows.append(Row("crossover", places + (say(",  if {}", Domain(case)) if case else Words())))
         if self.limit and self.eventually != "equal":
             winner = f"the {self.eventually} is smaller" if self.eventually else "unknown which is smaller"
-            ratio = [
-                say("The ratio of the first to the second tends to {}.", about(r)) for r in [self._ratio] if r
-            ]
-            rows.append(Row("limit", say("{} as {} → {}", winner, *self.limit), tuple(ratio)))
+            ratio = self._ratio
+            remarks = (
+                (say("The ratio of the first to the second tends to {}.", about(ratio)),) if ratio else ()
+            )
+            rows.append(Row("limit", say("{} as {} → {}", winner, *self.limit), remarks))
         return rows
 
     # The work
@@ -224,7 +227,7 @@ class Comparison(Shown):
     @cached_property
     def outcomes(self) -> list[Outcome]:
         found = attempt(self._by_cases, self.timeout)
-        return [((), found)] if isinstance(found, Stuck) else found
+        return [Outcome((), found)] if isinstance(found, Stuck) else found
 
     def _by_cases(self) -> list[Outcome]:
         (first, second), domain = self._sides, self._line.domain
@@ -234,11 +237,10 @@ class Comparison(Shown):
             "second": second <= first,
         }
         if side := next((side for side, claim in claims.items() if proves(claim, domain)), None):
-            return [((), [Stretch(side, ())])]
+            return [Outcome((), [Stretch(side, ())])]
         case = self._line.case(first, second)
-        return [
-            (essential(path, case.domain), found) for path, found in leaves(explore(self._stretches, case))
-        ]
+        tree = explore(self._stretches, case)
+        return [Outcome(essential(path, case.domain), found) for path, found in leaves(tree)]
 
     def _stretches(self, case: Case) -> list[Stretch]:
         line, difference = self._line, self._seal(self.second - self.first)
@@ -259,14 +261,20 @@ class Comparison(Shown):
         return stretches
 
     @cached_property
-    def _crossovers(self) -> tuple[tuple[Relation, ...], list[Formula]]:
+    def _crossovers(self) -> _Crossovers:
         """In the case that has most of them."""
-        options: list[tuple[tuple[Relation, ...], list[Formula]]] = [((), [])]
+        options = [_Crossovers((), [])]
         for case, found in self.outcomes:
             if not isinstance(found, Stuck) and not self._line.constraints:
                 runs = [next(run) for _, run in groupby(found, lambda s: s.smaller == "second")]
-                options.append((case, [stretch.limits[0].right for stretch in runs[1:]]))
-        return max(options, key=lambda option: len(option[1]))
+                options.append(_Crossovers(case, [stretch.limits[0].right for stretch in runs[1:]]))
+        return max(options, key=lambda option: len(option.points))
+
+
+def _holds_near(constraint: Relation, limit: Limit, line: Line) -> bool:
+    others = tuple(r for r in line.domain.relations if r not in line.constraints)
+    sign = eventual_sign(constraint.excess, limit, replace(line.domain, relations=others))
+    return sign in {"!=": (1, -1), "==": ()}.get(constraint.op, (1,))
 
 
 def _cancelled(first: Formula, second: Formula, domain: Domain) -> tuple[Formula, Formula]:
@@ -279,7 +287,7 @@ def _cancelled(first: Formula, second: Formula, domain: Domain) -> tuple[Formula
     return mul(*one), mul(*other)
 
 
-def _side(signs: int) -> Side:
+def _side(signs: Signs) -> Side:
     return "first" if signs & POSITIVE else "second" if signs & NEGATIVE else "equal"
 
 

@@ -89,6 +89,12 @@ def test_regions_cover_the_domain_and_are_true(first, second, assume):
             assert value(difference, point) * (1 if side == "first" else -1) >= 0
 
 
+def test_there_is_no_limit_that_the_assumptions_exclude():
+    bounded = sb.compare("x", "3", "x", ["x^5 + x <= 2"])
+    assert (bounded.smaller, bounded.limit, bounded.eventually) == ("first", None, None)
+    assert sb.compare("x", "3", "x", ["x^5 + x >= 2", "x != 7"]).eventually == "second"
+
+
 def test_bad_questions():
     with pytest.raises(sb.SymboundsError, match="x does not occur"):
         sb.compare("a", "b", "x")
