@@ -19,9 +19,7 @@ from symbounds.algebra.term import BINDERS, Atom, Monomial, Rational, Term
 from symbounds.numeric.floats import FLOATS
 
 Array: TypeAlias = Any
-Floats: TypeAlias = tuple[
-    Array, Array
-]  # values and their absolute errors; nan where undefined or out of reach
+Floats: TypeAlias = tuple[Array, Array]  # values, nan where undefined or out of reach, and absolute errors
 REAL = np.longdouble
 ULP, TINY, _DOUBLE_ULP = 4 * np.finfo(REAL).eps, np.finfo(REAL).tiny * 1e20, 1e-14
 _LONGEST_SUM = 48

@@ -6,16 +6,16 @@ be replaced by its expansion for large y. The rest needs bounds that hold for ev
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
 from flint import fmpq
 
 from symbounds.algebra.normal import Normalizer, substitute
-from symbounds.algebra.signs import NONNEGATIVE, POSITIVE
+from symbounds.algebra.signs import NONNEGATIVE, POSITIVE, Knowledge
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import Atom, Term, number, total
+from symbounds.algebra.term import Atom, Rational, Term, number, total
 from symbounds.asymptotics.germs import Germs, is_elementary
 from symbounds.asymptotics.implicit.equation import Equation, Root
 from symbounds.asymptotics.scale import NoRate
@@ -79,26 +79,27 @@ class _Encloser:
             if a not in self._values:
                 if self.is_large and self.x not in a.variables:
                     self._values[a] = self.large.elementary(a.term)
-                elif (bounds := self._bounds(a)) is not None:
-                    self._values[a] = self._atomwise(bounds)
+                elif (enclosed := bounds(a, self.known, self.large.bounded)) is not None:
+                    self._values[a] = self._atomwise(enclosed)
         return substitute(term, self._values, self.known)
 
-    def _bounds(self, a: Atom) -> Term | None:
-        """The atom with a bounded unknown in place of its function, wherever it is defined."""
-        n, z, between = Normalizer(self.known), a.args[0], self.large.bounded
-        match a.head:
-            case "ceiling":
-                return z + between(0, 1)
-            case "sin" | "cos":
-                return between(-1, 1)
-            case "erfc" if n.knows(z, NONNEGATIVE):  # 1/e < (1 + z) exp(z^2) erfc(z) <= 1
-                return n.divide(n.exp(-(z**2) - between(0, 1)), 1 + z)
-            case "zeta":  # 1/2 < zeta(z) - 1/(z - 1) < 1
-                return n.power(z - 1, number(-1)) + between(fmpq(1, 2), 1)
-            case "digamma":  # 1/(2z) < log z - digamma(z) < 1/z
-                return n.log(z) - n.divide(between(fmpq(1, 2), 1), z)
-            case "factorial":  # for w >= 1, 0 <= (w - 1/2) log w + 1 - w - log Gamma(w) < 1/12
-                w = z + 1 if n.knows(z, NONNEGATIVE) else z + 2
-                gamma = n.exp((w - fmpq(1, 2)) * n.log(w) + 1 - w - between(0, fmpq(1, 12)))
-                return gamma if w == z + 1 else n.divide(gamma, z + 1)
-        return None
+
+def bounds(a: Atom, known: Knowledge, between: Callable[[Rational, Rational], Term]) -> Term | None:
+    """An elementary term that equals the atom where it is defined, for some value `between` two numbers."""
+    n, z = Normalizer(known), a.args[0]
+    match a.head:
+        case "ceiling":
+            return z + between(0, 1)
+        case "sin" | "cos":
+            return between(-1, 1)
+        case "erfc" if n.knows(z, NONNEGATIVE):  # 1/e < (1 + z) exp(z^2) erfc(z) <= 1
+            return n.divide(n.exp(-(z**2) - between(0, 1)), 1 + z)
+        case "zeta":  # 1/2 < zeta(z) - 1/(z - 1) < 1
+            return n.power(z - 1, number(-1)) + between(fmpq(1, 2), 1)
+        case "digamma":  # 1/(2z) < log z - digamma(z) < 1/z
+            return n.log(z) - n.divide(between(fmpq(1, 2), 1), z)
+        case "factorial":  # for w >= 1, 0 <= (w - 1/2) log w + 1 - w - log Gamma(w) < 1/12
+            w = z + 1 if n.knows(z, NONNEGATIVE) else z + 2
+            gamma = n.exp((w - fmpq(1, 2)) * n.log(w) + 1 - w - between(0, fmpq(1, 12)))
+            return gamma if w == z + 1 else n.divide(gamma, z + 1)
+    return None

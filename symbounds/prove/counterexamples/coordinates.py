@@ -173,11 +173,8 @@ class Axis:
                 reached = (nearer, farther) if self.is_pinned else (nearer,)
                 yield from (_rounded(end.value) if self.whole else end for end in reached if end.closed)
             if not self.is_pinned:
-                x = _between(
-                    a.value,
-                    b.value,
-                    copysign(_NEAR_END, coordinate.u) if isinf(coordinate.u) else coordinate.u,
-                )
+                u = copysign(_NEAR_END, coordinate.u) if isinf(coordinate.u) else coordinate.u
+                x = _between(a.value, b.value, u)
                 yield _rounded(x) if self.whole else Mark(x.mid())
 
 

@@ -9,9 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from math import copysign, inf, isinf
+from typing import TypeAlias
 
 from symbounds.numeric.precision import Real
 from symbounds.prove.counterexamples.coordinates import Coordinate, Place
+
+Score: TypeAlias = Callable[[Place], Real | None]
 
 _FARTHEST = 1e4  # a position beyond this is the end itself
 _RETURN = 8.0  # the farthest position that a step back from an end reaches
@@ -21,7 +24,7 @@ _LEAST_STEP = 1e-15
 class _Best:
     """The place of the least score so far."""
 
-    def __init__(self, score: Callable[[Place], Real | None], start: Place) -> None:
+    def __init__(self, score: Score, start: Place) -> None:
         self.score, self.place, self.least = score, start, score(start)
 
     def improves(self, place: Place) -> bool:
@@ -35,7 +38,7 @@ class _Best:
         return self.improves((*self.place[:i], _moved(self.place[i], step), *self.place[i + 1 :]))
 
 
-def descend(score: Callable[[Place], Real | None], start: Place, sweeps: int) -> Iterator[Place]:
+def descend(score: Score, start: Place, sweeps: int) -> Iterator[Place]:
     """Places of ever lower score. A variable that has a value stays put."""
     best, earlier = _Best(score, start), start
     steps = {i: 1.0 for i, coordinate in enumerate(start) if coordinate.value is None}

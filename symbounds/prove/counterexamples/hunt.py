@@ -17,11 +17,11 @@ A `Probe` then confirms the suspect point, and makes it as simple as it can be.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, partial
 from itertools import chain, islice, product
-from math import ceil, inf
+from math import ceil, isinf
 from operator import itemgetter
 from random import Random
 
@@ -34,14 +34,15 @@ from symbounds.core.formula import Formula, Name
 from symbounds.numeric import certified
 from symbounds.numeric.precision import Real, as_fraction
 from symbounds.prove.counterexamples.coordinates import Chart, Coordinate, Place, in_order, kinks, scattered
-from symbounds.prove.counterexamples.descent import descend
+from symbounds.prove.counterexamples.descent import Score, descend
 from symbounds.prove.counterexamples.models import Model
 from symbounds.prove.counterexamples.probe import SHORT_SUM_COST, SIMPLE, Point, Probe
 from symbounds.prove.counterexamples.vertices import vertices
 from symbounds.prove.prover import knowledge
 
-_LONGEST_SUM = 4.5  # the farthest position of a variable that counts terms, outside the `long sums` tactic
-_LONG_SUMS = (6.5, 14, 40, 250)  # its positions in that tactic
+_MODERATE = 5  # a position short of this is near neither end
+_LONGEST_SUM = 4.5  # the farthest position of a variable that counts terms, in all tactics but one
+_LONG_SUMS = (6.5, 14, 40, 250)  # and its positions in that one
 
 
 class Hunt(Probe):
@@ -112,12 +113,12 @@ class Hunt(Probe):
     def _wholes(self) -> Iterator[Place]:
         random, whole = Random(4), self.model.domain.integers
         for k in range(11, 11 + 140 // self.cost) if whole else ():
-            place = (scattered(random, 2, 0.5) for _ in self.names)
-            values = (Fraction(random.randint(0, k // 3) if len(whole) > 1 else k) for _ in self.names)
-            yield tuple(
-                coordinate._replace(value=x) if name in whole else coordinate
-                for name, coordinate, x in zip(self.names, place, values, strict=True)
-            )
+            place = []
+            for name in self.names:
+                coordinate = scattered(random, 2, 0.5)
+                value = Fraction(random.randint(0, k // 3) if len(whole) > 1 else k)
+                place.append(coordinate._replace(value=value) if name in whole else coordinate)
+            yield tuple(place)
 
     def scatter(self, count: int = 400) -> Iterator[Place]:
         random = Random(2)
@@ -137,36 +138,36 @@ class Hunt(Probe):
         """The same place with ever longer sums."""
         for u in _LONG_SUMS if self.counters else ():
             pairs = zip(self.names, place, strict=True)
-            yield tuple(
-                Coordinate(u=u) if name in self.counters else coordinate for name, coordinate in pairs
-            )
+            yield tuple(Coordinate(u=u) if name in self.counters else c for name, c in pairs)
 
     def _descents(self) -> Iterator[Place]:
+        """From the closest calls, the closest moderate ones, and a few moderate ones further down."""
         if self.claim.op == "==":
             return
-        ranked = [place for place in self._closest_first() if all(s.value is None for s in place)]
-        moderate = [place for place in ranked if all(abs(s.u) < 5 or abs(s.u) == inf for s in place)]
-        starts = [(place, True) for place in (*ranked[:2], *moderate[:2], *moderate[8::20][:2])]
-        starts += [(place, False) for place in (*moderate[:1], *moderate[8::20][:2])]
-        for start, relative in starts if self.cost == 1 else starts[2:3]:
+        ranked = [place for place in self._closest_first() if all(c.value is None for c in place)]
+        moderate = [place for place in ranked if all(abs(c.u) < _MODERATE or isinf(c.u) for c in place)]
+        others, difference = moderate[8::20][:2], partial(self.margin, relative=False)
+        starts: list[tuple[Place, Score]] = [(x, self.margin) for x in (*ranked[:2], *moderate[:2], *others)]
+        starts += [(x, difference) for x in (*moderate[:1], *others)]
+        for start, score in starts if self.cost == 1 else starts[2:3]:
             place = start
-            for place in self.descend(partial(self.margin, relative=relative), start):
+            for place in self.descend(score, start):
                 yield place
-            values = [as_fraction(mark.value.mid()) for mark in self.marks(place)]
-            for most in (30, 5000) if values and None not in values else ():
-                rounded = (x and x.limit_denominator(most) for x in values)
-                yield tuple(s._replace(value=x) for s, x in zip(place, rounded, strict=True))
+            yield from self._rational_near(place)
 
-    def descend(self, score: Callable[[Place], Real | None], start: Place) -> Iterator[Place]:
+    def _rational_near(self, place: Place) -> Iterator[Place]:
+        """A strict claim may fail at a single rational point, which a descent only approaches."""
+        values = [as_fraction(mark.value.mid()) for mark in self.marks(place)]
+        for denominator in (30, 5000) if values and None not in values else ():
+            rounded = (x and x.limit_denominator(denominator) for x in values)
+            yield tuple(c._replace(value=x) for c, x in zip(place, rounded, strict=True))
+
+    def descend(self, score: Score, start: Place) -> Iterator[Place]:
         """Downhill, but never to a longer sum than the start has."""
 
         def within_reach(place: Place) -> Real | None:
             moves = zip(place, start, self._short(place), strict=True)
-            return (
-                score(place)
-                if all(coordinate in (first, short) for coordinate, first, short in moves)
-                else None
-            )
+            return score(place) if all(c in (first, short) for c, first, short in moves) else None
 
         return descend(within_reach if self.counters else score, start, 60 // min(self.cost, 15))
 
