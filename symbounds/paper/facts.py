@@ -15,7 +15,7 @@ from enum import IntEnum
 from itertools import product
 from typing import NamedTuple
 
-from symbounds.core.formula import Formula, Name, Order, Relation
+from symbounds.core.formula import Formula, Name, Number, Order, Relation
 from symbounds.paper.cues import Hedge, NumberSet, Role
 from symbounds.paper.outline import Block
 from symbounds.paper.project import Place
@@ -142,8 +142,9 @@ class FactIndex:
 
 
 def _key(name: Name) -> object:
-    """All terms of a sequence are filed together, but not all norms."""
-    return name.text if all(isinstance(x, Name) for x in name.args) and name.text[:2] != r"\|" else name
+    """All terms of a sequence are filed together, and so are all values of f_1, but not all norms."""
+    arguments = name.args[1:] if name.args[1:] and isinstance(name.args[0], Number) else name.args
+    return name.text if all(isinstance(x, Name) for x in arguments) and name.text[:2] != r"\|" else name
 
 
 def _distance(there: Position, fact: Fact, here: Position) -> Distance | None:

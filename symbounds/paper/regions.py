@@ -7,7 +7,7 @@ from symbounds.algebra.normal import normalize
 from symbounds.algebra.signs import SIGNS_OF, within
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import Formula, Operator, Relation
+from symbounds.core.formula import Big, Formula, Operator, Relation
 from symbounds.prove.prover import knowledge
 from symbounds.prove.refute import refute, witness
 
@@ -29,8 +29,13 @@ def strictly(relation: Relation) -> Relation:
 
 
 def has_interior(domain: Domain) -> bool:
-    """Whether a point is found at which every inequality holds strictly."""
+    """Whether a point is found at which every inequality holds strictly.
+
+    None is sought if a relation holds an integral, for each point would then cost a quadrature.
+    """
     relations = (*domain.relations, *(universal.relation for universal in domain.universals))
+    if any(isinstance(x, Big) and x.kind == "integral" for r in relations for x in r.excess.walk()):
+        return False
     with tentatively():
         return witness(Domain(tuple(map(strictly, relations)), domain.integers), thorough=False) is not None
     return False

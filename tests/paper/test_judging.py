@@ -183,3 +183,79 @@ def test_the_arguments_of_a_binomial_are_counts(last):
 
 def test_a_divergence_is_not_negative(last):
     assert last(r"\[ Q = a - D_{KL}(P\|R) \le a \]").status == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Suppose that $b$ is non-positive. Then \[ Q \le 3b + 1 \le b + 1 \]",
+        r"Let $m \le 1$. \[ Q \le m^2 \le m \]",
+        r"\[ Q \le 2\ln p \le \ln p \]",
+        r"\[ Q = (1+i)^2 = 2i \]",
+        r"\[ Q = d(x^2) = 2x\,dx \]",
+        r"\[ Q = E(X - EX)^2 = EX^2 - (EX)^2 \]",
+        r"We work in $\mathbb{F}_2$. \[ Q = (a+b)^2 = a^2 + b^2 \]",
+        r"Let $w \in \{0,1\}$. \[ Q = w^2 + w = 2w \]",
+        r"Let $s \in \{-1,1\}$. \[ Q = (s+1)^2 = 2 + 2s \]",
+        r"Let $P$ be a projection. \[ Q = (I - P)^2 = I - 2P + P^2 = I - P \]",
+        r"Let $\pi \in (0,1)$. \[ Q \le \pi^2 \le \pi \]",
+        r"Let $e$ be the number of edges. \[ Q \le e + 6 \le 2e \]",
+        r"Then $v^\pi < v$.",
+        r"\[ Q = (a+b)^T c = a^T c + b^T c \]",
+        r"\[ Q = \int_0^1 dx [x + 1] = \int_0^1 dx [2 - x] \]",
+        r"\[ Q = a\binom{1}{0} + b\binom{0}{1} = \binom{a}{b} \]",
+        r"\[ Q = [n/2] + [(n+1)/2] = n \]",
+        r"\[ Q = \log 1000 = 3 \]",
+        r"\[ Q = \sin 30 = 1/2 \]",
+        r"For large $n$, \[ Q \le n + 100 \le 2n \]",
+        r"Dropping lower order terms, \[ Q = n^2 + n = n^2 \]",
+        r"The following is wrong: \[ Q = (a+b)^2 = a^2 + b^2 \]",
+        r"We choose $\eta$ to balance the terms: \[ Q = 1/\eta + \eta T = 2\eta T \]",
+        r"There exists a constant $K$ such that for $0 < x < 1$ we have \[ Q \le 5x + x^2 \le Kx + Kx^2 \]",
+        r"Let $H$ be largest with $A^H \le u$. Since $A^H \le u \le A^{H+1}$ we are done.",
+        r"The two orders are $y_1 < y_0 < y_2$ and $y_1 < y_2 < y_0$.",
+        r"\[ Q \le 2a + 2b < 2(a + b) \]",
+    ],
+)
+def test_other_conventions_raise_no_alarm(text, audited):
+    audit = audited(text)
+    assert audit.findings
+    assert audit.exit_status(strict=True) == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        (r"Let $x$ be a real number.", r"x \le 2x"),
+        (r"Let $x$ be negative.", r"x \le 2x"),
+        (r"Let $X \sim N(0,1)$.", r"X \le 2X"),
+        (r"For $x \in [-1,1]$,", r"x \le 2x"),
+        (r"Let $a, b$ be real numbers.", r"a^2 + b^2 \le (a+b)^2"),
+        (r"For all real $a$ and $b$,", r"a^2 b \le a^2 b + a^2 b + 1"),
+        (r"Let $a$ and $b$ be real.", r"b^2 a \le b^2 a + b^2 a + 1"),
+        (r"Let $m \in \mathbb{R}$.", r"m \le m^2"),
+        (r"It is not true that $x \ge 1$. So", r"x \le x^2"),
+    ],
+)
+def test_a_convention_never_overrules_the_text(words, step, last):
+    assert last(rf"{words} \[ Q \le {step} \]").status != "proved"
+
+
+def test_an_equation_with_a_root_may_be_about_that_root(last):
+    assert last(r"\[ Q = \phi^2 = \phi + 1 \]").status == "conditional"
+    assert last(r"\[ Q = \phi^2 + 2 = \phi + 1 \]").status == "refuted"
+
+
+def test_a_value_for_the_next_case_is_not_used(audited):
+    audit = audited(r"\[ Q = 4\alpha = 3, \] while for $\alpha = 3/4$ there is more to do.")
+    assert audit.findings[1].status != "proved"
+
+
+def test_a_function_with_a_numbered_name_is_defined_at_every_argument(last):
+    text = r"Let $h_1(x) = x^2$ and $h_2(x) = x^3$. Then \[ Q = h_1(2a) + h_2(a) = @a^2 + a^3 \]"
+    assert [last(text.replace("@", k)).status for k in "42"] == ["proved", "refuted"]
+
+
+def test_a_number_of_things_is_whole(last):
+    finding = last(r"Let $t$ denote the number of classes. \[ Q \le t \le t^2 \]")
+    assert finding.status == "proved"
