@@ -45,10 +45,9 @@ class Bound(Inequality):
         self, values: Any = None, digits: int | None = None, timeout: Seconds = DEFAULT_TIMEOUT
     ) -> Any:
         """Its value, right to `digits`. A point outside the hypotheses is an error that names one."""
-        from symbounds.derive.composition.values import value_of
+        from symbounds.numeric.evaluate import evaluate
 
-        with time_limit(timeout):
-            return value_of(self, values, digits)
+        return evaluate(self, values, digits, timeout)
 
     def function(self, *names: object) -> Callable[..., Any]:
         """An mpmath function of these names: by default all of them, in alphabetical order."""
@@ -59,7 +58,7 @@ class Bound(Inequality):
 
     def diff(self, name: object) -> Any:
         """The derivative of the right side, as a SymPy expression."""
-        from symbounds.derive.composition.values import derivative_of
+        from symbounds.derive.composition.derivative import derivative_of
         from symbounds.notation.sympy_bridge import to_sympy
 
         return to_sympy(derivative_of(self, read_name(name)))

@@ -16,9 +16,9 @@ from symbounds.core.steps import Piece, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.composition.putting import Values, put, put_in_domain, put_in_relation, wholeness
 from symbounds.derive.composition.record import assuming, distinct, needing, recorded, variables
-from symbounds.derive.composition.values import require_hypotheses
 from symbounds.derive.document.sentences import series
 from symbounds.notation.text import text
+from symbounds.numeric.hypotheses import hypotheses_on
 from symbounds.prove.prover import knowledge
 
 
@@ -44,7 +44,9 @@ def where(bound: Bound, values: Values) -> Bound:
 def substituted(bound: Bound, values: Values, known: Domain = Domain()) -> Bound:
     """The instance, whose hypotheses are `known` and those of its own that do not follow from them."""
     _require_variables(bound, values)
-    require_hypotheses(bound, {name: x for name, x in values.items() if not x.names()})
+    numbers = {name: x for name, x in values.items() if not x.names()}
+    for hypothesis in hypotheses_on(set(numbers), bound):
+        hypothesis.require(numbers)
     old, new = bound.domain, _domain_at(bound.domain, values, known)
     untouched = Domain(  # these need no second look
         tuple(r for r in old.relations if r.variables().isdisjoint(values)),

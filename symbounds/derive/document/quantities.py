@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from symbounds.core.domain import Domain
@@ -17,8 +17,7 @@ from symbounds.core.formula import Formula, Name, Relation, call
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.compare import Comparison
-from symbounds.derive.composition.putting import Values, put_in_domain
-from symbounds.derive.composition.values import testable
+from symbounds.derive.composition.putting import Values, put_in_domain, wholeness
 from symbounds.derive.document.blocks import Mention
 from symbounds.derive.document.citing import label_of, stated_bound
 from symbounds.derive.document.draft import Draft
@@ -31,6 +30,7 @@ from symbounds.derive.rate import Rate
 from symbounds.derive.tune import TunedInversion
 from symbounds.notation.latex import width
 from symbounds.notation.read import read_formula
+from symbounds.notation.text import text
 from symbounds.numeric import certified
 
 _LONGEST_HEAD = 11  # em
@@ -49,12 +49,12 @@ class Quantity:
 
     def at(self, point: Values, digits: int) -> str:
         """Decimal digits; all of them, for a whole number of moderate size."""
-        for hypothesis in testable(self.domain, point.keys()):
-            if hypothesis.holds_at(point) is False:
-                broken = "that it is whole" if hypothesis.whole else hypothesis.wording
-                raise BadInput(
-                    f"{hypothesis.values_at(point)} breaks the hypothesis {broken}. Choose other values."
-                )
+        for relation in (*self.domain.relations, *map(wholeness, self.domain.integers)):
+            names = relation.names()
+            if names <= point.keys() and _fails(relation, frozenset((x, point[x]) for x in names)):
+                broken = text(relation) if relation in self.domain.relations else "that it is whole"
+                values = certified.described(point, names)
+                raise BadInput(f"{values} breaks the hypothesis {broken}. Choose other values.")
         value = self.value({name: point[name] for name in self.names}, digits)
         shown = certified.approximate(value, point, digits)
         exponent = shown.partition("e")[2]
@@ -73,6 +73,11 @@ class Quantity:
                 {n: x.substitute(point) for n, x in arguments.items()}, digits
             ),
         )
+
+
+@lru_cache(maxsize=1 << 10)  # on a grid, most hypotheses meet the same values again and again
+def _fails(relation: Relation, point: frozenset[tuple[Name, Formula]]) -> bool:
+    return certified.holds(relation, dict(point)) is False
 
 
 def quantities(draft: Draft, thing: object, forms: Any, drawn: bool = False) -> list[Quantity]:
