@@ -9,13 +9,21 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
+from typing import NamedTuple
 
 from symbounds.core.errors import BadInput, OutOfTime
 
 DEFAULT_TIMEOUT = 10.0
 
-_deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
-_latest: ContextVar[tuple[float, float]] = ContextVar("latest", default=(inf, inf))
+
+class _Deadline(NamedTuple):
+    end: float = inf  # by the monotonic clock
+    seconds: float = inf  # the limit as it was given, for the message
+
+
+_NEVER = _Deadline()
+_deadline = ContextVar("deadline", default=_NEVER)
+_latest = ContextVar("latest", default=_NEVER)  # no `time_limit` may end after it
 
 
 @contextmanager
@@ -25,7 +33,7 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         seconds = inf
     if not isinstance(seconds, int | float) or not seconds > 0:
         raise BadInput(f"timeout must be a positive number of seconds, not {seconds!r}.")
-    token = _deadline.set(min(_deadline.get(), _latest.get(), (monotonic() + seconds, seconds)))
+    token = _deadline.set(min(_deadline.get(), _latest.get(), _Deadline(monotonic() + seconds, seconds)))
     try:
         yield
     finally:
@@ -34,8 +42,8 @@ def time_limit(seconds: float | None) -> Iterator[None]:
 
 @contextmanager
 def in_all(seconds: float) -> Iterator[None]:
-    """Let the time limits in the block share this long. What lies between them, as printing does, goes on."""
-    token = _latest.set((monotonic() + seconds, seconds))
+    """End every `time_limit` in the block within this long. Work outside them, such as printing, goes on."""
+    token = _latest.set(_Deadline(monotonic() + seconds, seconds))
     try:
         yield
     finally:

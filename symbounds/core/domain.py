@@ -17,6 +17,9 @@ class ForAll:
     low: Formula | None = None
     high: Formula | None = None
 
+    def variables(self) -> set[Name]:
+        return self.relation.variables().union(*(end.variables() for end in (self.low, self.high) if end))
+
 
 @dataclass(frozen=True, slots=True)
 class Domain:
@@ -41,7 +44,7 @@ class Domain:
     def without(self, name: Name) -> Domain:
         """What is said of the other names alone."""
         kept = tuple(relation for relation in self.relations if name not in relation.variables())
-        universals = tuple(u for u in self.universals if name not in u.relation.variables())
+        universals = tuple(u for u in self.universals if name not in u.variables())
         return Domain(kept, self.integers - {name}, universals, self.signed - {name})
 
     def names(self) -> set[Name]:

@@ -1,13 +1,15 @@
 """Refusals. Each message says what was asked, the cause, and the way out."""
 
+_LONGEST_LINE = 1200
+
 
 class SymboundsError(Exception):
     """The base of every refusal."""
 
     def __str__(self) -> str:
         """A very long formula loses its middle, so that the way out stays in sight."""
-        lines = super().__str__().split("\n")
-        return "\n".join(x if len(x) < 1200 else f"{x[:400]} ... {x[-400:]}" for x in lines)
+        lines, kept = super().__str__().split("\n"), _LONGEST_LINE // 3
+        return "\n".join(x if len(x) < _LONGEST_LINE else f"{x[:kept]} ... {x[-kept:]}" for x in lines)
 
 
 class BadInput(SymboundsError):

@@ -16,6 +16,8 @@ from typing import Literal, TypeAlias
 
 Operand: TypeAlias = "Formula | int | Fraction"
 Operator: TypeAlias = Literal["<=", "<", ">=", ">", "==", "!="]
+BigKind: TypeAlias = Literal["sum", "product", "integral"]
+OrderKind: TypeAlias = Literal["O", "Omega", "Theta"]
 
 MIRRORED: dict[Operator, Operator] = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "==": "==", "!=": "!="}
 NEGATED: dict[Operator, Operator] = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
@@ -197,7 +199,7 @@ class Call(Formula):
 class Big(Formula):
     """A sum, product or integral of `body` as `index` runs from `low` to `high`."""
 
-    kind: Literal["sum", "product", "integral"]
+    kind: BigKind
     body: Formula
     index: Name
     low: Formula
@@ -280,7 +282,7 @@ class Order:
     """left = O(right), Ω(right) or Θ(right), with one constant for the whole domain."""
 
     left: Formula
-    kind: Literal["O", "Omega", "Theta"]
+    kind: OrderKind
     right: Formula
 
 
