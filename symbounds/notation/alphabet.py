@@ -2,6 +2,7 @@
 
 import re
 
+from symbounds.core.formula import BigKind, Operator, OrderKind
 from symbounds.core.functions import FUNCTIONS
 
 
@@ -33,12 +34,14 @@ SIGNS = _table(r"""
     \emptyset ∅ \circ ∘ \otimes ⊗ \oplus ⊕ \odot ⊙ \pm ± \mp ∓ \dots … \neg ¬ \ll ≪ \gg ≫ \propto ∝
     \succeq ⪰ \preceq ⪯ \succ ≻ \prec ≺ \mapsto ↦ \implies ⇒ \iff ⇔ \triangle △ \bullet •
 """)
-RELATIONS = _table(r"\le <= \ge >= < < > > = == \ne !=")
-ORDERS = _table(r"\lesssim O \gtrsim Omega \asymp Theta")
+RELATIONS: dict[str, Operator] = {r"\le": "<=", r"\ge": ">=", "<": "<", ">": ">", "=": "==", r"\ne": "!="}
+ORDERS: dict[str, OrderKind] = {r"\lesssim": "O", r"\gtrsim": "Omega", r"\asymp": "Theta"}
+BIG_OPERATORS: dict[str, BigKind] = {r"\sum": "sum", r"\prod": "product", r"\int": "integral"}
 BRACKETS = _table(r"( ) [ ] { } \{ \} \lvert \rvert \lVert \rVert \lfloor \rfloor \lceil \rceil")
 BRACKETS |= _table(r"\langle \rangle \cases \endcases")
 CLOSERS = set(BRACKETS.values())
 
+# The signs that need a formula after them.
 JOINING = {*RELATIONS, *ORDERS, "+", "-", "/", "*", r"\cdot", r"\times", r"\approx", r"\sim", r"\ll", r"\gg"}
 
 # Each line has the usual spelling of a sign, then its others.
@@ -103,10 +106,14 @@ FUNCTION_WORDS = {name: name for name in FUNCTIONS if name.isalpha()} | _table("
 TEX_FUNCTIONS = {"exp", "ln", "log", "lg", "max", "min", "sin", "cos", "tan", "cot", "sec", "csc"}
 TEX_FUNCTIONS |= {"sinh", "cosh", "tanh", "coth", "arcsin", "arccos", "arctan"}
 TEX_OPERATORS = {"det", "dim", "deg", "gcd", "ker", "sup", "inf", "lim", "limsup", "liminf", "arg", "Pr"}
+EXTREMA = {"max", "min", "sup", "inf", "lim", "limsup", "liminf", "arg", "argmin", "argmax"}
 # Words that are one name even where letters side by side are a product.
 QUANTITY_WORDS = {"KL", "TV", "VC", "VCdim", "Pdim", "Var", "Cov", "Pr", "tr", "det", "dim", "rank", "OPT"}
 KEYWORDS = {"and", "in", "for", "all", "every", "each", "any", "if", "else", "otherwise", "is", "forall"}
 KEYWORDS |= {"whole", "integer", "integers", "real", "positive", "nonnegative", "negative"}
+# English that may stand between formulas. The grammar has no rule for it, and it is never a factor.
+CONNECTIVES = {"or", "not", "when", "whenever", "where", "with", "then", "implies", "iff", "unless", "such"}
+CONNECTIVES |= {"provided", "given", "assuming", "since", "over", "times", "plus", "minus", "squared"}
 
 VECTORS = "uvwxyzAUVWX"  # the letters on which a raised T is taken for a transpose
 WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")

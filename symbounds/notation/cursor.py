@@ -1,4 +1,9 @@
-"""A place in a list of tokens, with the guards that keep a parser bounded and its doubts on record."""
+"""A place in a list of tokens, with the guards that keep a parser bounded.
+
+Wherever notation allows two readings, the parser puts the question to `doubt`. For a user's formula
+that takes the usual reading, or refuses if neither is usual. The auditor has nobody to ask, so it
+parses again with some doubts settled the other way, and weighs every reading.
+"""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple, NoReturn, TypeVar
@@ -31,8 +36,9 @@ class Cursor:
         self.position = 0
         self.doubts: dict[Doubt, None] = {}
         self.in_bars = False  # whether a bare | would close an absolute value
+        self.scouting = False  # whether a term is read only to see which variables it uses
         self._depth = 0
-        self._budget = 2000 + 20 * len(tokens)
+        self._budget = 2000 + 20 * len(tokens)  # of calls to `nested`; going back must not cost exponentially
 
     @property
     def token(self) -> Token:
@@ -43,7 +49,14 @@ class Cursor:
         return self.tokens[self.position].text
 
     def ahead(self, steps: int = 1) -> Token:
-        return self.tokens[min(self.position + steps, len(self.tokens) - 1)]
+        return self.token_at(self.position + steps)
+
+    def token_at(self, position: int) -> Token:
+        """Past the last token, and just before the first, there is `END`."""
+        return self.tokens[min(position, len(self.tokens) - 1)]
+
+    def texts(self, start: int, stop: int) -> list[str]:
+        return [token.text for token in self.tokens[start:stop]]
 
     def advance(self) -> Token:
         token = self.tokens[self.position]
@@ -84,7 +97,7 @@ class Cursor:
         self.refuse(f"{SIGNS.get(text, text)!r} is not expected here.")
 
     def doubt(self, question: str, usual: bool, even: bool = False) -> bool:
-        """Settle an ambiguity the usual way, or refuse if the two readings are `even`ly likely."""
+        """Answer a question of reading the `usual` way, or refuse if the odds are `even`."""
         doubt = Doubt(self.position, question)
         self.doubts[doubt] = None
         if self.otherwise is None and even:
@@ -106,15 +119,15 @@ class Cursor:
 
     def until(self, stop: int, read: Callable[[], T]) -> T:
         """Read exactly the tokens before position `stop`."""
-        hidden, in_bars = self.tokens[stop], self.in_bars
-        self.tokens[stop], self.in_bars = Token(END, hidden.at), False
+        hidden, outer = self.tokens[stop], (self.in_bars, self.scouting)
+        self.tokens[stop], self.in_bars, self.scouting = Token(END, hidden.at), False, False
         try:
             result = read()
             if self.position != stop:
                 self.unexpected()
             return result
         finally:
-            self.tokens[stop], self.in_bars = hidden, in_bars
+            self.tokens[stop], (self.in_bars, self.scouting) = hidden, outer
 
     def whole(self, read: Callable[[], T]) -> T:
         """Read all that is left."""
@@ -132,10 +145,14 @@ class Cursor:
 
     def partner(self) -> int:
         """The position of the bracket that closes the one at hand."""
-        found = self.find({self.next} if self.next == r"\|" else CLOSERS, self.position + 1)
+        found = self.find({r"\|"}, self.position + 1) if self.next == r"\|" else self.closer(self.position)
         if self.tokens[found].text == END:
             self.refuse("this bracket is never closed.")
         return found
+
+    def closer(self, opener: int) -> int:
+        """Where the group that opens at this position ends."""
+        return self.find((), opener + 1)
 
     def find(self, texts: Collection[str], start: int) -> int:
         """The first of these signs outside all brackets, or else where the enclosing group ends."""

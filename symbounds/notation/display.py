@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from symbounds.core.domain import Domain
-from symbounds.core.steps import Row, Words
+from symbounds.core.steps import Piece, Row
 from symbounds.notation.latex import latex
 from symbounds.notation.text import plain, text
 
@@ -29,14 +29,14 @@ class Shown(ABC):
         return str(self)
 
     def _repr_latex_(self) -> str:
-        return f"$\\displaystyle {rows_latex(self.rows())}$"
+        return f"$\\displaystyle {self.latex()}$"
 
     def latex(self) -> str:
         """An array, for use in any display."""
-        return rows_latex(self.rows())
+        return _rows_latex(self.rows())
 
     def json(self) -> dict[str, Any]:
-        return rows_json(self.rows())
+        return _rows_json(self.rows())
 
 
 def rows_text(rows: Sequence[Row]) -> str:
@@ -49,9 +49,9 @@ def rows_text(rows: Sequence[Row]) -> str:
     return "\n".join(lines)
 
 
-def rows_latex(rows: Sequence[Row]) -> str:
+def _rows_latex(rows: Sequence[Row]) -> str:
     lines = [
-        f"{_prose('' if n else row.label)} & {_in_math(words)}"
+        f"{_prose('' if n else row.label)} & {' '.join(map(_in_math, words.pieces))}"
         for row in rows
         for n, words in enumerate((row.words, *row.details))
     ]
@@ -59,7 +59,7 @@ def rows_latex(rows: Sequence[Row]) -> str:
     return "\n".join([r"\begin{array}{ll}", *ended, *lines[-1:], r"\end{array}"])
 
 
-def rows_json(rows: Sequence[Row]) -> dict[str, Any]:
+def _rows_json(rows: Sequence[Row]) -> dict[str, Any]:
     """Each row in plain text, with its formulas also listed apart, in the syntax that `parse` reads."""
     return {
         "rows": [
@@ -75,15 +75,10 @@ def rows_json(rows: Sequence[Row]) -> dict[str, Any]:
     }
 
 
-def _in_math(words: Words) -> str:
-    return " ".join(
-        _prose(piece)
-        if isinstance(piece, str)
-        else latex(piece)
-        if isinstance(piece, Domain)
-        else rf"\displaystyle {latex(piece)}"
-        for piece in words.pieces
-    )
+def _in_math(piece: Piece) -> str:
+    if isinstance(piece, str):
+        return _prose(piece)
+    return latex(piece) if isinstance(piece, Domain) else rf"\displaystyle {latex(piece)}"
 
 
 def _prose(prose: str) -> str:

@@ -3,54 +3,38 @@ r"""The grammar of a formula, by recursive descent.
     formula = term {+ term}                  term   = run {* run | / run}
     run     = factor {factor}                factor = primary {^ exponent | !}
 
-Factors side by side bind tighter than a slash, so t^2/2\sigma^2 is t^2/(2\sigma^2). A function
-with no brackets takes the letters that follow it, and a sum takes the term that follows it.
-Where mathematicians themselves would disagree, the formula is refused; see `Cursor.doubt`.
+Factors side by side bind tighter than a slash, so t^2/2\sigma^2 is t^2/(2\sigma^2). Where
+mathematicians themselves would disagree, the formula is refused; see `Cursor.doubt`.
 """
 
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from math import gcd
 
 from symbounds.core import limits
 from symbounds.core.errors import TooLarge
-from symbounds.core.formula import (
-    INFINITY,
-    ONE,
-    PI,
-    Add,
-    E,
-    Formula,
-    Name,
-    Number,
-    Power,
-    add,
-    call,
-    mul,
-)
-from symbounds.notation.alphabet import CLOSERS, ORDERS, RELATIONS, VECTORS, WORD, letter_command
+from symbounds.core.formula import INFINITY, ONE, Add, Formula, Number, Power, add, call, mul
+from symbounds.notation.alphabet import BIG_OPERATORS, CLOSERS, ORDERS, RELATIONS
 from symbounds.notation.cursor import END
-from symbounds.notation.names import OPENS_NAME
-from symbounds.notation.operators import BIG, Operators, extend_sum
-from symbounds.notation.quantities import Pieces, quantity
-from symbounds.notation.source import APART, FAR, Token, Unreadable, scan, too_deep
-from symbounds.notation.tokens import latex_tokens
+from symbounds.notation.lookahead import OPENS_FACTOR, OPENS_GROUP
+from symbounds.notation.names import constant_or
+from symbounds.notation.powers import Powers
+from symbounds.notation.source import APART, SPACED
 
-_OPENS_FACTOR = {"(", "[", "{", r"\{", r"\lvert", r"\lVert", r"\|", r"\lfloor", r"\lceil", r"\langle"}
-_OPENS_FACTOR |= {r"\frac", r"\binom", r"\sqrt", r"\surd", r"\infty", r"\cases", *BIG, *OPENS_NAME}
 _BETWEEN_TERMS = {END, "+", ",", ";", *RELATIONS, *ORDERS}
-_ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceiling"}
-_CONSTANTS = {"e": E, "pi": PI}
+_LATTICE = {r"\vee": "max", r"\wedge": "min"}
+_BITS_PER_DIGIT = 4
 
 
 def number(text: str) -> Formula:
     """A decimal, exactly. A huge power of ten stays a power."""
     digits, _, exponent = text.lower().partition("e")
-    if text.isdigit() and len(text) < 100:
-        return Number(Fraction(int(text)))
-    if len(exponent) > 30:
-        raise TooLarge("the exponent of a number has over 30 digits. Write it as a power of 10.")
-    if abs(int(exponent or 0)) * 4 > limits.EXACT_BITS:
+    if len(exponent) > limits.EXPONENT_DIGITS:
+        raise TooLarge(
+            f"the exponent of a number has over {limits.EXPONENT_DIGITS} digits. Write it as a power of 10."
+        )
+    if abs(int(exponent or 0)) * _BITS_PER_DIGIT > limits.EXACT_BITS:
         return number(digits) * Power(Number(Fraction(10)), Number(Fraction(int(exponent))))
     return Number(Fraction(Decimal(text)), decimal=not text.isdigit())
 
@@ -64,336 +48,190 @@ def divide(top: Formula, bottom: Formula) -> Formula:
     return top / bottom
 
 
-class Grammar(Operators):
+class Grammar(Powers):
     def formula(self) -> Formula:
         """A sum, or a lattice operation on sums, or the fraction or binomial of plain TeX."""
         start = self.position
         left = self.sum()
-        if self.next in (r"\vee", r"\wedge"):
-            sign, args = self.next, [left]
-            while self.accept(sign):
-                args.append(self.sum())
-            if self.find({"+", "-"}, start + (self.tokens[start].text == "-")) < self.position:
-                self.refuse("a sum beside ∨ or ∧ has two readings. Put in brackets.", self.tokens[start])
-            left = call("max" if sign == r"\vee" else "min", *args)
+        if self.next in _LATTICE:
+            left = self.lattice(left, start)
         if self.accept(r"\over"):
             return divide(left, self.sum())
         if self.accept(r"\choose"):
-            return call("binomial", left, self.sum())
+            right = self.sum()
+            if self.notation == "plain" and self.tokens[start - 1].text != "(" and self.position > start + 3:
+                self.refuse("put brackets round the binomial, as in (n + 1 choose k).", self.tokens[start])
+            return call("binomial", left, right)
         return left
+
+    def lattice(self, first: Formula, start: int) -> Formula:
+        """a ∨ b is max(a, b), and a ∧ b is min(a, b)."""
+        sign, args = self.token, [first]
+        while self.accept(sign.text):
+            args.append(self.sum())
+        if self.has_sum(start, self.position):
+            self.refuse("a sum beside ∨ or ∧ has two readings. Put in brackets.", self.tokens[start])
+        if self.tokens[start - 1].text in RELATIONS and self.next in RELATIONS:
+            self.refuse("between relations, ∨ and ∧ have two readings. Write max, min or a comma.", sign)
+        return call(_LATTICE[sign.text], *args)
+
+    def has_sum(self, start: int, stop: int) -> bool:
+        """Whether a + or - between these positions stands outside all brackets. A first minus is no sum."""
+        return self.find({"+", "-"}, start + (self.tokens[start].text == "-")) < stop
 
     def sum(self) -> Formula:
         terms = [self.term()]
         while self.next in ("+", "-"):
-            unclosed, term = self.position == self.sum_end, self.term()
-            longer = extend_sum(terms[-1], term) if unclosed else None
-            if longer and self.doubt("is this term inside the sum before it?", usual=True):
-                terms[-1] = longer
-            else:
-                terms.append(term)
-        return add(*terms) if len(terms) > 1 else terms[0]
-
-    def negated(self) -> bool:
-        """Pass any signs, and say whether they come to a minus."""
-        minus = False
-        while self.next in ("+", "-"):
-            minus ^= self.advance().text == "-"
-        return minus
+            terms.append(self.term())
+        return add(*terms) if terms[1:] else terms[0]
 
     def term(self) -> Formula:
-        subtracted = self.position > 0 and (self.ahead(-1).kind or self.ahead(-1).text in CLOSERS)
-        minus = self.negated()
-        factors = [self.run()]
-        while self.next in ("*", r"\cdot", r"\times", "/", "//"):
-            if (sign := self.advance().text) == "/":
-                self.quotient(factors)
-            elif sign == "//":  # as in Python, where -a // b rounds -a/b
-                if minus and not subtracted:
-                    factors[0], minus = -factors[0], False
-                factors = [call("floor", mul(*factors) / self.factor())]
-            else:
-                factors.append(-self.run() if self.negated() else self.run())
-        product = mul(*factors) if len(factors) > 1 else factors[0]
+        subtracted = self.ahead(-1).kind or self.ahead(-1).text in CLOSERS
+        start, minus = self.position, self.negated()
+        if minus and not subtracted and self.find({"//"}, start) < self.find({"+", "-"}, self.position):
+            self.position, minus = start, False  # as in Python, where -a // b rounds -a/b
+        product = mul(*self.factors())
         return -product if minus else product
 
-    def quotient(self, factors: list[Formula]) -> None:
-        """Divide by what follows a slash. The hard part is to say where that ends."""
-        below = [-self.factor() if self.negated() else self.factor()]
-        numeric = isinstance(factors[-1], Number) and isinstance(below[0], Number)
-        while self.at_factor() and self.next not in (r"\frac", *BIG):
-            loose = self.token.gap >= (1 if numeric or self.notation == "unicode" else APART)
-            even = self.notation == "plain" or self.token.kind == "function" or loose
-            even = even or (numeric and self.next in ("(", "["))
-            even = even and not (numeric and self.token.kind == "function")  # 1/2 log n
-            question = "is this factor below the line? Write a/(b c) or (a/b) c."
-            if not self.doubt(question, usual=self.token.kind != "function", even=even):
-                break
-            below.append(self.next_factor())
-        factors[-1] = divide(factors[-1], mul(*below)) if numeric else factors[-1]
-        if not numeric:
-            factors.append(ONE / mul(*below))
-        if self.at_factor():
-            factors.append(self.run())
+    def factors(self) -> list[Formula]:
+        """The factors of a term as they are written, with each divisor as its reciprocal."""
+        factors = self.signed_run()
+        while self.next in ("*", r"\cdot", r"\times", "/", "//"):
+            if (sign := self.advance().text) == "/":
+                factors[-1:] = self.quotient(factors[-1])
+            elif sign == "//":
+                factors = [call("floor", mul(*factors) / self.factor())]
+            else:
+                factors += self.signed_run()
+        return factors
 
-    def run(self) -> Formula:
+    def quotient(self, top: Formula) -> list[Formula]:
+        """`top`, the reciprocal of what follows the slash, and any factors that stand after the fraction."""
+        below = [-self.factor() if self.negated() else self.factor()]
+        while self.at_factor() and self.is_below_the_line(top, below[0]):
+            below.append(self.next_factor())
+        numeric = isinstance(top, Number) and isinstance(below[0], Number)
+        fraction = [divide(top, mul(*below))] if numeric else [top, ONE / mul(*below)]
+        return fraction + (self.run() if self.at_factor() else [])
+
+    def is_below_the_line(self, top: Formula, divisor: Formula) -> bool:
+        """Whether the factor at hand goes on with the divisor of a fraction that opens as top/divisor."""
+        token, numeric = self.token, isinstance(top, Number) and isinstance(divisor, Number)
+        if token.text in (r"\frac", *BIG_OPERATORS):
+            return False
+        question = "is this factor below the line? Write a/(b c) or (a/b) c."
+        if token.kind == "function":  # 1/2 log n is half a logarithm
+            return self.doubt(question, usual=False, even=not numeric)
+        apart = token.gap >= (SPACED if numeric or self.notation == "unicode" else APART)
+        # A fraction before these is often their coefficient, as in L/2‖x‖², but not in t²/2‖x‖².
+        weighted = (
+            (token.text in (r"\|", r"\lVert") and isinstance(divisor, Number))
+            or (token.text in ("(", "[") and numeric)
+            or (token.text == "e" and self.ahead().text == "^")
+            or token.text == r"\mathbb"
+        ) and not isinstance(top, Power)
+        return self.doubt(question, usual=True, even=self.notation == "plain" or apart or weighted)
+
+    def signed_run(self) -> list[Formula]:
+        return [-mul(*self.run())] if self.negated() else self.run()
+
+    def run(self) -> list[Formula]:
+        """Factors side by side."""
         factors = [self.factor()]
         while self.at_factor():
             opener = self.token
             factors.append(self.next_factor())
             if opener.text == r"\frac" and all(isinstance(f, Number) for f in factors[-2:]):
                 self.refuse("this may be a mixed number. Put + or a product sign before it.", opener)
-        return mul(*factors) if len(factors) > 1 else factors[0]
+        return factors
 
     def next_factor(self) -> Formula:
-        if self.token.kind == "number" and self.bare_number():
+        """A factor with no sign before it, unless it only looks like one."""
+        if self.token.kind == "number" and self.at_stray_number():
             self.refuse("a sign is missing before this number. If it is an exponent, put ^ before it.")
+        if self.next == "{" and self.ahead().text in ("+", "-"):
+            self.refuse("these braces print nothing, so the sign in them has two readings. Use ( ).")
+        over_digits = self.ahead(1 + (self.ahead().text == "{")).kind == "number"
+        if self.next in (r"\bar", r"\dot") and over_digits and self.ahead(-1).kind == "number":
+            self.refuse("a repeating decimal is not read. Write it as a fraction.")
         return self.factor()
 
-    def bare_number(self) -> bool:
+    def at_stray_number(self) -> bool:
         """Whether the number at hand follows another, or may be a script that pasting has flattened."""
-        before, script = self.ahead(-1), self.position > 1 and self.ahead(-2).text in ("^", "_")
-        if script or self.ahead().text == "^":
-            return before.kind == "number" and not script and not self.token.gap
+        before, after_script = self.ahead(-1), self.ahead(-2).text in ("^", "_")
+        if after_script or self.ahead().text == "^":
+            return before.kind == "number" and not after_script and not self.token.gap
         closed = before.text == ")" and not self.token.gap and self.notation != "latex"
         return before.kind == "number" or closed or (before.kind == "letter" and self.notation == "unicode")
 
-    def at_factor(self) -> bool:
-        token = self.tokens[self.position]
-        if token.gap == FAR:
-            return False
-        if token.kind:
-            return token.kind != "prose"
-        return token.text in _OPENS_FACTOR or (token.text == "|" and not self.in_bars)
-
-    def factor(self) -> Formula:
-        if self.notation == "unicode" and self.next in ("e", "10") and self.ahead().text == "-":
-            flattened = not self.ahead().gap and not self.ahead(2).gap and self.ahead(2).text != "1"
-            if flattened or (self.next == "10" and not self.ahead().gap):
-                self.refuse(
-                    "pasting may have lowered an exponent. Write e^(-x), or e - x with spaces.", self.ahead()
-                )
-        return self.postfix(self.primary())
-
-    def postfix(self, base: Formula) -> Formula:
-        for _ in range(limits.NESTING):
-            if self.next == "^":
-                base = self.transposed(base) if self.at_transpose(base) else self.power(base)
-            elif self.accept("!"):
-                if self.next == "!":
-                    self.refuse("a double factorial is not read. Write it with factorials, or as (n!)!.")
-                base = call("factorial", base)
-            elif self.next == r"\%" and isinstance(base, Number):
-                self.advance()
-                base = Number(base.value / 100, decimal=True)
-            elif self.next == "_" and self.plus_script():
-                base = call("max", base, 0)
-            else:
-                return base
-        raise too_deep()
-
-    def plus_script(self) -> bool:
-        """Pass the script of a positive part, (x)_+ or (x)^+, if that is what follows."""
-        texts = [self.ahead(n).text for n in (1, 2, 3)]
-        bare = texts[0] == "+" and (self.notation != "plain" or self.next == "_")
-        length = 2 if bare else 4 if texts == ["{", "+", "}"] else 0
-        self.position += length
-        return length > 0
-
-    def power(self, base: Formula) -> Formula:
-        if self.plus_script():
-            return call("max", base, 0)
-        self.advance()
-        digits = self.token.text if self.token.kind == "number" and self.notation == "latex" else ""
-        if digits[1:] and (self.ahead().text == "^" or not (digits[0] in "01" or isinstance(base, Number))):
-            self.refuse("TeX raises only the first digit. Put the exponent in braces.")
-        exponent = self.nested(self.exponent)
-        if self.ahead(-1).kind == "number" and self.notation != "latex" and self.runs_on(base, exponent):
-            self.refuse("this has two readings: is it part of the exponent? Put the exponent in brackets.")
-        if self.next == "_" and isinstance(base, Name) and "_" not in base.text and not base.args:
-            self.advance()
-            head = letter_command(base.text) if WORD.fullmatch(base.text) else base.text
-            base = quantity([head, "_{", *self.subscript(), "}"], base.spelling)
-        return base if exponent == ONE else Power(base, exponent)
-
-    def runs_on(self, base: Formula, exponent: Formula) -> bool:
-        """Whether a typed exponent may be meant to go on, as in e^-2n and n^1/2."""
-        if self.token.gap:
-            return False
-        if self.next == "/":
-            return exponent in (ONE, -ONE) and self.ahead().kind == "number"
-        return self.token.kind == "letter" and (base == E or base == 2 * ONE)
-
-    def exponent(self) -> Formula:
-        if self.negated():
-            return -self.nested(self.exponent)
-        token = self.token
-        if self.notation == "plain":
-            return self.factor()
-        exponent: Formula
-        if token.kind == "letter":
-            self.advance()
-            exponent = _CONSTANTS.get(token.text) or Name(token.text, (), token.spelling)
-        else:
-            exponent = self.enclosed(self.formula) if token.text == "{" else self.primary()
-        return self.power(exponent) if self.next == "^" else exponent
-
-    def at_transpose(self, base: Formula) -> bool:
-        braced = self.ahead().text == "{" and self.ahead(3).text == "}"
-        mark, following = self.ahead(1 + braced).text, self.ahead(4 if braced else 2)
-        if mark != "T" or self.notation == "plain":
-            return mark == r"\top"
-        vectors = (*VECTORS, r"\mathbf", r"\nabla", "theta", r"\theta")
-        operand = following.kind == "letter" or following.text in ("(", *OPENS_NAME)
-        if not operand or following.gap >= APART:
-            return False
-        usual = any(name.text.startswith(vectors) for name in base.names())
-        return self.doubt("is T a power or a transpose?", usual)
-
-    def transposed(self, vector: Formula) -> Name:
-        """A form such as x^T A y, which is one quantity."""
-        self.position += 4 if self.ahead().text == "{" else 2
-        pieces: Pieces = [vector, r"^{\top}"]
-        if not self.at_factor():
-            self.refuse("a transposed vector is not a scalar.")
-        while self.at_name() or self.next == "(":
-            pieces.append(self.nested(self.factor))
-        return quantity(pieces)
-
     def primary(self) -> Formula:
         token = self.token
-        text = token.text
         if token.kind == "number":
-            self.advance()
-            return number(text)
+            return number(self.advance().text)
         if token.kind == "quoted":
-            return self.quoted(self.advance())
-        if (applied := self.operator()) is not None:
-            return applied
+            return self.quoted()
+        if found := self.operator():
+            return found
+        if token.kind == "function":
+            return self.piecewise() if token.text == "Piecewise" else self.nested(self.function)
+        if self.order_symbol():
+            self.refuse(
+                "O(...) is not one quantity. Make it a whole side, as in f = O(g), or name its constant."
+            )
         if self.at_name():
-            name = self.name()
-            return name if name.args else _CONSTANTS.get(name.text, name)
-        if text == "{":
-            return self.braced()
-        if text in ("(", "[", r"\{"):
-            return self.enclosed(self.conditional)
-        if text in _ROUNDINGS:
-            return call(_ROUNDINGS[text], self.enclosed(self.formula))
-        if text in ("|", r"\lvert"):
-            return self.bars()
-        if text in (r"\|", r"\lVert"):
-            return self.norm()
-        if text == r"\langle":
-            return quantity([text, *self.enclosed(self.contents), r"\rangle", *self.lowered()])
-        if self.accept(r"\frac"):
-            if self.at_derivative():
-                self.refuse("a derivative is not read. Work it out, or give it a name.", token)
-            return divide(self.group(), self.group())
-        if self.accept(r"\binom"):
-            return call("binomial", self.group(), self.group())
-        if self.accept(r"\sqrt", r"\surd"):
-            return self.root()
-        if self.accept(r"\infty"):
-            return INFINITY
-        self.unexpected()
-        return None
-
-    def at_derivative(self) -> bool:
-        """Whether the fraction at hand is dy/dx."""
-        if self.next != "{" or (d := self.ahead().text) not in ("d", r"\partial"):
-            return False
-        below = self.partner() + 1
-        end = (
-            self.name_end(below + 2)
-            if self.tokens[below].text == "{" and self.tokens[below + 1].text == d
-            else 0
-        )
-        return bool(end) and self.tokens[end].text in ("}", "^", d)
-
-    def group(self) -> Formula:
-        if self.next != "{":
-            self.refuse("an argument is missing here.")
-        return self.enclosed(self.formula)
-
-    def root(self) -> Formula:
-        sign = self.ahead(-1).text
-        indexed = self.next == "[" and (sign == r"\sqrt" or self.ahead(-1).at == self.token.at)
-        degree = self.enclosed(self.formula) if indexed else 2 * ONE
-        if self.next == "{":
-            radicand = self.group()
-        elif self.token.kind == "letter" and sign == r"\sqrt":
-            radicand = self.until(self.position + 1, self.primary)
-        elif self.at_name():
-            name = self.name(applied=False)
-            radicand = _CONSTANTS.get(name.text, name)
-        else:
-            radicand = self.nested(self.primary)
-        runs_on = (
-            sign == r"\surd" and self.ahead(-1).kind and self.token.kind == "letter" and not self.token.gap
-        )
-        if runs_on and self.doubt(
-            "is this letter under the root? Write √(a b) or b √a.", usual=True, even=True
-        ):
-            radicand = radicand * self.factor()
-        exponent = Number(1 / degree.value) if isinstance(degree, Number) and degree.value else ONE / degree
-        return Power(radicand, exponent)
+            return self.letter_function() or constant_or(self.name())
+        return _OPENED_BY.get(token.text, Grammar.unexpected)(self)
 
     def braced(self) -> Formula:
         """Braces print nothing, so a sum in them is safe only where it needs no brackets."""
-        opener, before = self.token, self.ahead(-1).text if self.position else END
-        split = self.find({"+", "-"}, self.position + 1 + (self.ahead().text == "-")) < self.partner()
+        opener, before = self.token, self.ahead(-1).text
+        has_sum = self.has_sum(self.position + 1, self.partner())
         inside = self.enclosed(self.formula)
-        alone = before in _BETWEEN_TERMS | _OPENS_FACTOR and self.next in _BETWEEN_TERMS | CLOSERS | {"-"}
-        if split and isinstance(inside, Add) and not alone and self.notation == "latex":
+        alone = before in _BETWEEN_TERMS | OPENS_FACTOR and self.next in _BETWEEN_TERMS | CLOSERS | {"-"}
+        if has_sum and isinstance(inside, Add) and not alone and self.notation == "latex":
             self.refuse("these braces print nothing, so the sum in them has two readings. Use ( ).", opener)
         return inside
 
-    def bars(self) -> Formula:
-        """An absolute value, the size of a set, or a norm typed as ||x||."""
-        start = self.position
-        if self.next == "|" == self.ahead().text:
-            stop = self.find({"|"}, start + 2)
-            if self.tokens[stop].text == "|" == self.tokens[stop + 1].text:
-                for position, text in (
-                    (start, "{"),
-                    (start + 1, r"\lVert"),
-                    (stop, "}"),
-                    (stop + 1, r"\rVert"),
-                ):
-                    self.tokens[position] = self.tokens[position]._replace(text=text)
-                self.tokens[start], self.tokens[start + 1] = self.tokens[start + 1], self.tokens[start]
-                return self.norm()
-        if self.ahead().text == r"\{" and self.notation != "plain":
-            stop = self.find({"|"}, start + 1)
-            self.advance()
-            members = self.until(stop, self.signs)
-            self.advance()
-            return quantity(["|", *members, "|"])
-        inside = self.enclosed(self.formula) if self.next != "|" else self.nested(self.between_bars)
-        if isinstance(inside, Name) and inside.text.startswith(r"\mathcal"):
-            return quantity(["|", inside, "|"])
-        if self.next == "_" and self.ahead().text != "+":
-            return quantity(["|", inside, "|", *self.lowered()])
-        return call("abs", inside)
+    def fraction(self) -> Formula:
+        if self.at_derivative():
+            self.refuse("a derivative is not read. Work it out, or give it a name.")
+        return divide(*self.two_groups())
 
-    def between_bars(self) -> Formula:
-        opener, outer, self.in_bars = self.advance(), self.in_bars, True
-        inside = self.formula()
-        self.in_bars = outer
-        if not self.accept("|"):
-            self.refuse("this bar is never closed.", opener)
-        return inside
+    def at_derivative(self) -> bool:
+        """Whether the fraction at hand is dy/dx."""
+        below, d = self.closer(self.position + 1) + 1, self.ahead(2).text
+        if d not in ("d", r"\partial") or self.texts(below, below + 2) != ["{", d]:
+            return False
+        end = self.name_end(below + 2)
+        return end > 0 and self.tokens[end].text in ("}", "^", d)
 
-    def quoted(self, token: Token) -> Name:
-        """Backquotes hold one name or quantity, in LaTeX or as a word: `lr`, `f(x + 1)`."""
-        text = token.text[1:-1]
-        if (word := WORD.match(text)) and len(word[0]) > 1:
-            text = rf"\mathrm{{{word[0]}}}{text[word.end() :]}"
-        inner = type(self)(latex_tokens(scan(text, token.at + 1)))
-        try:
-            found: Formula = inner.whole(lambda: inner.name(applied=True))
-        except Unreadable:
-            inner.position = 0
-            found = inner.whole(inner.formula)
-        if not isinstance(found, Name):
-            self.refuse("backquotes must hold one name or quantity.", token)
-        return found
+    def two_groups(self) -> tuple[Formula, Formula]:
+        r"""The arguments of the \frac or \binom at hand."""
+        self.advance()
+        return self.group(), self.group()
+
+    def group(self) -> Formula:
+        return (
+            self.enclosed(self.formula) if self.next == "{" else self.refuse("an argument is missing here.")
+        )
+
+    def infinity(self) -> Formula:
+        self.advance()
+        return INFINITY
+
+
+# The rule that reads what each sign opens.
+_OPENED_BY: dict[str, Callable[[Grammar], Formula]] = {
+    **dict.fromkeys(OPENS_GROUP, lambda parser: parser.enclosed(parser.conditional)),
+    **dict.fromkeys(("|", r"\lvert"), Grammar.bars),
+    **dict.fromkeys((r"\|", r"\lVert"), Grammar.norm),
+    **dict.fromkeys((r"\sqrt", r"\surd"), Grammar.root),
+    "{": Grammar.braced,
+    r"\lfloor": lambda parser: call("floor", parser.enclosed(parser.formula)),
+    r"\lceil": lambda parser: call("ceiling", parser.enclosed(parser.formula)),
+    r"\langle": Grammar.inner_product,
+    r"\frac": Grammar.fraction,
+    r"\binom": lambda parser: call("binomial", *parser.two_groups()),
+    r"\cases": lambda parser: parser.enclosed(parser.cases),
+    r"\infty": Grammar.infinity,
+}

@@ -28,17 +28,18 @@ from symbounds.core.formula import (
     Relation,
 )
 from symbounds.core.steps import Chain, Piece, Step, Words
-from symbounds.notation.alphabet import (
-    TEX_FUNCTIONS,
-    glue,
-)
-from symbounds.notation.layout import Binding, Layout, Set, is_logarithm
+from symbounds.notation.alphabet import RELATIONS, TEX_FUNCTIONS, glue
+from symbounds.notation.layout import Binding, Box, Layout, is_logarithm
 from symbounds.notation.measure import measure
 from symbounds.notation.prose import escape as escape
+from symbounds.notation.quantities import OPEN_ENDED
 from symbounds.notation.read import read_name
-from symbounds.notation.spelling import OPEN_ENDED, fill, head_of, pieces_of, reads_as, tight
+from symbounds.notation.spelling import fill, head_of, pieces_of, reads_as, tight
 
 _TALL = re.compile(r"\\(frac|binom|sum|prod|int|begin|left)(?![a-z])")
+_HEAD = re.compile(r"^(\\[A-Za-z]+(\{\w+\})?|[A-Za-z])")
+_LABEL = re.compile(r"\{(\\pi|\\mathrm\{\w+\})\}")  # raised on a name, these are read as part of it
+_SHORT = 7  # letters; so much can stand in an exponent, or be slashed inside a fraction
 _FENCES = {
     "abs": (r"\lvert", r"\rvert"),
     "floor": (r"\lfloor", r"\rfloor"),
@@ -110,18 +111,9 @@ def width(
 
 
 class _Latex(Layout):
-    signs: ClassVar = {
-        "in Z": r"\in \mathbb{Z}",
-        "<=": r"\le",
-        "<": "<",
-        ">=": r"\ge",
-        ">": ">",
-        "==": "=",
-        "!=": r"\ne",
-        "e": "e",
-        "pi": r"\pi",
-    }
-    signs |= {"oo": r"\infty", "O": "O", "Omega": r"\Omega", "Theta": r"\Theta"}
+    signs: ClassVar[dict[str, str]] = {op: command for command, op in RELATIONS.items()}
+    signs |= {"e": "e", "pi": r"\pi", "oo": r"\infty", "in Z": r"\in \mathbb{Z}"}
+    signs |= {"O": "O", "Omega": r"\Omega", "Theta": r"\Theta"}
 
     def __init__(
         self, x: Formula | Relation | Order | Domain, symbols: dict[Name, str], inline: bool
@@ -139,6 +131,7 @@ class _Latex(Layout):
 
     @contextmanager
     def lowered(self, low: bool = True) -> Iterator[None]:
+        """Within the block, fractions are slashed and brackets do not grow."""
         before, self.low = self.low, self.low or low
         yield
         self.low = before
@@ -153,20 +146,20 @@ class _Latex(Layout):
             left, right = r"\left" + left, r"\right" + right
         return glue([left, text, right])
 
-    def scientific(self, figures: str, exponent: int) -> Set:
+    def scientific(self, figures: str, exponent: int) -> Box:
         power = f"10^{{{exponent}}}"
         return (
-            Set(power, Binding.POWER)
+            Box(power, Binding.POWER)
             if figures == "1"
-            else Set(rf"{figures} \times {power}", Binding.PRODUCT)
+            else Box(rf"{figures} \times {power}", Binding.PRODUCT)
         )
 
-    def name(self, x: Name) -> Set:
+    def name(self, x: Name) -> Box:
         if x in self.symbols:
-            return Set(self.symbols[x])
+            return Box(self.symbols[x])
         pieces = pieces_of(head_of(x), len(x.args))
         if pieces is None or x.text == "e":
-            return Set(r"\mathit{e}" if x.text == "e" else rf"\text{{{escape(x.text)}}}")
+            return Box(r"\mathit{e}" if x.text == "e" else rf"\text{{{escape(x.text)}}}")
         letter = Name(pieces[0].lstrip("\\").replace("epsilon", "eps"))
         if letter in self.symbols and pieces[1:2] == ("_",):
             pieces = (f"{{{self.symbols[letter]}}}", *pieces[1:])
@@ -184,18 +177,16 @@ class _Latex(Layout):
             "\\mathbf{\\", "\\boldsymbol{\\"
         )
         if text.endswith((")", "]")) and not (self.symbols or open_ended or reads_as(f"${text}$", x)):
-            text = re.sub(
-                r"^(\\[A-Za-z]+(\{\w+\})?|[A-Za-z])", r"\\mathop{\1{}}\\nolimits", text
-            )  # not a product
-        return Set(text, Binding.OPEN if open_ended else Binding.CLOSED)
+            text = _HEAD.sub(r"\\mathop{\1{}}\\nolimits", text)  # or it would be read as a product
+        return Box(text, Binding.OPEN if open_ended else Binding.CLOSED)
 
     def juxtapose(self, texts: list[str]) -> str:
         return texts[0] + "".join(_between(before, after) + after for before, after in pairwise(texts))
 
     def slashed(self, above: list[Formula], below: list[Formula]) -> bool:
-        return self.low or (self.in_fraction and _size(*above, *below) <= 7)
+        return self.low or (self.in_fraction and _size(*above, *below) <= _SHORT)
 
-    def fraction(self, above: list[Formula], below: list[Formula]) -> Set:
+    def fraction(self, above: list[Formula], below: list[Formula]) -> Box:
         if self.slashed(above, below):
             return super().fraction(above, below)
         before, self.in_fraction = self.in_fraction, True
@@ -203,71 +194,67 @@ class _Latex(Layout):
         self.in_fraction = before
         if top.startswith("d") and re.match(r"d (?!\\cdot)", bottom):  # not a derivative
             bottom = r"d \cdot" + bottom[1:]
-        return Set(rf"\frac{{{top}}}{{{bottom}}}", Binding.PRODUCT)
+        return Box(rf"\frac{{{top}}}{{{bottom}}}", Binding.PRODUCT)
 
-    def power(self, base: Formula, exponent: Formula, last: bool) -> Set:
+    def power(self, base: Formula, exponent: Formula, last: bool) -> Box:
         if exponent == HALF:
-            return Set(rf"\sqrt{{{self.show(base)}}}", Binding.POWER)
+            return Box(rf"\sqrt{{{self.show(base)}}}", Binding.POWER)
         if base == E:
             return self.call("exp", (exponent,), last)
         whole = isinstance(exponent, Number) and exponent.value.denominator == 1 and exponent.value > 0
         if whole and isinstance(base, Call) and is_logarithm(base):
             return self.logarithm(base.args, f"^{self.script(exponent)}", last)
         lowered, raised = self.operand(base, Binding.CLOSED), self.script(exponent)
-        if isinstance(base, Name) and re.fullmatch(
-            r"\{(\\pi|\\mathrm\{\w+\})\}", raised
-        ):  # a power, not a label
+        if isinstance(base, Name) and _LABEL.fullmatch(raised):
             lowered = self.bracket(lowered)
         elif isinstance(base, Name) and re.search(r"['^][^)|\]]*$|\)\}$", lowered):
             lowered = f"{{{lowered}}}"
-        return Set(f"{lowered}^{raised}", Binding.POWER)
+        return Box(f"{lowered}^{raised}", Binding.POWER)
 
-    def logarithm(self, args: tuple[Formula, ...], power: str, last: bool) -> Set:
+    def logarithm(self, args: tuple[Formula, ...], power: str, last: bool) -> Box:
         x, *base = args
         head = (rf"\log_{self.script(base[0])}" if base else r"\ln") + power
-        with self.lowered(_size(x) <= 6):
-            inside = self.set(x)
+        with self.lowered(_size(x) < _SHORT):
+            inside = self.box(x)
         simple = isinstance(x, Name | Number) and inside.binding == Binding.CLOSED
         if last and (simple or (isinstance(x, Call) and x.function in ("log", "log_base", "binomial"))):
-            return Set(f"{head} {inside.text}", Binding.POWER)
-        return Set(head + self.bracket(inside.text), Binding.POWER)
+            return Box(f"{head} {inside.text}", Binding.POWER)
+        return Box(head + self.bracket(inside.text), Binding.POWER)
 
-    def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Set:
+    def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Box:
         if function in ("log", "log_base"):
             return self.logarithm(args, "", last)
-        if function == "exp" and _size(args[0]) <= 7:
-            return Set(f"e^{self.script(args[0])}", Binding.POWER)
+        if function == "exp" and _size(args[0]) <= _SHORT:
+            return Box(f"e^{self.script(args[0])}", Binding.POWER)
         if function in _FENCES:
-            return Set(self.bracket(self.show(args[0]), *_FENCES[function]))
+            return Box(self.bracket(self.show(args[0]), *_FENCES[function]))
         if function == "factorial":
-            return Set(self.operand(args[0], Binding.CLOSED) + "!", Binding.POWER)
+            return Box(self.operand(args[0], Binding.CLOSED) + "!", Binding.POWER)
         if function == "binomial":
-            return Set(rf"\binom{{{self.show(args[0])}}}{{{self.show(args[1])}}}")
+            return Box(rf"\binom{{{self.show(args[0])}}}{{{self.show(args[1])}}}")
         head = _FUNCTIONS.get(function, rf"\operatorname{{{function}}}")
         if function in ("max", "min"):
             return (
-                Set(head + self.bracket(self.listed(args), r"\{", r"\}"))
+                Box(head + self.bracket(self.listed(args), r"\{", r"\}"))
                 if args[1:]
-                else self.set(args[0], last)
+                else self.box(args[0], last)
             )
-        return Set(
+        return Box(
             head + self.bracket(self.listed(args)), Binding.OPEN if function == "loggamma" else Binding.CLOSED
         )
 
-    def big(self, x: Big) -> Set:
+    def big(self, x: Big) -> Box:
         index, high = self.show(x.index), self.script(x.high)
         if x.kind == "integral":
-            body = self.operand(x.body, Binding.QUOTIENT)
-            return Set(rf"\int_{self.script(x.low)}^{high} {body} \,\mathrm{{d}}{index}", Binding.OPEN)
+            body = self.body(x)
+            return Box(rf"\int_{self.script(x.low)}^{high} {body} \,\mathrm{{d}}{index}", Binding.OPEN)
         with self.lowered():
             low = self.show(x.low)
-        return Set(
-            rf"\{x.kind[:4]}_{{{index}={low}}}^{high} {self.operand(x.body, Binding.OPEN)}", Binding.OPEN
-        )
+        return Box(rf"\{x.kind[:4]}_{{{index}={low}}}^{high} {self.body(x)}", Binding.OPEN)
 
-    def cases(self, cases: list[tuple[str, str]], otherwise: str) -> Set:
+    def cases(self, cases: list[tuple[str, str]], otherwise: str) -> Box:
         rows = "".join(rf"{then} & \text{{if }} {condition} \\ " for then, condition in cases)
-        return Set(rf"\begin{{cases}} {rows}{otherwise} & \text{{otherwise}} \end{{cases}}", Binding.OPEN)
+        return Box(rf"\begin{{cases}} {rows}{otherwise} & \text{{otherwise}} \end{{cases}}", Binding.OPEN)
 
 
 def _between(before: str, after: str) -> str:

@@ -2,24 +2,21 @@
 
 import re
 
-from symbounds.notation.alphabet import (
-    TEX_FUNCTIONS,
-)
+from symbounds.notation.alphabet import TEX_FUNCTIONS
 
-_WIDTHS = dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne"), 1.33) | dict.fromkeys("+-", 1.2)
-_WIDTHS |= dict.fromkeys("()[]!.'il", 0.36) | dict.fromkeys(
-    (r"\left", r"\right", r"\,", r"\lvert", r"\rvert"), 0.25
-)
-_WIDTHS |= dict.fromkeys((r"\int", r"\quad", r"\times", r"\sqrt"), 1.0) | {
-    "m": 0.88,
+_WIDTHS = {
+    **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\ne"), 1.33),
+    **dict.fromkeys("+-", 1.2),
+    **dict.fromkeys((r"\int", r"\quad", r"\times", r"\sqrt"), 1.0),
+    **dict.fromkeys("()[]!.'il", 0.36),
+    **dict.fromkeys((r"\left", r"\right", r"\,", r"\lvert", r"\rvert"), 0.25),
+    **dict.fromkeys((r"\mathrm", r"\operatorname", r"\text", r"\mathcal", r"\mathbb", r"\hat", r"\bar"), 0.0),
+    **{"\\" + name: 0.45 * len(name) + 0.15 for name in TEX_FUNCTIONS},
     r"\sum": 1.5,
     r"\prod": 1.4,
+    "m": 0.88,
     r"\!": -0.17,
 }
-_WIDTHS |= dict.fromkeys(
-    (r"\mathrm", r"\operatorname", r"\text", r"\mathcal", r"\mathbb", r"\hat", r"\bar"), 0.0
-)
-_WIDTHS |= {"\\" + name: 0.45 * len(name) + 0.15 for name in TEX_FUNCTIONS}
 
 
 def measure(source: str) -> float:

@@ -2,17 +2,10 @@
 
 import unicodedata
 
-from symbounds.notation.alphabet import (
-    GREEK,
-    SIGNS,
-    SUBSCRIPTS,
-    SUPERSCRIPTS,
-    letter_command,
-)
+from symbounds.notation.alphabet import GREEK, SIGNS, SUBSCRIPTS, SUPERSCRIPTS, letter_command
 
-_IN_MATH = {c: letter_command(word) for word, c in GREEK.items()} | {
-    c: command for command, c in SIGNS.items()
-}
+_IN_MATH = {c: letter_command(word) for word, c in GREEK.items()}
+_IN_MATH |= {c: command for command, c in SIGNS.items()}
 _IN_MATH |= {"√": r"\surd", "−": "-", "ϵ": r"\epsilon", "ϕ": r"\phi", "′": "'", "<": "<", ">": ">", "|": "|"}
 _IN_MATH |= {small: f"{{}}^{{{c}}}" for c, small in SUPERSCRIPTS.items()} | {"½": r"\frac12", "µ": r"\mu"}
 _IN_MATH |= {small: f"{{}}_{{{c}}}" for c, small in SUBSCRIPTS.items()}
@@ -21,21 +14,10 @@ _ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {c: f"${math}$" for c, math in _IN
 _ESCAPES |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\xa0": "~"}
 _ESCAPES |= {"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "\n": "\n", "\t": " "}
 _ESCAPES |= {
-    "ß": r"\ss{}",
-    "ø": r"\o{}",
-    "Ø": r"\O{}",
-    "ł": r"\l{}",
-    "Ł": r"\L{}",
-    "æ": r"\ae{}",
-    "§": r"\S{}",
+    c: rf"\{name}{{}}" for c, name in zip("ßøØłŁæ§", ("ss", "o", "O", "l", "L", "ae", "S"), strict=True)
 }
-_TEXT_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_TEXT_ACCENTS = dict(zip(_COMBINING, "`'^~=u.\"rHvc", strict=True))
 
 
 def escape(prose: str) -> str:

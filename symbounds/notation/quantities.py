@@ -4,18 +4,20 @@ import re
 from collections.abc import Iterable
 
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Relation
-from symbounds.notation.alphabet import (
-    GREEK,
-    glue,
-)
+from symbounds.core.formula import Big, Formula, Name, Relation
+from symbounds.notation.alphabet import GREEK, glue
 
 Pieces = list[str | Formula]  # the text of a quantity, with formulas where its holes will be
 
 EXPECTATION, PROBABILITY, VARIANCE, INDICATOR = r"\mathbb{E}", r"\mathbb{P}", r"\mathrm{Var}", r"\mathbf{1}"
+# The text of a quantity that would take in whatever followed it: an operator with its body, or x^T A y.
+_OPERATOR = r"(?:\\(?:sum|prod|arg|max|min|sup|inf|lim|limsup|liminf)(?![a-z]))+"
+OPEN_ENDED = re.compile(_OPERATOR + r"|#1\^\{\\top")
+_UNDER_OPERATOR = re.compile(_OPERATOR + r"(?:\^\{[^{}]*\})?_\{([^{}]*)")
 
 
 def quantity(pieces: Pieces, spelling: str = "") -> Name:
+    """The name with a hole for each formula among the pieces. A bare word or Greek letter is its own text."""
     args = tuple(piece for piece in pieces if isinstance(piece, Formula))
     holes = iter(range(1, len(args) + 1))
     text = glue([piece if isinstance(piece, str) else f"#{next(holes)}" for piece in pieces])
@@ -23,6 +25,27 @@ def quantity(pieces: Pieces, spelling: str = "") -> Name:
         word = bare[1] or bare[2].replace("epsilon", "eps")
         text = word + bare[3] if bare[1] or word in GREEK else text
     return Name(text, args, spelling)
+
+
+def bound_variables(name: Name) -> set[Name]:
+    r"""What an opaque operator ranges over: x in \max_{x \in S}, and i and j in \sum_{1 \le i < j \le n}."""
+    if not (script := _UNDER_OPERATOR.match(name.text)):
+        return set()
+    sides = [
+        {name.args[int(hole) - 1] for hole in re.findall(r"#([0-9]+)", side)}
+        for side in re.split(r"\\le|<", re.split(r"[=>:|]|\\(?:in|ge|ne|sim|to|subset)", script[1])[0])
+    ]
+    args = set().union(*sides[1:-1]) or next((side for side in sides if any(x.names() for x in side)), set())
+    names = {name for x in args for name in x.names()}
+    return names.union(*(x.args[0].names() for x in names if x.text.startswith(r"\|#")))
+
+
+def free_variables(x: Formula) -> set[Name]:
+    r"""As `Formula.variables`, but knowing that opaque operators bind theirs: \max_i x_i does not use i."""
+    inside = set().union(*map(free_variables, x.parts))
+    if isinstance(x, Big):
+        return inside & x.variables()
+    return ({x} | inside) - bound_variables(x) if isinstance(x, Name) else inside
 
 
 def implied_ranges(names: Iterable[Name]) -> tuple[Relation, ...]:

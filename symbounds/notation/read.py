@@ -16,12 +16,12 @@ from symbounds.core.errors import BadInput, TooLarge
 from symbounds.core.formula import INFINITY, Formula, Name, Number, Order, Relation
 from symbounds.notation.grammar import number
 from symbounds.notation.macros import Macros, macro_table
+from symbounds.notation.plain_text import plain_tokens
 from symbounds.notation.quantities import implied_ranges as implied_ranges
 from symbounds.notation.quantities import require_distinct
 from symbounds.notation.source import Unreadable, scan, too_deep
 from symbounds.notation.statements import Parser
 from symbounds.notation.tokens import Notation, latex_tokens, notation_of
-from symbounds.notation.typed import plain_tokens
 
 T = TypeVar("T")
 
@@ -43,13 +43,16 @@ def _parsed(text: str, macros: str | Macros, latex: bool) -> Any:
     if not isinstance(text, str):
         raise BadInput(f"a formula to parse must be text, not {type(text).__name__}.")
     found = _read(text, Parser.formula_or_claims, macros, latex)
+    from symbounds.notation.sympy_bridge import conjunction, to_sympy
+
     if isinstance(found, Formula):
         require_distinct([found])
-        return _bridge().to_sympy(found)
+        return to_sympy(found)
     links = _checked(claim.statement for claim in found)
-    if any(isinstance(link, Order) for link in links):
+    relations = [link for link in links if isinstance(link, Relation)]
+    if len(relations) < len(links):
         raise BadInput("SymPy has no relation f = O(g). Pass the text itself to `check`.")
-    return _bridge().conjunction(links)
+    return conjunction(relations)
 
 
 class Hypothetical(Protocol):
@@ -71,6 +74,7 @@ def is_bound(x: object) -> TypeGuard[Hypothetical]:
 
 
 def read_formula(x: object, macros: str | Macros = "") -> Formula:
+    """A formula from text, a number, a SymPy expression or a `Bound`."""
     if isinstance(x, Formula):
         return x
     if is_bound(x):
@@ -78,8 +82,10 @@ def read_formula(x: object, macros: str | Macros = "") -> Formula:
     found: object
     if isinstance(x, str):
         found = _read(x, Parser.formula_or_claims, macros)
+    elif _is_sympy(x):
+        found = _sympy_reader().from_sympy(x)
     else:
-        found = _bridge().from_sympy(x) if _is_sympy(x) else x if isinstance(x, Relation) else _number(x)
+        found = x if isinstance(x, Relation) else _number(x)
     if not isinstance(found, Formula):
         raise BadInput(f"a formula is needed, but {_brief(x)} is a relation. Give one side of it.")
     require_distinct([found])
@@ -96,7 +102,7 @@ def read_claim(x: object, macros: str | Macros = "") -> tuple[Relation | Order, 
         return tuple(link for item in x for link in read_claim(item, macros))
     _refuse_truth_value(x)
     if _is_sympy(x):
-        return _checked(_bridge().relations(x))
+        return _checked(_sympy_reader().relations(x))
     raise BadInput(f"a relation such as 'x <= y' is needed, not {_brief(x)}.")
 
 
@@ -144,7 +150,7 @@ def read_domain(assume: object, *given: object, macros: str | Macros = "") -> Do
     for bound in filter(is_bound, given):
         domain = bound.domain & domain
     for symbolic in _sympy_objects([assume, *given]):
-        domain &= _bridge().declared(symbolic)
+        domain &= _sympy_reader().declared(symbolic)
     return domain
 
 
@@ -166,7 +172,7 @@ def _assumed(assume: object, macros: str | Macros) -> Domain:
                 domain &= _assumed(item, macros)
             return domain
     if _is_sympy(assume):
-        return _bridge().assumed(assume)
+        return _sympy_reader().assumed(assume)
     _refuse_truth_value(assume)
     raise BadInput(f"write an assumption as text, such as 'x > 0' or 'm in Z', not {_brief(assume)}.")
 
@@ -244,12 +250,15 @@ def _sympy_objects(x: object) -> list[object]:
     return [x] if _is_sympy(x) else []
 
 
-def _bridge() -> ModuleType:
-    """SymPy is slow to load, so it waits until one of its objects is given or asked for."""
-    from symbounds.notation import sympy_bridge
+def _sympy_reader() -> ModuleType:
+    """SymPy is slow to load, so it waits until one of its objects is given."""
+    from symbounds.notation import sympy_reader
 
-    return sympy_bridge
+    return sympy_reader
 
 
 def _brief(x: object) -> str:
-    return repr(x[:60]) if isinstance(x, str) else f"this {type(x).__name__}" if x is not None else "None"
+    """How a message refers to what was given."""
+    if x is None:
+        return "None"
+    return repr(x[:60]) if isinstance(x, str) else f"this {type(x).__name__}"

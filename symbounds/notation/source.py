@@ -14,8 +14,8 @@ class Token(NamedTuple):
     text: str
     at: int  # offset in the source; what a macro supplies has the offset of its call
     gap: int = TOUCHING
-    kind: str = ""  # once sorted: "number", "letter", "function", "quoted", "prose", or "" for a sign
-    spelling: str = ""
+    kind: str = ""  # for the grammar: "number", "letter", "function", "quoted", "prose", or "" for a sign
+    spelling: str = ""  # as it was typed, where the text is a standard spelling
 
 
 class Unreadable(BadInput):

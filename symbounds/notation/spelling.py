@@ -35,7 +35,6 @@ _PIECE = re.compile(r"#[0-9]+|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _SUBSCRIPTED = re.compile(
     r"(?:([A-Za-z])|\\([A-Za-z]+)|\\mathrm\{(\w+)\})_\{(?:(?:#[0-9])+|\\mathrm\{(\w+)\})\}"
 )
-OPEN_ENDED = re.compile(r"\\(sum|prod|arg|max|min|sup|inf|lim|limsup|liminf)(?![a-z])|#1\^\{\\top")
 
 
 def head_of(name: Name) -> str:

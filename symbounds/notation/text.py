@@ -7,11 +7,11 @@ from typing import ClassVar
 from symbounds.core.domain import Domain
 from symbounds.core.formula import HALF, Big, Formula, Name, Number, Order, Relation
 from symbounds.core.steps import Chain, Piece, Step, Words
-from symbounds.notation.alphabet import SUPERSCRIPTS, VECTORS
+from symbounds.notation.alphabet import SUPERSCRIPTS
 from symbounds.notation.latex import latex
-from symbounds.notation.layout import Binding, Layout, Set
+from symbounds.notation.layout import Binding, Box, Layout
+from symbounds.notation.quantities import OPEN_ENDED
 from symbounds.notation.spelling import (
-    OPEN_ENDED,
     fill,
     head_of,
     identifier,
@@ -67,26 +67,25 @@ class _Plain(Layout):
             return ", ".join(map("".join, self.clauses(x)))
         return self.show(spelled_alike(x))
 
-    def scientific(self, figures: str, exponent: int) -> Set:
-        return Set(f"{figures}e{exponent}")
+    def scientific(self, figures: str, exponent: int) -> Box:
+        return Box(f"{figures}e{exponent}")
 
-    def name(self, x: Name) -> Set:
+    def name(self, x: Name) -> Box:
         word = identifier(x)
-        return Set(word) if word and reads_as(word, x) else self.quantity(x, self.inside(x).replace("\\", ""))
+        return Box(word) if word and reads_as(word, x) else self.quantity(x, self.inside(x).replace("\\", ""))
 
     def inside(self, x: Name) -> str:
         pieces = pieces_of(head_of(x), len(x.args))
         if pieces is None:
             return x.text
-
         return fill(pieces, lambda n, alone: self.operand(x.args[n], Binding.SUM if alone else Binding.POWER))
 
-    def quantity(self, x: Name, attempt: str) -> Set:
+    def quantity(self, x: Name, attempt: str) -> Box:
         """The attempt if it reads back as this quantity, and otherwise its LaTeX in backquotes."""
         if self.reads_back(attempt, x):
-            return Set(attempt, Binding.OPEN if OPEN_ENDED.match(x.text) else Binding.CLOSED)
+            return Box(attempt, Binding.OPEN if OPEN_ENDED.match(x.text) else Binding.CLOSED)
         bare = not x.args and x.text.isalnum()
-        return Set(f"`{x.text if bare else latex(x, inline=True)}`")
+        return Box(f"`{x.text if bare else latex(x, inline=True)}`")
 
     def reads_back(self, attempt: str, x: Name) -> bool:
         return attempt.isascii() and reads_as(attempt, x)
@@ -94,22 +93,23 @@ class _Plain(Layout):
     def juxtapose(self, texts: list[str]) -> str:
         return "*".join(texts)
 
-    def power(self, base: Formula, exponent: Formula, last: bool) -> Set:
+    def power(self, base: Formula, exponent: Formula, last: bool) -> Box:
         if exponent == HALF:
-            return Set(f"sqrt({self.show(base)})")
-        return Set(
+            return Box(f"sqrt({self.show(base)})")
+        return Box(
             f"{self.operand(base, Binding.CLOSED)}^{self.operand(exponent, Binding.CLOSED)}", Binding.POWER
         )
 
-    def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Set:
+    def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Box:
         name = {"log_base": "log", "W0": "LambertW", "W-1": "LambertW"}.get(function, function)
-        return Set(f"{name}({self.listed(args)}{', -1' * (function == 'W-1')})")
+        name = "Gamma" if function == "gamma" and Name("gamma") in args[0].variables() else name
+        return Box(f"{name}({self.listed(args)}{', -1' * (function == 'W-1')})")
 
-    def big(self, x: Big) -> Set:
-        return Set(f"{x.kind.title()}({self.show(x.body)}, ({self.listed((x.index, x.low, x.high))}))")
+    def big(self, x: Big) -> Box:
+        return Box(f"{x.kind.title()}({self.show(x.body)}, ({self.listed((x.index, x.low, x.high))}))")
 
-    def cases(self, cases: list[tuple[str, str]], otherwise: str) -> Set:
-        return Set(f"Piecewise({''.join(f'({a}, {b}), ' for a, b in cases)}({otherwise}, True))")
+    def cases(self, cases: list[tuple[str, str]], otherwise: str) -> Box:
+        return Box(f"Piecewise({''.join(f'({a}, {b}), ' for a, b in cases)}({otherwise}, True))")
 
 
 class _Unicode(_Plain):
@@ -124,23 +124,26 @@ class _Unicode(_Plain):
         self.in_ascii = True
         return super().line(x)
 
-    def scientific(self, figures: str, exponent: int) -> Set:
+    def scientific(self, figures: str, exponent: int) -> Box:
         power = "10" + _raised(str(exponent))
-        return Set(power, Binding.POWER) if figures == "1" else Set(f"{figures}×{power}", Binding.PRODUCT)
+        return Box(power, Binding.POWER) if figures == "1" else Box(f"{figures}×{power}", Binding.PRODUCT)
 
-    def name(self, x: Name) -> Set:
+    def name(self, x: Name) -> Box:
         attempt = to_unicode(self.inside(x))
         if re.fullmatch(r"\w_\{[a-z]+\}", attempt):
             attempt = attempt.replace("{", "").replace("}", "")
         return self.quantity(x, attempt)
 
     def reads_back(self, attempt: str, x: Name) -> bool:
+        """A space of no width makes the attempt count as Unicode, as the line round it will."""
         return "\\" not in attempt and reads_as(attempt if self.in_ascii else attempt + "\u200b", x)
 
     def juxtapose(self, texts: list[str]) -> str:
+        """A dot goes wherever the factors could be read as a function's value, a transpose or a sum."""
         joined = texts[0]
         for before, after in itertools.pairwise(texts):
-            if after[0].isdigit() or (after[0] in "(|" and re.search(r"[|]$|[ΓζOoΩΘ]$", before)):
+            applied = after[0] in "(|" and re.search(r"[|ΓζOoΩΘ]$", before)
+            if after[0].isdigit() or applied or before.endswith("^T") or before.startswith("Σ"):
                 joined += "·" if not self.in_ascii else "*"
             elif not self.touches(joined, before, after):
                 joined += " "
@@ -157,45 +160,43 @@ class _Unicode(_Plain):
         letters = re.split("[^A-Za-z]", joined[-20:] + after[0])[-1]
         return len(letters) < 2 or (not self.in_ascii and len(words(letters, pasted=True)) == len(letters))
 
-    def power(self, base: Formula, exponent: Formula, last: bool) -> Set:
+    def power(self, base: Formula, exponent: Formula, last: bool) -> Box:
         if exponent == HALF:
-            inside = self.set(base, last=False)
+            inside = self.box(base, last=False)
             bare = (
                 isinstance(base, Name | Number) and re.fullmatch(r"[0-9]+|\w", inside.text)
             ) or inside.text in ("π", "e")
-            return Set("√" + (inside.text if bare else self.bracket(inside.text)), Binding.POWER)
+            return Box("√" + (inside.text if bare else self.bracket(inside.text)), Binding.POWER)
         lowered = self.operand(base, Binding.CLOSED)
         if isinstance(exponent, Number) and exponent.value.denominator == 1 and abs(exponent.value) < 10**6:
-            return Set(lowered + _raised(str(exponent.value)), Binding.POWER)
+            return Box(lowered + _raised(str(exponent.value)), Binding.POWER)
         raised = self.show(exponent)
-        single = re.fullmatch(r"[0-9.]+|[^\Wπ]", raised) and (
-            raised != "T" or not isinstance(base, Name) or base.text not in VECTORS
-        )
-        return Set(f"{lowered}^{raised if single else self.bracket(raised)}", Binding.POWER)
+        single = re.fullmatch(r"[0-9.]+|[^\Wπ]", raised)
+        return Box(f"{lowered}^{raised if single else self.bracket(raised)}", Binding.POWER)
 
-    def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Set:
+    def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Box:
         inside = self.listed(args)
         if function in ("abs", "floor", "ceiling") and "|" not in inside:
-            return Set({"abs": "|{}|", "floor": "⌊{}⌋", "ceiling": "⌈{}⌉"}[function].format(inside))
+            return Box({"abs": "|{}|", "floor": "⌊{}⌋", "ceiling": "⌈{}⌉"}[function].format(inside))
         if function == "factorial":
-            return Set(self.operand(args[0], Binding.CLOSED) + "!", Binding.POWER)
+            return Box(self.operand(args[0], Binding.CLOSED) + "!", Binding.POWER)
         if function == "log_base" and (base := self.show(args[1])).isdecimal():
-            return Set(f"{to_unicode(f'log_{{{base}}}')}({self.show(args[0])})")
+            return Box(f"{to_unicode(f'log_{{{base}}}')}({self.show(args[0])})")
         if function == "log" and last and re.fullmatch(r"[0-9]+|\w", inside):
-            return Set(f"ln {inside}", Binding.POWER)
+            return Box(f"ln {inside}", Binding.POWER)
         names = {"log": "ln", "log_base": "log", "gamma": "Γ", "zeta": "ζ", "W0": "W₀", "W-1": "W₋₁"}
-        return Set(f"{names.get(function, function)}({inside})")
+        return Box(f"{names.get(function, function)}({inside})")
 
-    def big(self, x: Big) -> Set:
+    def big(self, x: Big) -> Box:
         index, low, high = map(self.show, (x.index, x.low, x.high))
-        body = self.operand(x.body, Binding.QUOTIENT if x.kind == "integral" else Binding.OPEN)
+        body = self.body(x)
         if x.kind == "integral":
-            return Set(f"∫_{{{low}}}^{{{high}}} {body} d{' ' * (len(index) > 1)}{index}", Binding.OPEN)
+            return Box(f"∫_{{{low}}}^{{{high}}} {body} d{' ' * (len(index) > 1)}{index}", Binding.OPEN)
         sign = {"sum": "Σ∑", "product": "Π∏"}[x.kind][len(index) > 1]
-        return Set(f"{sign}_{{{index}={low}..{high}}} {body}", Binding.OPEN)
+        return Box(f"{sign}_{{{index}={low}..{high}}} {body}", Binding.OPEN)
 
-    def cases(self, cases: list[tuple[str, str]], otherwise: str) -> Set:
-        return Set(
+    def cases(self, cases: list[tuple[str, str]], otherwise: str) -> Box:
+        return Box(
             self.bracket("".join(f"{then} if {condition} else " for then, condition in cases) + otherwise)
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import pytest
+import sympy
 
 import symbounds as sb
 from symbounds.core.errors import TooLarge
@@ -113,6 +114,31 @@ def test_the_refusal_names_the_runaway_macro() -> None:
 )
 def test_huge_numbers_are_kept_unevaluated(source: str) -> None:
     assert read_formula(sb.parse(source)).names() == read_formula(source).names()
+
+
+@pytest.mark.parametrize(
+    "constant",
+    [
+        "floor(exp(exp(20)))",
+        "sin(9^9^9)",
+        "-7/9^9^9",
+        "-7*(2*y)^(10^10)",
+        "erfc((10^9)!)",
+        "binomial(10^9, 10^8)!",
+        "digamma(10^5)",
+        "10^(-10^9)",
+        "Sum(sin(t)/t, (t, 1, oo))",
+        "Product(1 + 1/t, (t, 1, 10^7))",
+        "Integral(sin(1/y), (y, 0, 1))",
+        "atan(erfinv(2))",
+        "2^gamma(-7)",
+        "2*atan(1 + " * 20 + "1" + ")" * 20,
+    ],
+    ids=lambda constant: constant[:20],
+)
+def test_sympy_can_print_a_constant_that_it_cannot_work_out(constant: str) -> None:
+    found = sb.parse(f"x + {constant}")
+    assert "x" in str(found) and "x" in sympy.latex(found)
 
 
 def test_long_flat_formulas_are_read() -> None:

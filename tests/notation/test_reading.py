@@ -72,6 +72,27 @@ READINGS = r"""
     sum(i*j for i in range(n) for j in range(1, i + 1))   ==> Sum(i*j, (j, 1, i), (i, 0, n - 1))
     Sum[i j, {i, 1, n}, {j, 1, i}]          ==> Sum(i*j, (j, 1, i), (i, 1, n))
     Log[2, n] + Gamma[n] Pi + E^x           ==> log2(n) + gamma(n)*pi + exp(x)
+    \sum_{i=1}^n a_i + b_i + c_i + 1        ==> Sum(a_i + b_i + c_i, (i, 1, n)) + 1
+    \sum_{i=1}^n i + 1 - i^2                ==> Sum(i + 1 - i^2, (i, 1, n))
+    \sum_{i=1}^n \sum_{j=1}^m ij + j + i    ==> Sum(Sum(i*j + j, (j, 1, m)) + i, (i, 1, n))
+    \sum_{i=1}^n i + \max_i b_i             ==> Sum(i, (i, 1, n)) + `\max_i b_i`
+    \sum_{t=1}^T t + |t - 1| + n_{train}    ==> Sum(t + abs(t - 1), (t, 1, T)) + n_train
+    \sum_{1\le i<j\le n} a_i + a_j + n      ==> n + `\sum_{1\le i<j\le n} (a_i + a_j)`
+    \prod_{i=1}^n 1 - 1/i                   ==> Product(1 - 1/i, (i, 1, n))
+    \prod_{i=1}^n i / \prod_{i=1}^m 2i      ==> Product(i, (i, 1, n))/Product(2*i, (i, 1, m))
+    \prod_{i=1}^n \frac{i}{n}               ==> Product(i/n, (i, 1, n))
+    Σ_{t≥1} 1/t² + Σ_{i∈[n]} i              ==> Sum(1/t^2, (t, 1, oo)) + Sum(i, (i, 1, n))
+    \log |S||A| + \log 2\|x\|               ==> log(abs(S)*abs(A)) + log(2*`\|x\|`)
+    \cos 2\pi k/n + \arctan 1/x + √1/n      ==> cos(2*pi*k/n) + atan(1/x) + sqrt(1/n)
+    e^{-t^2/2\|a\|^2}                       ==> exp(-t^2/(2*`\|a\|`^2))
+    $h(x+y) - h(x)$                         ==> `h(x+y)` - h(x)
+    \ell_t(w - \eta) + \ell(\ell + 1)       ==> `\ell_t(w - \eta)` + ell*(ell + 1)
+    \operatorname{Var} X + \mathrm{tr} AB   ==> Var(X) + `\mathrm{tr}(AB)`
+    $err(h) + const + abcd$                 ==> `err(h)` + const + a*b*c*d
+    \underbrace{a+b}_{A} \cdot c            ==> (a + b)*c
+    a \underbrace{-b}_{\le 0} + n{-}1       ==> a - b + n - 1
+    \underset{I}{\underbrace{a+b}}          ==> a + b
+    5E-3·ε + x_-1                           ==> 0.005*epsilon + x_{-1}
 """
 
 
@@ -123,6 +144,31 @@ REFUSALS = r"""
     x \le 1 \quad \text{when small}  ==> words  ==> \
     x \le 2\text{ true risk}         ==> words  ==> \
     2{a+b}\pi           ==> braces              ==> {
+    \pi{-b}             ==> braces              ==> {
+    L/2\|x\|^2          ==> below the line      ==> \
+    1/\sqrt{2}e^{-x}    ==> below the line      ==> e
+    \log p(1-p)         ==> inside the function ==> (
+    \log m|H|           ==> inside the function ==> |
+    \log 4/\alpha       ==> two readings        ==> /
+    \log_22n            ==> first digit         ==> 2
+    \prod_{i=1}^n i/n < 1           ==> inside the product  ==> <
+    \log\sum_i e^{x_i} - x_i        ==> inside the operator ==> -
+    $c^T x$             ==> transpose           ==> ^
+    e^-λt               ==> part of the exponent    ==> t
+    e^-x^2/2            ==> part of the exponent    ==> /
+    x^1/p               ==> part of the exponent    ==> /
+    gamma(1-gamma)      ==> a variable here     ==> g
+    2 * n choose k      ==> brackets            ==> 2
+    abs x               ==> brackets            ==> a
+    3x10^-3             ==> 3e-3                ==> x
+    0.1\overline{6}     ==> repeating           ==> \
+    Σᵢ xᵢ               ==> may be a sum        ==> Σ
+    x < 1 or y < 1      ==> words               ==> o
+    x ≤ 1 when y < 1    ==> words               ==> w
+    x < 1 \text{ where } y < 1      ==> words   ==> \
+    x < y \quad \text{up to constants}  ==> words   ==> \
+    x > 0 \wedge y > 0  ==> between relations   ==> \
+    x \le y \\ -z \le w ==> new claim           ==> -
 """
 
 
@@ -220,6 +266,23 @@ def test_a_display_gives_its_links() -> None:
     assert read_claim(display) == (x <= y, y < m + 1, t >= 2, T >= 3)
 
 
+def test_a_row_that_opens_with_a_minus() -> None:
+    two_claims = (x <= y, -t <= m)
+    assert read_claim(r"x \le y, \\ -t \le m") == read_claim(r"x &\le y \\ -t &\le m") == two_claims
+    assert read_claim(r"x &\le y \\ &\quad - t \le m") == (x <= y - t, y - t <= m)
+    assert read_claim(r"x &\le y \\ - t \\ &\le m") == (x <= y - t, y - t <= m)
+
+
+def test_an_equation_number_is_no_argument() -> None:
+    with pytest.raises(sb.SymboundsError):
+        read_claim(r"x \le y \quad (1)")
+
+
+def test_a_long_run_of_sums_is_read() -> None:
+    found = read_formula(" + ".join([r"\sum_{t=1}^T t + 1"] * 200))
+    assert found.parts == (Big("sum", t, t, ONE, T), ONE) * 200
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_comment_ends_with_its_line(newline: str) -> None:
     assert len(read_claim(rf"x &\le y % first{newline}\\ &\le m")) == 2
@@ -248,11 +311,23 @@ g = read_name("g_t")
         ("g_t <= 1 for all t", Domain(universals=(ForAll(g <= 1, t),))),
         ("g_t <= 1 for 1 <= t <= T", Domain(universals=(ForAll(g <= 1, t, ONE, T),))),
         (r"g_t \le 1, \quad \forall t > 0", Domain(universals=(ForAll(g <= 1, t, ONE),))),
+        ("g_t <= 1 for all positive t", Domain(universals=(ForAll(g <= 1, t, ONE),))),
+        ("g_t <= 1 for all t > 0.5", Domain(universals=(ForAll(g <= 1, t, ONE),))),
         (r"\forall t \in [T]: g_t \le 1", Domain(universals=(ForAll(g <= 1, t, ONE, T),))),
     ],
 )
 def test_assumptions(source: str, domain: Domain) -> None:
     assert read_domain(source) == domain
+
+
+@pytest.mark.parametrize("source", ["x > 0 or y > 0", "x in {0.5, 1.5}", "f(x) > 0 for all x in (0, 1)"])
+def test_assumptions_that_a_domain_cannot_hold_are_refused(source: str) -> None:
+    with pytest.raises(sb.SymboundsError):
+        read_domain(source)
+
+
+def test_a_real_variable_is_not_positive_by_default() -> None:
+    assert read_domain("real x").signed == read_domain("x in R").signed == {x}
 
 
 def test_numbers_are_exact() -> None:

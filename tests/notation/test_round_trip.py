@@ -26,7 +26,8 @@ from symbounds.core.formula import (
 )
 from symbounds.notation.latex import latex
 from symbounds.notation.read import read_formula
-from symbounds.notation.sympy_bridge import from_sympy, to_sympy
+from symbounds.notation.sympy_bridge import to_sympy
+from symbounds.notation.sympy_reader import from_sympy
 from symbounds.notation.text import plain, text
 
 LETTERS = [

@@ -1,5 +1,6 @@
 """SymPy objects in and out."""
 
+import pickle
 import subprocess
 import sys
 
@@ -30,6 +31,18 @@ def test_ordinary_formulas_are_evaluated() -> None:
 )
 def test_a_domain_is_never_erased(source: str) -> None:
     assert read_formula(sb.parse(source)) == read_formula(source)
+
+
+def test_a_series_is_still_a_sympy_sum() -> None:
+    found = sb.parse("1 + Sum(1/t^2, (t, 1, oo))")
+    assert found.doit() == 1 + sympy.pi**2 / 6
+    assert abs(found.evalf(30) - 1 - sympy.pi**2 / 6).evalf(5) < 1e-28
+    assert pickle.loads(pickle.dumps(found)) == found == 1 + sympy.Sum(t**-2, (t, 1, sympy.oo))
+
+
+def test_a_logarithm_keeps_its_base_in_sympys_latex() -> None:
+    assert sb.parse("log2(8)") == 3
+    assert "7" in sympy.latex(sb.parse("log(x*9^9^9, 7)")).replace("387420489", "")
 
 
 def test_close_numbers_are_not_compared() -> None:

@@ -6,6 +6,7 @@ The habits of Python (np.exp, //), MATLAB (.^) and Mathematica (Sqrt[2 Pi]) are 
 import re
 
 from symbounds.notation.alphabet import (
+    CONNECTIVES,
     FUNCTION_WORDS,
     GREEK,
     KEYWORDS,
@@ -35,10 +36,9 @@ _IN_MODULES = {
     "E": "e",
 }
 _IN_MATHEMATICA = {"[": "(", "]": ")", "Pi": "pi", "E": "e"}
+_BRACKETED_ONLY = {"abs", "floor", "ceil", "ceiling", "erf", "erfc", "sgn", "sign", "factorial"}
 _CAPITALISED_CALL = re.compile(r"\b([A-Z][A-Za-z0-9]+)\[")
-_RUN_TOGETHER = re.compile(
-    r"(?P<factor>[a-z]?)(?:(?:log){1,2}|ln|sqrt)(?P<argument>[a-z]|2[a-z]|(?<=t)[0-9])"
-)
+_RUN_TOGETHER = re.compile(r"(?P<factor>[a-z]?)(?:(?:log){1,2}|ln|sqrt)(?P<argument>[a-z]|2[a-z]|[0-9]+)")
 
 
 def plain_tokens(text: str) -> list[Token]:
@@ -52,13 +52,10 @@ def plain_tokens(text: str) -> list[Token]:
         word = (_IN_MODULES if match["module"] else dialect).get(word, word)
         if word == "Log" and dialect:  # whose base comes first
             tokens.append(Token(word, at, gap, "function"))
-        elif word in ("%", "mod") and (following.isalnum() or following == "(") and tokens:
-            raise Unreadable("a remainder is not read. Write a - b*floor(a/b), or 5%*x for a percentage.", at)
-        elif kind == "letter" and _runs_together(word, text):
-            raise Unreadable(
-                f"{word} runs a function into its argument. Write as in n*log(n), or `{word}` for a name.",
-                at,
-            )
+        elif reason := _objection(word, following, text):
+            raise Unreadable(reason, at)
+        elif word in CONNECTIVES:
+            tokens.append(Token(word, at, gap, "prose"))
         elif kind in ("sign", "elementwise") or word in _SIGNS:
             tokens.append(Token(_SIGNS.get(word, word), at, gap))
         elif kind == "letter":
@@ -66,6 +63,19 @@ def plain_tokens(text: str) -> list[Token]:
         else:
             tokens.append(Token(word.replace("_", "") if kind == "number" else word, at, gap, kind))
     return tidy(tokens)
+
+
+def _objection(word: str, following: str, text: str) -> str:
+    """Why a word cannot be read as it stands before the character that follows it; or nothing."""
+    if word in ("%", "mod") and (following.isalnum() or following == "("):
+        return "a remainder is not read. Write a - b*floor(a/b), or 5%*x for a percentage."
+    if word in _BRACKETED_ONLY and following.isalnum():
+        return f"{word} needs brackets round its argument. For a product, write {word}*x."
+    if word == "x10" and re.search(r"[0-9] ?x10\^", text):
+        return "x10 would be a name. Write as in 3*10^-3, or 3e-3."
+    if _runs_together(word, text):
+        return f"{word} runs a function into its argument. Write as in n*log(n), or `{word}` for a name."
+    return ""
 
 
 def _runs_together(word: str, text: str) -> bool:
@@ -80,7 +90,7 @@ def _identifier(word: str, at: int, gap: int, called: bool) -> list[Token]:
     """A word of plain text. c1 and c_1 are both c with a subscript, and p_hat has an accent."""
     head, _, tail = word.partition("_")
     if head in FUNCTION_WORDS and (called or head.rstrip("012") in (*TEX_FUNCTIONS, "sqrt")):
-        first = Token(FUNCTION_WORDS[head], at, gap, "function")
+        first = Token(FUNCTION_WORDS[head], at, gap, "function", head)
     elif word in KEYWORDS:
         return [Token(word, at, gap)]
     else:
