@@ -10,10 +10,10 @@ from symbounds.core.steps import Row, Words, say
 from symbounds.notation.display import Shown, rows_text
 from symbounds.notation.text import plain, text
 
-DIGITS = 6  # of a number that is one part of an answer
-
 
 class Rows(Shown):
+    """A result that the command line has put together itself."""
+
     def __init__(self, *rows: Row) -> None:
         self._rows = list(rows)
 
@@ -42,6 +42,7 @@ class Answer(NamedTuple):
 
 
 def where(domain: Domain) -> Words:
+    """The words "for x > 0", or none if nothing is assumed."""
     return say("  for {}", domain) if domain != Domain() else Words()
 
 

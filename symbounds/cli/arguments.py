@@ -20,63 +20,63 @@ class Verb(NamedTuple):
     formats: tuple[str, ...] = ("text", "latex", "json")
 
 
-_ASKED = "--assume --macros --timeout"
-_SHOWN = f"formulas --at --invert --at-most --tune --optimize --maximize --forms {_ASKED}"
+_COMMON = "--assume --macros --timeout"
+_EXHIBIT = f"formulas --at --invert --at-most --tune --optimize --maximize --forms {_COMMON}"
 
 VERBS = {
     "eval": Verb(
         "questions.evaluate",
         "the value of a formula, with every digit right",
-        "formula --at --digits --macros --timeout",
+        "formula --at --eval-digits --macros --timeout",
         "eval '4*(2*e*m/d)^d*exp(-eps^2*m/8)' --at m=10^7,d=100,eps=0.1 --digits 30",
     ),
     "check": Verb(
         "questions.check",
         "prove or refute an inequality, an identity, a chain or f = O(g)",
-        f"claim --positive --at-most {_ASKED}",
+        f"claim --positive --at-most {_COMMON}",
         "check 'log(1+x) <= x' --assume 'x > -1'",
     ),
     "constant": Verb(
         "questions.constant",
         "the best constant with which an inequality holds",
-        f"inequality constant {_ASKED}",
+        f"inequality constant {_COMMON}",
         "constant 'exp(x) <= 1 + x + c*x^2' c --assume 'x <= 1'",
     ),
     "invert": Verb(
         "questions.invert",
         "solve an inequality for one variable, such as a sample size",
-        f"inequality unknown --at-most --tune --at --digits {_ASKED}",
+        f"inequality unknown --at-most --tune --at --digits {_COMMON}",
         "invert '2*exp(-2*m*eps^2) <= delta' m --assume 'm in Z, 0 < delta < 1' --at eps=0.1,delta=0.05",
     ),
     "optimize": Verb(
         "questions.optimize",
         "the global minimum or maximum of a formula",
-        f"formula variables --maximize --limit --at --digits {_ASKED}",
+        f"formula variables --maximize --limit --at --digits {_COMMON}",
         "optimize 'D^2/(2*eta) + eta*G^2*T/2' eta --at D=1,G=2,T=100",
     ),
     "rate": Verb(
         "questions.rate",
         "the leading term of a formula, or of the solution of an equation",
-        f"formula limit --solve-for --terms {_ASKED}",
+        f"formula limit --solve-for --terms {_COMMON}",
         "rate 'm*eps = d*log(m)' 'eps -> 0' --solve-for m",
     ),
     "compare": Verb(
         "questions.compare",
         "which of two formulas is smaller where, and where they cross",
-        f"first second variable --at --digits {_ASKED}",
+        f"first second variable --at --digits {_COMMON}",
         "compare 'a/sqrt(m)' 'b/m' m --at a=1,b=10",
     ),
     "plot": Verb(
         "exhibits.plot",
         "draw formulas, thresholds or optima against a parameter",
-        f"--against --scale --picture {_SHOWN}",
+        f"--against --scale --plot-output {_EXHIBIT}",
         "plot 'sqrt(d/m)' 'd*log(m)/m' --against m=10..10^5 --at d=5 --scale log -o bounds.svg",
         ("text", "json"),
     ),
     "table": Verb(
         "exhibits.table",
         "tabulate formulas, thresholds or optima over a grid",
-        f"--over --digits {_SHOWN}",
+        f"--over --digits {_EXHIBIT}",
         "table hoeffding --invert m --at-most delta --over eps=0.1,0.01 --at a=0,b=1,delta=0.05",
         ("text", "csv", "latex", "json"),
     ),
@@ -95,14 +95,14 @@ VERBS = {
     "report": Verb(
         "documents.report",
         "build derivations as LaTeX, PDF and HTML",
-        "derivations --folder --no-pdf --full --templates --proved",
+        "derivations --report-output --no-pdf --full --templates --report-strict",
         "report my_derivation.py -o build",
         ("text", "json"),
     ),
     "audit": Verb(
         "documents.audit",
         "check the algebra of a LaTeX or Markdown paper",
-        "paper --assume --only --show --strict --each --page",
+        "paper --assume --only --show --strict --audit-timeout --audit-output",
         "audit paper.tex --show unknown,skipped",
         ("text", "json", "html"),
     ),
@@ -116,7 +116,7 @@ VERBS = {
 
 
 def _argument(*flags: str, **settings: Any) -> tuple[tuple[str, ...], dict[str, Any]]:
-    """A positional argument, or an option whose flag is its key, needs no `flags`."""
+    """The flags default to the key in `_ARGUMENTS`. Give them where verbs use one flag differently."""
     return flags, settings
 
 
@@ -133,8 +133,10 @@ def _seconds(text: str) -> float:
 
 
 class _WholeLimit(argparse.Action):
+    """A --timeout that is given bounds the whole command, and not only each part of the answer."""
+
     def __call__(
-        self, parser: object, options: argparse.Namespace, seconds: Any, flag: object = None
+        self, _parser: object, options: argparse.Namespace, seconds: Any, _flag: object = None
     ) -> None:
         options.timeout = options.in_all = seconds
 
@@ -142,6 +144,7 @@ class _WholeLimit(argparse.Action):
 _flag = partial(_argument, action="store_true")
 _repeated = partial(_argument, action="append", default=[])
 _either = partial(_argument, action=argparse.BooleanOptionalAction)
+_digits = partial(_argument, type=_count, metavar="N", help="significant digits (default: %(default)s)")
 _OR_NAME = "or the name of a bound in the catalog; - reads standard input"
 
 _ARGUMENTS = {
@@ -182,9 +185,8 @@ _ARGUMENTS = {
         metavar="NAMES",
         help="take all variables as positive, or these: a,b",
     ),
-    "--digits": _argument(
-        type=_count, metavar="N", help="significant digits (default: 15 for eval, otherwise 6)"
-    ),
+    "--digits": _digits(default=6),
+    "--eval-digits": _digits("--digits", default=15),
     "--timeout": _argument(
         type=_seconds,
         action=_WholeLimit,
@@ -192,7 +194,7 @@ _ARGUMENTS = {
         metavar="SECONDS",
         help="for the whole command (default: 10 for each part of the answer)",
     ),
-    "--each": _argument(
+    "--audit-timeout": _argument(
         "--timeout",
         type=_seconds,
         default=DEFAULT_TIMEOUT,
@@ -212,7 +214,7 @@ _ARGUMENTS = {
     ),
     "--against": _argument(required=True, metavar="NAME=LOW..HIGH", help="the horizontal axis"),
     "--scale": _argument(choices=("linear", "log", "logx", "logy"), default="linear", help="of the axes"),
-    "--picture": _argument(
+    "--plot-output": _argument(
         "-o", "--output", required=True, metavar="FILE", help="ending in .pdf, .svg or .png"
     ),
     "--over": _repeated(
@@ -226,20 +228,22 @@ _ARGUMENTS = {
     "--header": _either(help="whether the first row names the points"),
     "--labels": _either(help="whether the first column names the functions"),
     "--decimal": _argument(metavar="MARK", help="the decimal mark, a point or a comma"),
-    "--folder": _argument(
+    "--report-output": _argument(
         "-o", "--output", default="build", metavar="FOLDER", help="where to write (default: build)"
     ),
     "--no-pdf": _flag(help="do not run pdflatex"),
     "--full": _flag(help="run experiments at their full size"),
     "--templates": _argument(metavar="FOLDER", help="templates to use in place of the bundled ones"),
-    "--proved": _flag("--strict", help="exit with 3 if there is a warning, such as an unproved step"),
+    "--report-strict": _flag("--strict", help="exit with 3 if there is a warning, such as an unproved step"),
     "--only": _repeated(
         metavar="PART", help="a file, lines as in proofs.tex:40-90, or a label; may be repeated"
     ),
     "--show": _argument(
         default="", metavar="STATUSES", help="also list these: unknown,skipped,proved or all"
     ),
-    "--page": _argument("-o", "--output", metavar="FILE", help="save the HTML page in this .html file"),
+    "--audit-output": _argument(
+        "-o", "--output", metavar="FILE", help="save the HTML page in this .html file"
+    ),
     "--strict": _flag(help="exit with 1 for a conditional step too"),
 }
 
@@ -262,6 +266,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """The options of one command. A request for help raises `Help`."""
     verb, *rest = argv or ["--help"]
     if verb == "--version":
         from importlib.metadata import version

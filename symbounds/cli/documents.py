@@ -42,17 +42,8 @@ def finite_class(options: Namespace) -> Answer:
         ),
         *(functions.covering_number(eps, options.norm, **steps) for eps in options.cover),
     ]
-    rows = [
-        Row(
-            "read",
-            say(
-                "{}: {} distinct functions on {} points",
-                options.csv,
-                str(len(functions)),
-                str(functions.points),
-            ),
-        )
-    ]
+    counts = f"{options.csv}: {len(functions)} distinct functions on {functions.points} points"
+    rows = [Row("read", say("{}", counts))]
     for size, *witness in (measure.rows() for measure in measures):
         rows.append(Row(size.label, size.words, tuple(say("{} {}", x.label, x.words) for x in witness)))
     return Answer(

@@ -20,7 +20,7 @@ _LISTED = re.compile(r",(?![^()]*\))")  # a comma that is in no brackets
 
 
 def contents(path: str) -> str:
-    """Of a file, or of standard input for "-"."""
+    """The text of a file, or of standard input for "-"."""
     try:
         if path == "-":
             if sys.stdin.isatty():
@@ -38,10 +38,11 @@ def contents(path: str) -> str:
 
 
 def written(argument: str) -> str:
+    """The text of a formula: the argument itself, or standard input for "-"."""
     return (contents("-") if argument == "-" else argument).strip()
 
 
-def named(argument: str) -> Any:
+def _catalog_bound(argument: str) -> Any:
     """The bound of the catalog that has this name, if any. A near miss is refused, not read as algebra."""
     if not (words := _WORDS.fullmatch(argument)):
         return None
@@ -61,7 +62,7 @@ class Inputs:
     def formula(self, argument: str) -> Any:
         """A formula, or a bound of the catalog."""
         source = written(argument)
-        return named(source) or read.read_formula(source, self.macros)
+        return _catalog_bound(source) or read.read_formula(source, self.macros)
 
     def relation(self, argument: str) -> Relation:
         return read.read_relation(written(argument), self.macros)
@@ -73,11 +74,11 @@ class Inputs:
         return read.read_limit(argument.strip(), self.macros)
 
     def demand(self, argument: str) -> tuple[Any, Formula | None]:
-        """An inequality and nothing; or a formula or a bound, and what it must be at most."""
+        """With --at-most, a formula or a bound and that right side. Otherwise an inequality and None."""
         source = written(argument)
         if self._options.at_most is not None:
             return self.formula(source), read.read_formula(self._options.at_most.strip(), self.macros)
-        if named(source):
+        if _catalog_bound(source):
             raise BadInput(f"say how small the bound {source} must be, as in --at-most delta.")
         return source, None
 
@@ -98,7 +99,7 @@ class Inputs:
         return read.read_values(", ".join(self._options.at), self.macros)
 
     def span(self, argument: str) -> tuple[Name, tuple[str, str]]:
-        """m=10..1000"""
+        """The name and the ends of an axis, from m=10..1000."""
         name, _, ends = argument.partition("=")
         if ends.count("..") != 1:
             raise BadInput(f"write the axis as m=10..1000, not {argument!r}.")
@@ -106,7 +107,7 @@ class Inputs:
         return self.name(name), (low, high)
 
     def grid(self, arguments: list[str]) -> dict[Name, list[Formula]]:
-        """eps=0.1,0.01 and d=1..10"""
+        """The values of each name, from eps=0.1,0.01 and d=1..10."""
         grid: dict[Name, list[Formula]] = {}
         for argument in arguments:
             head, _, values = argument.partition("=")
@@ -118,6 +119,7 @@ class Inputs:
         return grid
 
     def _run(self, item: str) -> list[Formula]:
+        """One value, or a run of whole numbers."""
         if re.fullmatch(r"0[0-9]{2}", item):
             raise BadInput(f"in a list of values, ,{item} may mark thousands. Write each without a comma.")
         if ".." not in item:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import symbounds as sb
-from symbounds.cli.answer import DIGITS, Answer, Rows
+from symbounds.cli.answer import Answer, Rows
 from symbounds.cli.inputs import Inputs, written
 from symbounds.cli.status import DONE, REFUTED, UNKNOWN, done_if
 from symbounds.core import limits
@@ -16,20 +16,19 @@ from symbounds.core.steps import Form, Row, Words, say
 from symbounds.notation.read import is_bound, read_formula
 from symbounds.notation.text import plain
 
-_EVAL_DIGITS = 15
 _GUARD_DIGITS = 10  # so that rounding twice, to bits and then to digits, leaves the last one right
-_LONGEST_EXACT = 10**80
+_LONGEST_EXACT = 10**80  # of numerator times denominator, for an exact value to be shown
 
 
 def evaluate(options: Namespace) -> Answer:
     from symbounds.numeric import certified
 
-    given, digits = Inputs(options), options.digits or _EVAL_DIGITS
-    thing, values = given.formula(options.formula), given.values
-    value = _decimal(sb.evaluate(thing, values, _guarded(digits), options.timeout), digits)
-    rows = [Row("read", say("{}", read_formula(thing)) + _at(values)), Row("value", say("{}", value))]
+    given, digits = Inputs(options), options.digits
+    subject, values = given.formula(options.formula), given.values
+    value = _decimal(sb.evaluate(subject, values, _guarded(digits), options.timeout), digits)
+    rows = [Row("read", say("{}", read_formula(subject)) + _at(values)), Row("value", say("{}", value))]
     with suppress(SymboundsError), time_limit(options.timeout):
-        exact = certified.exact(read_formula(thing), values)
+        exact = certified.exact(read_formula(subject), values)
         if exact and abs(exact.numerator) * exact.denominator < _LONGEST_EXACT and str(exact) != value:
             rows.append(Row("exact", say("{}", formula(exact))))
     return Answer(Rows(*rows), fields=lambda: {"value": value})
@@ -59,7 +58,7 @@ def constant(options: Namespace) -> Answer:
 
 
 def invert(options: Namespace) -> Answer:
-    given, digits = Inputs(options), options.digits or DIGITS
+    given, digits = Inputs(options), options.digits
     size, values = given.inversion(options.inequality, options.unknown), given.values
     numeric = values or not size.parameters
     wanted = numeric and options.format == "json"  # found first, while there is time
@@ -78,7 +77,7 @@ def invert(options: Namespace) -> Answer:
 
 
 def optimize(options: Namespace) -> Answer:
-    given, digits = Inputs(options), options.digits or DIGITS
+    given, digits = Inputs(options), options.digits
     objective, values = given.formula(options.formula), given.values
     names = [given.name(name) for listed in options.variables for name in listed.split(",") if name]
     limit = options.limit and given.limit(options.limit)
@@ -126,13 +125,10 @@ def rate(options: Namespace) -> Answer:
 
 def compare(options: Namespace) -> Answer:
     given = Inputs(options)
-    first, second, x = (
-        given.formula(options.first),
-        given.formula(options.second),
-        given.name(options.variable),
-    )
+    first, second = given.formula(options.first), given.formula(options.second)
+    x = given.name(options.variable)
     found = sb.compare(first, second, x, given.domain, options.timeout)
-    values, digits, at = given.values, options.digits or DIGITS, None
+    values, digits, at = given.values, options.digits, None
     numeric = values or (found.first - found.second).names() <= {x}
     if numeric and options.format == "json":
         at = [_decimal(y, digits) for y in found.crossovers_at(values, _guarded(digits))]
@@ -147,6 +143,7 @@ def compare(options: Namespace) -> Answer:
 
 
 def _guarded(digits: int) -> int:
+    """How many digits to compute so as to print these."""
     return max(digits, min(digits + _GUARD_DIGITS, limits.DIGITS))
 
 
@@ -163,15 +160,12 @@ def _plain(x: Formula | None) -> str | None:
 
 
 def _formulas(forms: dict[str, Form | None]) -> dict[str, Any]:
+    """Each form in plain text, and the conditions of them all."""
+    formulas = {name: form and plain(form.formula) for name, form in forms.items()}
     conditions = (plain(c) for form in forms.values() if form for c in form.conditions)
-    return {name: form and plain(form.formula) for name, form in forms.items()} | {
-        "conditions": [*dict.fromkeys(conditions)]
-    }
+    return {**formulas, "conditions": [*dict.fromkeys(conditions)]}
 
 
 def _at(values: dict[Name, Formula]) -> Words:
-    return (
-        say("  at {}", say(", ").join([say("{}", equal(*pair)) for pair in values.items()]))
-        if values
-        else Words()
-    )
+    equations = [say("{}", equal(name, value)) for name, value in values.items()]
+    return say("  at {}", say(", ").join(equations)) if values else Words()
