@@ -20,6 +20,8 @@ from symbounds.notation.read import read_values
 from symbounds.notation.spelling import SEAL, reads_as, unsealed
 from symbounds.notation.text import plain, text
 from symbounds.numeric import certified
+from symbounds.numeric.precision import bits_for
+from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range
 
 T = TypeVar("T")
@@ -153,17 +155,26 @@ def checked_values(
 
 def range_at(limits: Limits, values: Values) -> Range:
     """The range that these limits leave, at given values of the parameters."""
-    ends = []
-    for side, inward in zip(limits, (1, -1), strict=True):
-        end, is_open = -INFINITY if inward > 0 else INFINITY, True
-        for k, limit in enumerate(side):
-            point = certified.closed(limit.right, values)
-            sign = certified.sign(inward * (point - end)) if k else 1
-            if sign == 1 or (sign != -1 and limit.op in ("<", ">")):
-                end, is_open = point, limit.op in ("<", ">")
-        ends.append((end, is_open))
-    (low, low_open), (high, high_open) = ends
+    lows, highs = limits
+    low, low_open = _innermost(lows, 1, values)
+    high, high_open = _innermost(highs, -1, values)
     return Range(low, high, low_open, high_open)
+
+
+def _innermost(limits: tuple[Relation, ...], inward: int, values: Values) -> tuple[Formula, bool]:
+    """The end that these limits on one side leave, and whether it is open."""
+    end, is_open = -INFINITY if inward > 0 else INFINITY, True
+    for k, limit in enumerate(limits):
+        point, is_strict = certified.closed(limit.right, values), limit.op in ("<", ">")
+        sign = certified.sign(inward * (point - end)) if k else 1
+        if sign == 1 or (sign != -1 and is_strict):
+            end, is_open = point, is_strict
+    return end, is_open
+
+
+def number(formula: Formula, values: Values, digits: int) -> Any:
+    """The value as an mpmath number, with every digit right."""
+    return rounded_mpf(certified.ball(formula, values, bits_for(digits)), digits)
 
 
 @dataclass(frozen=True, repr=False)

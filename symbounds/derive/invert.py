@@ -6,21 +6,24 @@ answer when it is first asked for.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import mpmath
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, OutOfTime
+from symbounds.core.errors import BadInput, OutOfTime, Undecided
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.steps import Form, Row, Words, say
 from symbounds.derive.boundary import Seal, Summary, checked_values, opened, require_plain, sympy_of
-from symbounds.derive.inversion import forms, summary
+from symbounds.derive.inversion import summary
+from symbounds.derive.inversion.direction import NeedsAssumption, directed
 from symbounds.derive.inversion.exact import exact
-from symbounds.derive.inversion.problem import Doubt, Point, Problem
+from symbounds.derive.inversion.inequality import Inequality, Point
+from symbounds.derive.inversion.sizes import Answer, Sizes
+from symbounds.derive.inversion.summary import At
 from symbounds.notation.display import Shown
 from symbounds.notation.read import (
     Hypothetical,
@@ -39,6 +42,8 @@ from symbounds.prove.proof import Proof
 
 if TYPE_CHECKING:
     from symbounds.derive.rate import Rate
+
+T = TypeVar("T")
 
 
 def invert(
@@ -74,15 +79,18 @@ def invert(
     with time_limit(timeout):
         domain = settle([relation], read_domain(assume, inequality, unknown, tune), positive=True, unknown=x)
         seal = Seal.of([relation], domain, [x, parameter])
-        problem = seal(Problem(relation, x, domain))
-        if parameter is None:
-            try:
-                return Inversion(problem.directed(), seal, timeout, bound)
-            except Doubt as doubt:
-                return Inversion(doubt.problem, seal, timeout, bound, doubt)
-        from symbounds.derive.tune import tuned
+        asked, refusal = seal(Inequality(relation, x, domain)), None
+        try:
+            asked = directed(asked)
+        except NeedsAssumption as error:
+            asked, refusal = error.inequality, error
+    if parameter is None:
+        return Inversion(asked, seal, timeout, bound, refusal)
+    if refusal and seal(parameter) not in refusal.condition.variables():  # no choice of it would help
+        raise refusal
+    from symbounds.derive.tune import TunedInversion
 
-        size = tuned(problem, seal(parameter), seal, timeout, bound)
+    size = TunedInversion(asked, seal(parameter), seal, timeout, bound)
     return size if choice is None else size.choose(choice)
 
 
@@ -107,16 +115,16 @@ class Inversion(Shown):
 
     def __init__(
         self,
-        problem: Problem,
+        inequality: Inequality,
         seal: Seal,
         timeout: float | None,
         bound: Hypothetical | None,
-        doubt: Doubt | None = None,
+        refusal: NeedsAssumption | None = None,
     ) -> None:
-        self._doubt = doubt  # whether any value will do; numbers settle it, and formulas cannot
-        self._asked, self._seal, self._timeout, self.bound = problem, seal, timeout, bound
-        self._found: dict[str, forms.Found | None] = {}
-        self._late: set[str] = set()  # the forms for which time ran out
+        self._refusal = refusal  # of formulas, if only numbers can tell whether there is a threshold
+        self._asked, self._seal, self._timeout, self.bound = inequality, seal, timeout, bound
+        self._found: dict[str, Answer | None] = {}
+        self._late: set[str] = set()  # the answers for which time ran out
 
     @property
     def relation(self) -> Relation:
@@ -124,7 +132,7 @@ class Inversion(Shown):
 
     @property
     def unknown(self) -> Name:
-        return opened(self._asked.unknown)
+        return opened(self._asked.x)
 
     @property
     def domain(self) -> Domain:
@@ -156,12 +164,20 @@ class Inversion(Shown):
         return self._threshold(values, mpmath.mp.dps if digits is None else digits).value
 
     def _threshold(self, values: object, digits: int) -> Threshold:
+        """If the far end of the range defeats the search, a proved size vouches for all beyond itself."""
+        inequality = self._asked
         with time_limit(self._timeout):
-            return self._asked.threshold(self._checked(self._asked, values), digits)
+            point = self._checked(inequality, values)
+            try:
+                return inequality.threshold(point, digits)
+            except Undecided as error:
+                if isinstance(error, OutOfTime) or self._refusal or not (found := self._sizes.best("simple")):
+                    raise
+            return inequality.ending_past(found.form.formula).threshold(point, digits)
 
-    def _checked(self, problem: Problem, values: object, *chosen: Name) -> Point:
-        over = [problem.unknown, *chosen]
-        return checked_values(self._seal(read_values(values)), [problem.relation], over, problem.domain)
+    def _checked(self, inequality: Inequality, values: object, *chosen: Name) -> Point:
+        over = [inequality.x, *chosen]
+        return checked_values(self._seal(read_values(values)), [inequality.relation], over, inequality.domain)
 
     # Formulas
 
@@ -209,40 +225,52 @@ class Inversion(Shown):
         """Why a form is missing."""
         if self._result(name):
             return Words()
-        if name in self._late:
-            return say("time ran out; raise `timeout` to try longer")
-        return say(summary.MISSING[name])
+        return summary.LATE if name in self._late else say(summary.MISSING[name])
 
-    def _result(self, name: str) -> forms.Found | None:
-        if name not in forms.NAMES:
-            raise BadInput(f"the forms are {', '.join(forms.NAMES)}; there is no {name!r}.")
+    def _result(self, name: str) -> Answer | None:
+        if name not in summary.MISSING:
+            raise BadInput(f"the forms are {', '.join(summary.MISSING)}; there is no {name!r}.")
         if name not in self._found:
-            try:
-                with time_limit(self._timeout):
-                    found = self._find(name)
-            except OutOfTime:
-                found = None
-                self._late.add(name)
-            self._found[name] = found and found._replace(form=opened(self._problem.spelled(found.form)))
+            found = self._in_time(name, lambda: self._find(name))
+            self._found[name] = found and found._replace(form=self._spelled(found.form))
         return self._found[name]
 
-    def _find(self, name: str) -> forms.Found | None:
+    def _find(self, name: str) -> Answer | None:
+        if name == "exact":
+            form = exact(self._inequality)
+            return Answer(form) if form else None
         if name == "order":
             from symbounds.derive.inversion.order import order
 
-            return order(self._sufficient)
-        return exact(self._problem) if name == "exact" else self._sufficient.best(name)
+            return order(self._sizes)
+        return self._sizes.best(name)
+
+    def _in_time(self, name: str, work: Callable[[], T]) -> T | None:
+        try:
+            with time_limit(self._timeout):
+                return work()
+        except OutOfTime:
+            self._late.add(name)
+            return None
+
+    def _spelled(self, form: Form) -> Form:
+        """With the names as the user typed them."""
+        names = {
+            name: name for name in (*self._inequality.domain.names(), *self._inequality.relation.names())
+        }
+        conditions = tuple(condition.substitute(names) for condition in form.conditions)
+        return opened(Form(form.formula.substitute(names), form.steps, conditions))
 
     @property
-    def _problem(self) -> Problem:
-        """That of the forms."""
-        if self._doubt:
-            raise self._doubt
+    def _inequality(self) -> Inequality:
+        """The inequality that the forms are for."""
+        if self._refusal:
+            raise self._refusal
         return self._asked
 
     @cached_property
-    def _sufficient(self) -> forms.Sufficient:
-        return forms.Sufficient(self._problem)
+    def _sizes(self) -> Sizes:
+        return Sizes(self._inequality)
 
     # The author's own size
 
@@ -250,9 +278,9 @@ class Inversion(Shown):
         """The argument that a size of one's own is sufficient. Raises if it is not, or is not proved."""
         from symbounds.derive.inversion.claimed import suffices
 
-        ours, size = self._sufficient, self._seal(read_formula(formula))
+        ours, size = self._sizes, self._seal(read_formula(formula))
         with time_limit(self._timeout):
-            return opened(ours.problem.spelled(suffices(ours, size).form))
+            return self._spelled(suffices(ours, size))
 
     def meets(self, size: str | Form = "simple") -> dict[Relation, Proof | None]:
         """Each hypothesis on the unknown, with a proof that it follows from this size alone, or None."""
@@ -262,7 +290,7 @@ class Inversion(Shown):
         if form is None:
             raise BadInput(f"there is no {size} form: {text(self.reason(str(size)))}.")
         with time_limit(self._timeout):
-            found = meets(self._problem, self._seal(form.formula))
+            found = meets(self._inequality, self._seal(form.formula))
         return {opened(hypothesis): proof for hypothesis, proof in found.items()}
 
     # Rates
@@ -270,20 +298,16 @@ class Inversion(Shown):
     @cached_property
     def rate(self) -> Rate | None:
         """The leading term of the threshold in the most telling limit that has one, such as eps -> 0."""
-        from symbounds.derive.inversion.limits import usual_rate
+        from symbounds.derive.inversion.rates import usual_rate
 
-        try:
-            with time_limit(self._timeout):
-                return usual_rate(self._problem)
-        except OutOfTime:
-            return None
+        return self._in_time("rate", lambda: usual_rate(self._inequality))
 
     def rate_in(self, limit: object) -> Rate:
         """The leading term of the threshold in a limit such as "d -> oo"."""
-        from symbounds.derive.inversion.limits import rate_in
+        from symbounds.derive.inversion.rates import rate_in
 
         with time_limit(self._timeout):
-            return rate_in(self._problem, self._seal(read_limit(limit)))
+            return rate_in(self._inequality, self._seal(read_limit(limit)))
 
     # Display
 
@@ -296,13 +320,14 @@ class Inversion(Shown):
 
     def _rows(self, values: object, digits: int | None) -> list[Row]:
         """With numbers, if `digits` is given."""
-        problem, at = self._asked, None
-        rows = [Row("read", say("{},  for {}", problem.relation, problem.domain)), summary.BLANK]
+        inequality, at = self._asked, None
+        rows = [Row("read", say("{},  for {}", inequality.relation, inequality.domain)), summary.BLANK]
         if digits is not None:
-            at = summary.At(self._checked(problem, values), self._threshold(values, digits + 10), digits)
-            rows += [summary.threshold_row(problem, at), summary.BLANK]
-        return rows + summary.form_rows(problem, self._answers, self.rate, at)
+            at = At(self._checked(inequality, values), self._threshold(values, digits + 10), digits)
+            rows += [summary.threshold_row(inequality, at), summary.BLANK]
+        return rows + self._form_rows(at)
 
-    @property
-    def _answers(self) -> dict[str, Form | Words]:
-        return {name: self._seal(self.form(name)) or self.reason(name) for name in forms.NAMES}
+    def _form_rows(self, at: At | None) -> list[Row]:
+        answers = {name: self._seal(self.form(name)) or self.reason(name) for name in summary.MISSING}
+        rate = self.rate or (summary.LATE if "rate" in self._late else say("no leading term was established"))
+        return summary.form_rows(self._inequality, answers, rate, at)

@@ -14,16 +14,17 @@ import mpmath
 
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, OutOfTime, Undecided, tentatively
+from symbounds.core.errors import BadInput, Undecided, tentatively
 from symbounds.core.formula import Name, Relation, equal
 from symbounds.core.steps import Row, Words, say
-from symbounds.derive.boundary import Seal, opened, sympy_of
-from symbounds.derive.inversion import forms, summary
-from symbounds.derive.inversion.choices import Taken, good_choice, taking
+from symbounds.derive.boundary import Seal, number, opened, sympy_of
+from symbounds.derive.inversion import summary
+from symbounds.derive.inversion.choices import Tuning, at_choice, good_choice
+from symbounds.derive.inversion.direction import directed
+from symbounds.derive.inversion.inequality import Inequality, Point
 from symbounds.derive.inversion.levels import Best, Levels
-from symbounds.derive.inversion.problem import Doubt, Point, Problem
+from symbounds.derive.inversion.sizes import Answer, Sizes
 from symbounds.derive.invert import Inversion
-from symbounds.derive.optimization.line import number
 from symbounds.notation.read import Hypothetical, read_formula
 from symbounds.notation.text import text
 from symbounds.numeric import certified
@@ -31,19 +32,6 @@ from symbounds.numeric.threshold import Threshold
 
 if TYPE_CHECKING:
     from symbounds.derive.rate import Rate
-
-
-def tuned(
-    problem: Problem, parameter: Name, seal: Seal, timeout: float | None, bound: Hypothetical | None
-) -> TunedInversion:
-    """That some values of the parameter allow no threshold is no fault: they are just not chosen."""
-    try:
-        problem = problem.directed()
-    except Doubt as doubt:
-        if parameter not in doubt.condition.variables():
-            raise
-        problem = doubt.problem
-    return TunedInversion(problem, parameter, seal, timeout, bound)
 
 
 class Chosen(NamedTuple):
@@ -59,14 +47,14 @@ class TunedInversion(Inversion):
 
     def __init__(
         self,
-        problem: Problem,
+        inequality: Inequality,
         parameter: Name,
         seal: Seal,
         timeout: float | None,
         bound: Hypothetical | None,
-        own: Taken | None = None,
+        own: Tuning | None = None,
     ) -> None:
-        super().__init__(problem, seal, timeout, bound)
+        super().__init__(inequality, seal, timeout, bound)
         self._parameter, self._own = parameter, own
         self._bests: dict[object, Best] = {}  # one search gives the threshold, the parameter and the loss
 
@@ -76,7 +64,7 @@ class TunedInversion(Inversion):
 
     @property
     def parameters(self) -> frozenset[Name]:
-        chosen = opened(self._problem.parameters) if self._own else ()
+        chosen = opened(self._inequality.parameters) if self._own else ()
         return super().parameters.union(chosen) - {self.parameter}
 
     # The choice
@@ -84,13 +72,13 @@ class TunedInversion(Inversion):
     @property
     def choice(self) -> Any:
         """The formula for the parameter at which the forms hold, or None."""
-        return sympy_of(self._taken.value) if self._taken else None
+        return sympy_of(self._tuning.value) if self._tuning else None
 
     @property
     def chosen(self) -> Chosen | None:
-        if self._taken is None:
+        if self._tuning is None:
             return None
-        return Chosen(*opened((equal(self._parameter, self._taken.value), self._problem.relation)))
+        return Chosen(*opened((equal(self._parameter, self._tuning.value), self._inequality.relation)))
 
     @property
     def is_own(self) -> bool:
@@ -99,14 +87,14 @@ class TunedInversion(Inversion):
     @property
     def is_best(self) -> bool:
         """Whether the choice is proved to lose nothing."""
-        return bool(self._taken and self._taken.is_best)
+        return bool(self._tuning and self._tuning.is_best)
 
     @property
     def setting(self) -> Domain:
-        if self._taken is None:
+        if self._tuning is None:
             return self.domain
         whole = Domain(integers=self._asked.domain.integers & {self._parameter})
-        return opened(self._problem.domain.where(equal(self._parameter, self._taken.value)) & whole)
+        return opened(self._inequality.domain.where(equal(self._parameter, self._tuning.value)) & whole)
 
     @property
     def conditions(self) -> list[Any]:
@@ -115,7 +103,7 @@ class TunedInversion(Inversion):
 
     @property
     def _needs(self) -> tuple[Relation, ...]:
-        held = self._problem.domain.relations if self._taken else ()
+        held = self._inequality.domain.relations if self._tuning else ()
         return tuple(r for r in held if r not in self._asked.domain.relations)
 
     def choose(self, formula: object) -> TunedInversion:
@@ -127,37 +115,33 @@ class TunedInversion(Inversion):
                 f" {text(asked.relation)}."
             )
         with time_limit(self._timeout):
-            own = Taken(value, forms.Sufficient(taking(asked, a, value).directed()))
-        if own.sizes.problem.sense != asked.sense:
+            own = Tuning(value, Sizes(directed(at_choice(asked, a, value))))
+        if own.sizes.inequality.sense != asked.sense:
             raise BadInput(
-                f"at {text(equal(a, value))} the inequality bounds {text(asked.unknown)} on the other side."
+                f"at {text(equal(a, value))} the inequality bounds {text(asked.x)} on the other side."
                 " Choose another value."
             )
         return TunedInversion(asked, a, self._seal, self._timeout, self.bound, own)
 
     @cached_property
-    def _taken(self) -> Taken | None:
-        try:
-            with time_limit(self._timeout):
-                return self._own or good_choice(self._asked, self._parameter)
-        except OutOfTime:
-            self._late.add("choice")
-            return None
+    def _tuning(self) -> Tuning | None:
+        return self._own or self._in_time("choice", lambda: good_choice(self._asked, self._parameter))
 
     @cached_property
-    def _sufficient(self) -> forms.Sufficient:
-        if self._taken is None:
+    def _sizes(self) -> Sizes:
+        if self._tuning is None:
             raise Undecided(f"{text(self._no_choice)}.")
-        return self._taken.sizes
+        return self._tuning.sizes
 
     @property
-    def _problem(self) -> Problem:
-        return self._sufficient.problem
+    def _inequality(self) -> Inequality:
+        return self._sizes.inequality
 
     @property
     def _no_choice(self) -> Words:
-        late = " in time" * ("choice" in self._late)
-        return say("no formula for {} was found{}; give one with `choose`", self._parameter, late)
+        if "choice" in self._late:
+            return say("{}, or give a formula for {} with `choose`", summary.LATE, self._parameter)
+        return say("no formula for {} was found; give one with `choose`", self._parameter)
 
     # Numbers
 
@@ -165,19 +149,14 @@ class TunedInversion(Inversion):
         """A best value of the parameter: a short decimal at which the best threshold is reached."""
         digits = mpmath.mp.dps if digits is None else digits
         value = self._best(values, digits).value
-        return (
-            certified.ceiling(value)
-            if self._parameter in self._asked.domain.integers
-            else number(value, {}, digits)
-        )
+        is_whole = self._parameter in self._asked.domain.integers
+        return certified.ceiling(value) if is_whole else number(value, {}, digits)
 
     def loss(self, values: object = None, digits: int | None = None) -> Any:
         """The factor by which the threshold at the `choice` is worse than the best."""
         digits = mpmath.mp.dps if digits is None else digits
-        chosen, best = (
-            self._at_choice(values, digits + 2).point,
-            self._best(values, digits + 2).threshold.point,
-        )
+        chosen = self._at_choice(values, digits + 2).point
+        best = self._best(values, digits + 2).threshold.point
         if certified.sign(chosen) != 1 or certified.sign(best) != 1:
             raise Undecided("a loss is a factor only between positive thresholds. Compare the thresholds.")
         return number((chosen / best) ** self._asked.sense, {}, digits)
@@ -196,28 +175,29 @@ class TunedInversion(Inversion):
             return self._bests[asked]
 
     def _at_choice(self, values: object, digits: int) -> Threshold:
-        problem = self._problem
+        inequality = self._inequality
         with time_limit(self._timeout):
-            return problem.threshold(self._checked(problem, values, self._parameter), digits)
+            return inequality.threshold(self._checked(inequality, values, self._parameter), digits)
 
     # Formulas. Those of a choice that may lose are sufficient sizes, but say nothing of the best threshold.
 
-    def _result(self, name: str) -> forms.Found | None:
-        if name in forms.NAMES and (self._taken is None or (name == "exact" and not self._is_threshold)):
+    def _result(self, name: str) -> Answer | None:
+        if name in summary.MISSING and (self._tuning is None or (name == "exact" and not self._is_threshold)):
             return None
         return super()._result(name)
 
-    def _find(self, name: str) -> forms.Found | None:
+    def _find(self, name: str) -> Answer | None:
         found = super()._find(name)
-        needs = tuple(r for r in self._needs if self._asked.unknown not in r.variables())
+        needs = tuple(r for r in self._needs if self._asked.x not in r.variables())
         return found and found._replace(form=replace(found.form, conditions=needs + found.form.conditions))
 
     @property
     def _is_threshold(self) -> bool:
+        """Whether the threshold at the choice is the one that `at` gives."""
         return self.is_own or self.is_best
 
     def reason(self, name: str) -> Words:
-        return super().reason(name) if self._taken else self._no_choice
+        return super().reason(name) if self._tuning else self._no_choice
 
     @cached_property
     def rate(self) -> Rate | None:
@@ -234,24 +214,24 @@ class TunedInversion(Inversion):
     # Display
 
     def _rows(self, values: object, digits: int | None) -> list[Row]:
-        asked, a, taken = self._asked, self._parameter, self._taken
+        asked, a, tuning = self._asked, self._parameter, self._tuning
         rows = [Row("read", say("{},  tuning {},  for {}", asked.relation, a, asked.domain)), summary.BLANK]
-        at, losses = None, [say("It loses nothing.")] * self.is_best
+        at, losses = None, [say("It loses nothing.")] if self.is_best else []
         if digits is not None:
             at, row, compared = self._numbers(values, digits)
             rows, losses = [*rows, row, summary.BLANK], losses + compared
-        if taken is None:
+        if tuning is None:
             return [*rows, Row("choice", say("unknown: {}", self._no_choice))]
         provided = say(",  provided {}", Domain(self._needs)) if self._needs else Words()
-        rows.append(Row("choice", say("{}{}", equal(a, taken.value), provided), tuple(losses)))
-        return rows + summary.form_rows(self._problem, self._answers, self.rate, at)
+        rows.append(Row("choice", say("{}{}", equal(a, tuning.value), provided), tuple(losses)))
+        return rows + self._form_rows(at)
 
     def _numbers(self, values: object, digits: int) -> tuple[summary.At, Row, list[Words]]:
         """The threshold with its row, and how the choice compares with the best."""
         asked, a, point, best = self._asked, self._parameter, self._point(values), None
         if self._own:
             at = summary.At(point, self._at_choice(values, digits + 3), digits)
-            row = summary.threshold_row(self._problem, at)
+            row = summary.threshold_row(self._inequality, at)
             with tentatively():
                 best = self._best(values, digits + 3)
         else:
@@ -260,7 +240,7 @@ class TunedInversion(Inversion):
             row = summary.threshold_row(asked, at._replace(point={**point, a: best.value}))
             row = Row(row.label, row.words, (*row.details, say("No other {} does better.", a)))
         with tentatively():
-            if best and self._taken and not self.is_best:
+            if best and self._tuning and not self.is_best:
                 chosen = self._at_choice(values, digits + 3).point
                 sizes = [summary.shown(asked, x, at) for x in (chosen, best.threshold.point)]
                 factor = certified.approximate((chosen / best.threshold.point) ** asked.sense, digits=4)

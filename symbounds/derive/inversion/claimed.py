@@ -4,9 +4,9 @@ from symbounds.core.domain import Domain, Statement
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import Formula, Relation
 from symbounds.core.steps import Form, Step, say
-from symbounds.derive.inversion.argument import Argument, lemma
-from symbounds.derive.inversion.forms import Found, Sufficient, operations
-from symbounds.derive.inversion.problem import Problem
+from symbounds.derive.inversion.argument import Argument, defined, searched
+from symbounds.derive.inversion.inequality import Inequality
+from symbounds.derive.inversion.sizes import Sizes, operations
 from symbounds.notation.text import text
 from symbounds.numeric.certified import approximate
 from symbounds.prove.domains import settle
@@ -17,47 +17,54 @@ from symbounds.prove.refute import refute
 _COMPARISONS = 4
 
 
-def suffices(ours: Sufficient, size: Formula) -> Found:
-    """By comparison with one of our own sizes, or else by a direct search."""
-    problem = ours.problem
-    relation, x = problem.relation, problem.unknown
-    if strangers := sorted(map(text, size.names() - (problem.names - {x}))):
+def suffices(ours: Sizes, size: Formula) -> Form:
+    """The argument that the size is sufficient: by comparison with one of our own, or by a direct search."""
+    inequality, relation = ours.inequality, ours.inequality.relation
+    if strangers := sorted(map(text, size.names() - (inequality.names - {inequality.x}))):
         raise BadInput(
-            f"a size for {text(x)} is a formula in the parameters, but {text(size)} holds {strangers[0]}."
+            f"a size for {text(inequality.x)} is a formula in the parameters, but {text(size)} holds"
+            f" {strangers[0]}."
         )
-    settle([size], problem.domain)
-    beyond = problem.domain.where(problem.beyond(size))
-    defined = lemma(size <= size, problem.domain).proof()
-    if (point := refute(relation, beyond, thorough=False)) is None and defined:
-        nearer = [c for c in ours.candidates if not ours.cloud.short_of(size, c.formula, problem.sense)]
-        for candidate in sorted(nearer, key=lambda c: operations(c.formula))[:_COMPARISONS]:
-            further = Relation(size, problem.direction, candidate.formula)
-            compared = lemma(further, problem.domain.without(x))
-            if compared.inferences is not None and (found := ours.proved(candidate)) and found.argument:
-                argument = Argument(Statement(relation, beyond), (compared.at(), found.argument.at()))
-                if proof := argument.proof():
-                    return Found(
-                        Form(size, (*found.form.steps, Step(say("Finally,"), further))), proof + defined
-                    )
+    settle([size], inequality.domain)
+    claimed = inequality.from_on(size)
+    beyond = inequality.domain.where(claimed)
+    if (point := refute(relation, beyond, thorough=False)) is None and defined(
+        size, inequality.domain
+    ).proof():
+        if steps := _by_comparison(ours, size):
+            return Form(size, steps)
         if proof := prove(relation, beyond):
-            return Found(Form(size, proof.steps), proof + defined)
+            return Form(size, proof.steps)
     if (point := point or refute(relation, beyond)) is None:
         raise Undecided(
-            f"{text(problem.beyond(size))} was neither proved sufficient for {text(relation)} nor refuted."
+            f"{text(claimed)} was neither proved sufficient for {text(relation)} nor refuted."
             " Try a larger constant, or a shape nearer to that of `.simple`."
         )
     where = ", ".join(f"{text(name)} = {text(point[name])}" for name in sorted(point, key=text))
     left, right = (approximate(side, point) for side in (relation.left, relation.right))
     raise BadInput(
-        f"{text(problem.beyond(size))} is not sufficient for {text(relation)}: at {where} the left side"
+        f"{text(claimed)} is not sufficient for {text(relation)}: at {where} the left side"
         f" is {left} and the right side {right}. Choose a safer size, or narrow the assumptions."
     )
 
 
-def meets(problem: Problem, size: Formula) -> dict[Relation, Proof | None]:
-    """No hypothesis on the unknown is used, except that it is whole."""
-    x = problem.unknown
-    hypotheses = [r for r in problem.domain.relations if x in r.variables()]
-    parameters = problem.domain.without(x)
-    domain = parameters.where(problem.beyond(size)) & Domain(integers=problem.domain.integers)
-    return {hypothesis: prove(hypothesis, domain) for hypothesis in hypotheses}
+def _by_comparison(ours: Sizes, size: Formula) -> tuple[Step, ...]:
+    """The argument for a size of ours that this one is beyond, if the checker accepts the whole."""
+    inequality = ours.inequality
+    statement = Statement(inequality.relation, inequality.domain.where(inequality.from_on(size)))
+    nearer = [c for c in ours.candidates if ours.sample.reaches(size, c.formula, inequality.sense)]
+    for candidate in sorted(nearer, key=lambda c: operations(c.formula))[:_COMPARISONS]:
+        further = Relation(size, inequality.direction, candidate.formula)
+        compared = searched(further, inequality.parameter_domain)
+        whole = Argument(statement, (compared.at(), ours.argument(candidate).at()))
+        if compared.inferences is not None and (found := ours.proved(candidate)) and whole.proof():
+            return (*found.form.steps, Step(say("Finally,"), further))
+    return ()
+
+
+def meets(inequality: Inequality, size: Formula) -> dict[Relation, Proof | None]:
+    """Each hypothesis on the unknown with its proof from the size, which may use only that x is whole."""
+    domain = inequality.parameter_domain.where(inequality.from_on(size)) & Domain(
+        integers=inequality.domain.integers
+    )
+    return {r: prove(r, domain) for r in inequality.domain.relations if inequality.x in r.variables()}

@@ -7,7 +7,6 @@ suffices, so does F(l(M)): for x >= M there is nothing to prove, and for x <= M,
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property, partial
 
 from symbounds.algebra.abbreviate import named
@@ -20,23 +19,19 @@ from symbounds.algebra.term import UNIT, ZERO, Atom, Term
 from symbounds.core.domain import Domain, Statement
 from symbounds.core.formula import (
     ONE,
-    Add,
     Call,
     Formula,
-    Mul,
     Name,
-    Number,
-    Power,
     Relation,
     call,
     equal,
     formula,
 )
 from symbounds.core.steps import Step, say
-from symbounds.derive.inversion import budget, lemmas
-from symbounds.derive.inversion.argument import Argument, Cases, Stone, defined, lemma
+from symbounds.derive.inversion import budget
+from symbounds.derive.inversion.argument import Argument, Cases, Stone, defined, searched
+from symbounds.derive.inversion.growth import degree, grows
 from symbounds.derive.inversion.task import Option, Plan, Task
-from symbounds.prove.domains import range_of
 from symbounds.prove.prover import plausible, proves
 
 _TYPICAL_LOGARITHMS = formula(10), formula(3)
@@ -45,30 +40,30 @@ _LONGEST = 220  # symbols in an iterate, written out
 
 @dataclass(frozen=True, eq=False)
 class Frozen:
-    """The goal holds wherever x is beyond `map`, a formula in a letter that stands for the slow part."""
+    """The inequality holds wherever x is beyond `map`, which is F in a letter that stands for l(x)."""
 
     task: Task
     slow: Formula
     letter: Name
     facts: tuple[Relation, ...]  # of the letter
-    plan: Plan  # for the goal with the letter in it
-
-    @property
-    def map(self) -> Formula:
-        assert self.plan.bound
-        return self.plan.bound
+    map: Formula
+    argument: Argument  # for the inequality with the letter in it
 
     def at(self, value: Formula) -> Formula:
         return self.map.substitute({self.letter: value})
 
+    def image(self, size: Formula) -> Formula:
+        """F(l(size))"""
+        return self.at(self.slow.substitute({self.task.x: size}))
+
     @property
     def closing(self) -> list[Stone]:
-        return [self.plan.argument.at({self.letter: self.slow}), *self.task.scaled(self.task.term)]
+        return [self.argument.at({self.letter: self.slow}), *self.task.scaled(self.task.term)]
 
     @property
     def known(self) -> list[Stone]:
         return [
-            lemma(fact.substitute({self.letter: self.slow}), self.task.domain).at() for fact in self.facts
+            searched(fact.substitute({self.letter: self.slow}), self.task.domain).at() for fact in self.facts
         ]
 
     @property
@@ -84,76 +79,80 @@ class Frozen:
 
     @cached_property
     def parameters(self) -> Domain:
-        return self.task.domain.without(self.task.x).where(*self.facts)
+        return self.task.parameter_domain.where(*self.facts)
 
     def majorants(self) -> Iterator[Plan]:
         """First sizes, from F(l) <= F(c) s^q for s >= 1 and s >= l/c."""
         task, s, scale = self.task, self.task.name("s"), self.task.name("A B")
-        if not (q := _degree(self.map, self.letter)):
+        if not (q := degree(self.map, self.letter)):
             return
         words = say("The right side has degree at most {} in {}, so", formula(q), self.letter)
         for c in _TYPICAL_LOGARITHMS:
-            growth = _grows(self.map, self.letter, c, s, self.parameters.where(s >= 1, self.letter <= c * s))
+            growth = grows(self.map, self.letter, c, s, self.parameters.where(s >= 1, self.letter <= c * s))
             value = regrouped(self.at(c))
-            if not (plausible(value > 0, self.parameters) and _seems_true(growth)):
+            if not (
+                plausible(value > 0, self.parameters)
+                and plausible(growth.statement.claim, growth.statement.domain)
+            ):
                 continue
-            for stretch in (call("max", 1, self.slow / c), 1 + self.slow / c)[: 1 + (q <= 1)]:
+            largest, total = call("max", 1, self.slow / c), 1 + self.slow / c
+            for stretch in (largest, total) if q <= 1 else (largest,):
                 goal = task.beyond(scale * stretch**q)
                 stones = [*self.known, growth.at({self.letter: self.slow, s: stretch}), *self.closing]
                 reason = words + say(" it is enough that {}, where {}.", goal, equal(scale, value))
-                option: Option = (value, [task.fact(value > 0)], reason)
-                parts = task.plans(goal, "start", scale > 0, self.slow >= 0)
+                option = Option(value, [task.fact(value > 0)], reason)
+                parts = task.marked("start").plans(goal, scale > 0, self.slow >= 0)
                 yield from task.choosing(scale, parts, [option], stones, self.opening)
 
     @cached_property
     def step(self) -> tuple[Name, Argument]:
-        """M, and that the goal holds from F(l(M)) up to M."""
+        """A letter M, and that the inequality holds from F(l(M)) up to M."""
         task, top, mu = self.task, self.task.name("M N"), self.task.name("mu")
         frozen = self.slow.substitute({task.x: top})
         domain = self.parameters.where(mu >= self.letter)
-        increases = _grows(self.map, self.letter, mu, ONE, domain).at({self.letter: self.slow, mu: frozen})
+        increases = grows(self.map, self.letter, mu, ONE, domain).at({self.letter: self.slow, mu: frozen})
         below = task.domain.where(task.x <= top)
         slower = Argument(Statement(self.slow <= frozen, below))
-        statement = Statement(task.goal, below.where(task.beyond(self.at(frozen))))
+        statement = Statement(task.relation, below.where(task.beyond(self.at(frozen))))
         return top, Argument(
             statement,
             (*self.known, slower.at(), increases, *self.closing),
-            (defined(task.goal.excess, task.domain).at(),),
+            (defined(task.relation.excess, task.domain).at(),),
         )
 
     def iterates(self, plan: Plan) -> Iterator[Plan]:
-        task, (top, step) = self.task, self.step
-        for round in range(3 if self.slow == task.x else 2):
-            assert plan.bound
-            start = plan.bound if round else regrouped(plan.bound)
-            defining = plan.defining
-            if not _is_defined(self.at(self.slow.substitute({task.x: start})), task):
-                start = call("max", start, self._least)
-                above = task.domain.without(task.x).where(top >= self._least)
-                defining += (defined(self.at(self.slow.substitute({task.x: top})), above).at({top: start}),)
-            bound = self.at(self.slow.substitute({task.x: start}))
-            if size(bound) > _LONGEST:
+        """Ever tighter plans from a first one. Frozen powers converge slowly, so they get a third round."""
+        task, (top, step), x = self.task, self.step, self.task.x
+        words = "If every {} beyond {} will do, so will every one beyond {}, since {} increases with {}."
+        steps = [
+            Step(say(words, x, top, self.image(top), self.slow, x)),
+            Step(say("We use this on the size just found.")),
+        ]
+        start, defining = regrouped(_bound(plan)), plan.defining
+        for _ in range(3 if self.slow == x else 2):
+            if not _is_defined(self.image(start), task):
+                start, above = (
+                    call("max", start, self._least),
+                    task.parameter_domain.where(top >= self._least),
+                )
+                defining += (defined(self.image(top), above).at({top: start}),)
+            if size(bound := self.image(start)) > _LONGEST:
                 return
             cases = Cases(task.beyond(start), (plan.argument.at(),), (step.at({top: start}),))
-            words = say(
-                "If every {} beyond {} will do, so will every one beyond {}, since {} increases with {}.",
-                *(task.x, top, self.at(self.slow.substitute({task.x: top})), self.slow, task.x),
-            )
-            last = Step(say("We use this once more." if round else "We use this on the size just found."))
-            plan = task.plan(
-                bound, [cases], *plan.steps, *([last] if round else [Step(words), last]), defining=defining
-            )
+            plan = replace(task.plan(bound, [cases], *plan.steps, *steps), defining=defining)
             yield plan
+            start, steps = bound, [Step(say("We use this once more."))]
 
     @cached_property
     def _least(self) -> Formula:
         """A value of x at which the map is defined."""
-        closed = (r.right for r in range_of(self.task.x, self.task.domain)[0] if r.op == ">=")
+        closed = (r.right for r in self.task.near_limits if r.op == ">=")
         return next(closed, formula(3))
 
 
-def _seems_true(argument: Argument) -> bool:
-    return plausible(argument.statement.claim, argument.statement.domain)
+def _bound(plan: Plan) -> Formula:
+    """Only plans that have a bound are iterated."""
+    return plan.bound or ONE
 
 
 def _is_defined(bound: Formula, task: Task) -> bool:
@@ -163,18 +162,23 @@ def _is_defined(bound: Formula, task: Task) -> bool:
 
 
 def fixed_point(task: Task) -> Iterator[Plan]:
+    """For an unknown that is bounded below, with one innermost logarithm or with none."""
+    if task.sense < 0:
+        return
     logs = [a for a in task.term.all_atoms() if a.head == "log" and task.moves(a.term)]
     innermost = [a for a in logs if not set(a.args[0].all_atoms()) & set(logs)]
     if len(innermost) == 1:
         slow = _logarithm(task, innermost[0])
         yield from task.given(slow >= 0, partial(_with_logarithm, innermost[0], slow))
-    elif not logs and task.sense > 0:
+    elif not logs:
         yield from _with_powers(task)
 
 
 def _logarithm(task: Task, log: Atom) -> Formula:
     """The logarithm as the goal has it, with its constants: ln(1 + T/d), not ln(T + d)."""
-    written = (p for side in (task.goal.left, task.goal.right) for p in side.walk() if isinstance(p, Call))
+    written = (
+        p for side in (task.relation.left, task.relation.right) for p in side.walk() if isinstance(p, Call)
+    )
     parts = [(p, task.n.term(p)) for p in written if p.function == "log" and task.x in p.variables()]
     fitting = [(p, term) for p, term in parts if task.monomials(term) - {UNIT} == task.monomials(log.term)]
 
@@ -193,9 +197,9 @@ def _with_logarithm(log: Atom, slow: Formula, task: Task) -> Iterator[Plan]:
     facts = next(
         (r,) for r in (letter >= 1, letter > 0, letter >= 0) if task.proves(r.substitute({letter: slow}))
     )
-    term = substitute(task.term, {log: value}, task.within(*facts).n.known)
-    written = task.goal.map(lambda side: named(side, slow, letter))
-    is_free = log not in task.within(*facts).n.term(written.excess).all_atoms()
+    term = substitute(task.term, {log: value}, task.where(*facts).n.known)
+    written = task.relation.map(lambda side: named(side, slow, letter))
+    is_free = log not in task.where(*facts).n.term(written.excess).all_atoms()
     goal = written if is_free else task.at_least(literal(term), literal(ZERO))
     yield from _iterated(task, slow, letter, facts, goal)
 
@@ -204,7 +208,7 @@ def _with_powers(task: Task) -> Iterator[Plan]:
     """For a sum of powers of x, all but the highest are frozen."""
     if task.moving_atoms == [task.atom] and len(task.groups) > 2 and task.has(task.atom.term, POSITIVE):
         letter, top = task.name("ell lambda"), max(task.groups, key=lambda m: m.powers.get(task.atom, 0))
-        leading, known = top.term * task.groups[top], task.within(letter > 0).n.known
+        leading, known = top.term * task.groups[top], task.where(letter > 0).n.known
         term = leading + substitute(task.term - leading, {task.atom: task.n.term(letter)}, known)
         yield from _iterated(task, task.x, letter, (letter > 0,), task.at_least(literal(term), literal(ZERO)))
 
@@ -213,78 +217,22 @@ def _iterated(
     task: Task, slow: Formula, letter: Name, facts: tuple[Relation, ...], goal: Relation
 ) -> Iterator[Plan]:
     """With the tightest map that solves the frozen goal, and with the shortest."""
-    solved = [plan for plan in task.plans(goal, "frozen", *facts) if plan.bound]
-    rough = replace(task, tried=(*task.tried, "start"))
-    shared = [plan for method in (budget.one_rate, budget.fixed_shares) for plan in _shortest(method(rough))]
+    solved = [plan for plan in task.marked("frozen").plans(goal, *facts) if plan.bound]
+    methods = budget.one_rate, budget.fixed_shares
+    shared = [plan for method in methods for plan in _shortest(method(task.marked("start")))]
     for plan in dict.fromkeys(solved[:1] + _shortest(solved)):
-        frozen = Frozen(task, slow, letter, facts, plan)
-        majorants = list(frozen.majorants()) if slow != task.x and task.sense > 0 else []
+        frozen = Frozen(task, slow, letter, facts, _bound(plan), plan.argument)
+        majorants = list(frozen.majorants()) if slow != task.x else []
         yield from majorants
-        if task.sense > 0 and _increases(task, slow):
+        if _increases(task, slow):
             for start in _shortest(majorants, 3) + shared:
                 yield from frozen.iterates(start)
 
 
 def _shortest(plans: Iterable[Plan], count: int = 1) -> list[Plan]:
-    return sorted((plan for plan in plans if plan.bound), key=lambda plan: size(plan.bound or ONE))[:count]
+    return sorted((plan for plan in plans if plan.bound), key=lambda plan: size(_bound(plan)))[:count]
 
 
 def _increases(task: Task, slow: Formula) -> bool:
     top = task.name("M")
     return proves(slow <= slow.substitute({task.x: top}), task.domain.where(task.x <= top))
-
-
-def _degree(part: Formula, letter: Name) -> Fraction | None:
-    """A power of s by which the part at most grows when the letter is multiplied by s >= 1."""
-    if letter not in part.variables() or part == letter:
-        return Fraction(part == letter)
-    inner = [_degree(child, letter) for child in part.parts]
-    degrees = [q for q in inner if q is not None]
-    match part:
-        case _ if len(degrees) < len(inner):
-            return None
-        case Add() | Call("max"):
-            return max(degrees)
-        case Call("log"):
-            return min(degrees[0], Fraction(1))
-        case Mul():
-            return sum(degrees, Fraction(0))
-        case Power(_, Number(r)) if r > 0:
-            return degrees[0] * r
-    return None
-
-
-def _grows(part: Formula, letter: Name, value: Formula, s: Formula, domain: Domain) -> Argument:
-    """That the part is at most s^degree times what it is at the value: for each of its own parts in turn."""
-
-    def stretch(x: Formula) -> Formula:
-        return s**q if s != ONE and (q := _degree(x, letter)) else ONE
-
-    def bound(x: Formula) -> Formula:
-        return x.substitute({letter: value}) * stretch(x)
-
-    moving = [child for child in part.parts if letter in child.variables()]
-    stones: list[Stone] = [_grows(child, letter, value, s, domain).at() for child in moving]
-    match part:
-        case Add(terms):
-            at = [(term.substitute({letter: value}), stretch(term)) for term in terms]
-            stones += [lemmas.STRETCHED.at(a=a, u=u, v=stretch(part)) for a, u in at if u != stretch(part)]
-            gaps = {
-                f"u{j}": a * stretch(part) - term
-                for j, ((a, _), term) in enumerate(zip(at, terms, strict=True))
-            }
-            stones.append(lemmas.summed(len(terms), False).at(**gaps))
-        case Mul(factors):
-            ordered = sorted(factors, key=lambda f: letter in f.variables())
-            for j in range(max(1, len(factors) - len(moving)), len(factors)):
-                before = Mul(tuple(ordered[:j]))
-                stones.append(
-                    lemmas.PRODUCTS.at(a=before, b=bound(before), u=ordered[j], v=bound(ordered[j]))
-                )
-        case Power(base, Number(r)) if r > 0:
-            stones.append(lemmas.powers(r, False).at(u=bound(base), v=base))
-        case Call("log", (inside,)):
-            stones.append(lemmas.LOG_INCREASES.at(u=bound(inside), v=inside))
-            if s != ONE and (q := _degree(inside, letter)):
-                stones.append(lemmas.log_stretched(q).at(a=inside.substitute({letter: value}), s=s))
-    return Argument(Statement(part <= bound(part), domain), tuple(stones))

@@ -19,9 +19,9 @@ from symbounds.algebra.readable import readable
 from symbounds.algebra.signs import POSITIVE
 from symbounds.core.errors import Undecided, tentatively
 from symbounds.core.formula import INFINITY, Call, Formula, Name, Relation
-from symbounds.derive.boundary import range_at
-from symbounds.derive.inversion.problem import Point, Problem
-from symbounds.derive.optimization.line import Line, number
+from symbounds.derive.boundary import number, range_at
+from symbounds.derive.inversion.inequality import Inequality, Point
+from symbounds.derive.variable import Variable
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
 from symbounds.numeric import certified
@@ -31,7 +31,7 @@ from symbounds.prove.prover import knowledge
 
 _ROUNDS = 150
 _SPARE = 5  # digits
-_STARTS = (4, 12, 24, 64, 200)  # how near to the easy end the first level lies, in bits
+_STARTS = (4, 12, 24, 64, 200)  # how near to the far end the first level lies, in bits
 
 
 class Best(NamedTuple):
@@ -41,7 +41,7 @@ class Best(NamedTuple):
 
 @dataclass(frozen=True)
 class Levels:
-    problem: Problem
+    inequality: Inequality
     parameter: Name
     point: Point  # the values of the other parameters
     digits: int
@@ -54,7 +54,7 @@ class Levels:
             if (better := self._best_of([best, *self._tried(values)])) is best:
                 break
             best = better
-        x, a = text(self.problem.unknown), text(self.parameter)
+        x, a = text(self.inequality.x), text(self.parameter)
         size, value = map(certified.approximate, (best.threshold.point, best.value))
         raise Undecided(
             f"the best {a} was not certified: the search stopped at {x} = {size}, with {a} = {value}."
@@ -62,43 +62,43 @@ class Levels:
         )
 
     def _start(self) -> Best:
-        """From the middle of the range; or else from wherever the inequality holds at an easy level."""
-        problem, a = self.problem, self.parameter
-        anywhere = self._solutions(0 * a < 1, Line(a, problem.domain.without(problem.unknown)), self.point)
+        """From the middle of the range; or else from wherever the inequality holds near the far end."""
+        inequality, a = self.inequality, self.parameter
+        anywhere = self._solutions(0 * a < 1, Variable(a, inequality.parameter_domain), self.point)
         if found := list(self._tried(anywhere)):
             return self._best_of(found)
-        alone = replace(problem, domain=problem.domain.without(a))
-        levels = dict.fromkeys(alone.near_end(-problem.sense, self.point, bits) for bits in _STARTS)
+        alone = replace(inequality, domain=inequality.domain.without(a))
+        levels = dict.fromkeys(alone.far_value(self.point, bits) for bits in _STARTS)
         for level in levels:
             with tentatively():
                 if found := list(self._tried(self._workable(level))):
                     return self._best_of(found)
-        level, x = list(levels)[-1], text(problem.unknown)
+        level, x = list(levels)[-1], text(inequality.x)
         if self._workable(level):
             raise Undecided(
                 f"no {text(a)} was found that gives {x} a threshold. Narrow the range of {text(a)}."
             )
         raise NoThreshold(
-            f"{text(problem.relation)} fails for every {text(a)} at these values, even at"
+            f"{text(inequality.relation)} fails for every {text(a)} at these values, even at"
             f" {x} = {certified.approximate(level, digits=3)}. Check the values and the range of {text(a)}."
         )
 
     def _short_of(self, threshold: Threshold) -> Formula:
         """The next whole number, or a number that differs past the last digit."""
-        x, sense = threshold.point, self.problem.sense
-        if self.problem.whole:
+        x, sense = threshold.point, self.inequality.sense
+        if self.inequality.whole:
             return threshold.failing or x - sense
         step = Fraction(1, 10 ** (self.digits + 2))
         return x - sense * step * (sign * x if (sign := certified.sign(x)) else step)
 
     @cached_property
-    def _line(self) -> Line:
-        return Line(self.parameter, self.problem.domain)
+    def _variable(self) -> Variable:
+        return Variable(self.parameter, self.inequality.domain)
 
     @cached_property
-    def _tamed(self) -> Relation:
+    def _in_logarithms(self) -> Relation:
         """The inequality; in logarithms, if its sides are positive and hold an exponential."""
-        relation, n = self.problem.relation, Normalizer(knowledge(self.problem.domain))
+        relation, n = self.inequality.relation, Normalizer(knowledge(self.inequality.domain))
         if any(isinstance(part, Call) and part.function == "exp" for part in relation.excess.walk()):
             with tentatively():
                 sides = n.term(relation.left), n.term(relation.right)
@@ -108,17 +108,21 @@ class Levels:
 
     def _workable(self, level: Formula) -> list[Formula]:
         """Some values of the parameter with which the inequality holds at this value of the unknown."""
-        return self._solutions(self._tamed, self._line, {**self.point, self.problem.unknown: level})
+        return self._solutions(self._in_logarithms, self._variable, {**self.point, self.inequality.x: level})
 
-    def _solutions(self, relation: Relation, line: Line, point: Point) -> list[Formula]:
-        if False in self._hypotheses(point) or _is_empty(span := range_at(line.limits, point), line.whole):
+    def _solutions(self, relation: Relation, variable: Variable, point: Point) -> list[Formula]:
+        if False in self._hypotheses(point) or _is_empty(
+            span := range_at(variable.limits, point), variable.whole
+        ):
             return []
-        claim = replace(relation, left=line.restricted(relation.left))
-        return solutions(claim, line.x, point, span, line.whole, self.digits + _SPARE)
+        claim = replace(relation, left=variable.restricted(relation.left))
+        return solutions(claim, variable.x, point, span, variable.whole, self.digits + _SPARE)
 
     def _hypotheses(self, point: Point) -> list[bool | None]:
         """The truth of each that the point decides."""
-        return [certified.holds(r, point) for r in self.problem.domain.relations if r.names() <= point.keys()]
+        return [
+            certified.holds(r, point) for r in self.inequality.domain.relations if r.names() <= point.keys()
+        ]
 
     def _tried(self, values: list[Formula]) -> Iterator[Best]:
         """Those that the hypotheses allow, and that give a threshold."""
@@ -126,13 +130,13 @@ class Levels:
             point = {**self.point, self.parameter: value}
             with tentatively():
                 if all(self._hypotheses(point)):
-                    yield Best(self.problem.threshold(point, self.digits + _SPARE), value)
+                    yield Best(self.inequality.threshold(point, self.digits + _SPARE), value)
 
     def _best_of(self, found: list[Best]) -> Best:
         """The first, in a tie."""
         best, *others = found
         for other in others:
-            if certified.sign(best.threshold.point - other.threshold.point) == self.problem.sense:
+            if certified.sign(best.threshold.point - other.threshold.point) == self.inequality.sense:
                 best = other
         return best
 
@@ -141,16 +145,16 @@ class Levels:
 
         def size(found: Best) -> object:
             exact = found.threshold
-            return exact.value if self.problem.whole else number(exact.point, {}, self.digits)
+            return exact.value if self.inequality.whole else number(exact.point, {}, self.digits)
 
-        middle = self._workable(best.threshold.point) if self.problem.whole else []
+        middle = self._workable(best.threshold.point) if self.inequality.whole else []
         decimals = (
             read_formula(certified.approximate(value, digits=k))
             for k in range(3, self.digits + _SPARE)
             for value in (*middle[:1], best.value)
         )
         tried = (found for value in decimals for found in self._tried([value]))
-        if not self._line.whole:
+        if not self._variable.whole:
             best = next((found for found in tried if size(found) == size(best)), best)
         return Best(replace(best.threshold, value=size(best)), best.value)
 

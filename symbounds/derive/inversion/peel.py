@@ -1,9 +1,11 @@
 """Equivalences that bring x nearer the surface: logarithms, powers, quadratics and maxima.
 
-Each needs signs, and uses only those that are proved.
+Each needs signs, and uses only those that are proved. A docstring gives the shape that its method solves.
+`even_root` alone is an implication, and serves only the sufficient forms.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from flint import fmpq
@@ -13,9 +15,21 @@ from symbounds.algebra.literal import fraction, literal
 from symbounds.algebra.normal import substitute
 from symbounds.algebra.readable import readable, regrouped, size
 from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
-from symbounds.algebra.term import UNIT, ZERO, Atom, Monomial, Term, monomial, number, product, total
-from symbounds.core.formula import Relation, call, equal
-from symbounds.core.steps import Step, say
+from symbounds.algebra.term import (
+    UNIT,
+    ZERO,
+    Atom,
+    Monomial,
+    Rational,
+    Term,
+    monomial,
+    number,
+    product,
+    total,
+)
+from symbounds.core.formula import Formula, Name, Relation, call, equal, exp, mul
+from symbounds.core.steps import Step, Words, say
+from symbounds.derive.extrema import EXTREMUM
 from symbounds.derive.inversion import lemmas
 from symbounds.derive.inversion.argument import Cases
 from symbounds.derive.inversion.task import Option, Plan, Task
@@ -29,15 +43,18 @@ def linear(task: Task) -> Iterator[Plan]:
     slope, rest = groups.pop(monomial([(task.atom, fmpq(1))]), None), groups.pop(UNIT, ZERO)
     if not slope or groups:
         return
-    task.note(slope)
+    task.note_unsigned(slope)
     if task.sign(slope) == task.sense:
         root = task.n.divide(-rest, slope)
         bound = readable(root)
-        for side, other in (task.goal.left, task.goal.right), (task.goal.right, task.goal.left):
+        for side, other in (
+            (task.relation.left, task.relation.right),
+            (task.relation.right, task.relation.left),
+        ):
             if task.x not in other.variables() and not task.moves(c := task.n.term(side / task.x)):
-                bound = min(bound, regrouped(other / readable(c)), key=size)
+                bound = min(bound, regrouped(other / readable(c)), key=lambda f: (size(f), _occurrences(f)))
         stones = task.scaled((task.atom.term - root) * task.sense, slope * task.sense)
-        solved = task.goal == task.beyond(bound)
+        solved = task.relation == task.beyond(bound)
         yield task.plan(bound, stones, *([] if solved else [Step(say("That is,"), task.beyond(bound))]))
 
 
@@ -48,7 +65,7 @@ def _sides(task: Task) -> tuple[Term, Term] | None:
         for (m, c), (other, d) in (pieces, pieces[::-1]):
             if task.has(c, NONNEGATIVE) and task.has(d, NONPOSITIVE):
                 return m.term * c, -other.term * d
-        task.note(*task.groups.values())
+        task.note_unsigned(*task.groups.values())
     for part in (*(m.term * c for m, c in pieces), Term({m: c for m, c in task.term if c > 0})):
         for a, b in ((part, part - task.term), (task.term - part, -part)):
             if _is_nonnegative(task, a) and _is_nonnegative(task, b):
@@ -73,13 +90,13 @@ def logarithms(task: Task) -> Iterator[Plan]:
                 lemmas.by_logarithms(task.strict).at(u=literal(a), v=literal(b)),
                 *task.scaled(task.term),
             ]
-            yield from task.reduced(_balanced(task, excess), "log", stones, say("Taking logarithms, we need"))
+            yield from task.reduced(_balanced(task, excess), stones, say("Taking logarithms, we need"))
 
 
 def _balanced(task: Task, excess: Term) -> Relation:
     """That the excess is nonnegative, with the terms that are plainly not so on the other side."""
     moving = {m: c for m, c in excess if task.moves(m.term)}
-    part = Term({m: c for m, c in moving.items() if not _is_slow(task, m.term)} or moving)
+    part = Term({m: c for m, c in moving.items() if not task.is_logarithmic(m.term)} or moving)
     if task.n.knows(part, NONPOSITIVE):
         return task.at_least(readable(excess - part), readable(-part))
     return task.at_least(readable(part), readable(part - excess))
@@ -99,11 +116,20 @@ def exponentials(task: Task) -> Iterator[Plan]:
     if not u:
         u = task.n.divide(task.groups.get(UNIT, ZERO), scale * sign)
     v = u - excess
-    goal = task.at_least(readable(task.n.exp(u)), readable(task.n.exp(v)))
+    goal = task.at_least(_exponential(task, u), _exponential(task, v))
     stones = [lemmas.by_exponentials(task.strict).at(u=literal(u), v=literal(v))]
-    yield from task.reduced(
-        goal, "exp", stones + task.scaled(excess, scale * sign), say("Exponentiating, we need")
-    )
+    yield from task.reduced(goal, stones + task.scaled(excess, scale * sign), say("Exponentiating, we need"))
+
+
+def _exponential(task: Task, exponent: Term) -> Formula:
+    """The normal form would multiply out exp((1 + d) Y), and so repeat the formula that is put for Y."""
+    coefficient, factors = factor(exponent)
+    factored = exp(mul(fraction(coefficient), *(readable(f) ** fraction(e) for f, e in factors.items())))
+    return min(readable(task.n.exp(exponent)), regrouped(factored), key=_occurrences)
+
+
+def _occurrences(formula: Formula) -> int:
+    return sum(isinstance(part, Name) for part in formula.walk())
 
 
 def powers(task: Task) -> Iterator[Plan]:
@@ -112,11 +138,12 @@ def powers(task: Task) -> Iterator[Plan]:
         return
     factors = [(f, e) for side in sides for f, e in factor(side).factors.items() if task.moves(f)]
     pivot, exponent = max(
-        factors, key=lambda pair: (_is_slow(task, pair[0]), pair[0] != task.atom.term, pair[1].q, pair[1])
+        factors,
+        key=lambda pair: (task.is_logarithmic(pair[0]), pair[0] != task.atom.term, pair[1].q, pair[1]),
     )
     if exponent <= 0 or exponent == 1 or any(a.head == "exp" for a in task.moving_atoms):
         return
-    if any(len(f) > 1 and e > exponent and _is_slow(task, f) for f, e in factors):
+    if any(len(f) > 1 and e > exponent and task.is_logarithmic(f) for f, e in factors):
         return  # a sum of slow terms would only be multiplied out
 
     def raised(task: Task) -> Iterator[Plan]:
@@ -124,17 +151,11 @@ def powers(task: Task) -> Iterator[Plan]:
             a, b = (task.n.power(task.n.rebuild(side), number(1 / exponent)) for side in sides)
             lemma = lemmas.powers(fraction(exponent), task.strict)
             stones = [lemma.at(u=literal(a), v=literal(b)), *task.scaled(task.term)]
-            words = {_HALF: "Squaring", 2: "Taking square roots"}.get(exponent)
-            reason = (
-                say(words)
-                if words
-                else say("Raising both sides to the power {}", literal(number(1 / exponent)))
-            )
             shown = (
                 min(readable(t), readable(side) ** fraction(1 / exponent), key=size)
                 for t, side in zip((a, b), sides, strict=True)
             )
-            yield from task.reduced(task.at_least(*shown), "power", stones, reason + say(", we need"))
+            yield from task.reduced(task.at_least(*shown), stones, say("{}, we need", _raising(exponent)))
 
     if exponent.q > 1:
         yield from raised(task)
@@ -143,12 +164,21 @@ def powers(task: Task) -> Iterator[Plan]:
         yield from task.given(readable(-pivot if turned else pivot) >= 0, raised)
 
 
+def _raising(exponent: Rational) -> Words:
+    """What undoes this exponent."""
+    if exponent in (_HALF, 2):
+        return say("Squaring" if exponent == _HALF else "Taking square roots")
+    return say("Raising both sides to the power {}", literal(number(1 / exponent)))
+
+
 def denominator(task: Task) -> Iterator[Plan]:
     """A denominator whose sign varies can be cleared where it has settled on one."""
     for f, e in factor(task.term).factors.items():
-        if e < 0 and task.moves(f) and not task.sign(f) and "denominator" not in task.tried:
+        if e < 0 and task.moves(f) and not task.sign(f) and "denominator" not in task.marks:
             for fact in (readable(f) > 0, readable(f) < 0):
-                yield from task.given(fact, lambda signed: signed.plans(signed.goal, "denominator"))
+                yield from task.given(
+                    fact, lambda signed: signed.marked("denominator").plans(signed.relation)
+                )
             return
 
 
@@ -160,11 +190,7 @@ def even_root(task: Task) -> Iterator[Plan]:
         u, v = m.term * a, -task.groups.get(UNIT, ZERO)
         stones = [lemmas.even_root(int(order), task.strict).at(u=literal(u), v=literal(v))]
         goal = task.at_least(readable(u ** int(order)), readable(v) ** int(order))
-        yield from task.reduced(goal, "power", stones + task.scaled(task.term), say("It is enough that"))
-
-
-def _is_slow(task: Task, term: Term) -> bool:
-    return any(a.head == "log" and task.moves(a.term) for a in term.all_atoms())
+        yield from task.reduced(goal, stones + task.scaled(task.term), say("It is enough that"))
 
 
 def quadratic(task: Task) -> Iterator[Plan]:
@@ -173,13 +199,14 @@ def quadratic(task: Task) -> Iterator[Plan]:
         if not set(task.groups) <= task.monomials(p * p, p * q, q * q):
             continue
         found = task.combination([p * p, p * q, q * q])
-        task.note(*(found or [])[:1])
+        task.note_unsigned(*(found or [])[:1])
         if found and all(found) and task.has(q, NONNEGATIVE) and task.sign(found[0]) > 0:
             b, c = (task.n.divide(-k, found[0]) for k in found[1:])
             yield from _past_root(task, p, q, b, c, found[0])
 
 
 def _halves(m: Monomial) -> Iterator[tuple[Term, Term]]:
+    """The ways to write a short monomial as P Q."""
     pairs = list(m.powers.items())
     for count in range(len(pairs) + 1 if 0 < len(pairs) <= 3 else 0):
         for chosen in combinations(pairs, count):
@@ -187,41 +214,44 @@ def _halves(m: Monomial) -> Iterator[tuple[Term, Term]]:
 
 
 def _past_root(task: Task, p: Term, q: Term, b: Term, c: Term, leading: Term) -> Iterator[Plan]:
+    """Plans through P >= r Q, where r is the larger root of r^2 = b r + c or a bound on it."""
     n, r = task.n, task.name("r R")
     one_root = task.has(c, POSITIVE) and task.has(p, NONNEGATIVE)  # the other is negative
     if not one_root and not (task.has(b * b + c * 4, POSITIVE)):
         return
     root = readable((b + n.power(b * b + c * 4, number(_HALF))) * _HALF)
     at = {"b": literal(b), "c": literal(c)}
-    options: list[Option] = [(root, [], say("Its larger root is {}.", equal(r, root)))]
+    options = [Option(root, [], say("Its larger root is {}.", equal(r, root)))]
     if not task.exact and one_root and task.has(b, NONNEGATIVE):
         norm = readable(n.power(b * b + c * 2, number(_HALF)))
         options.append(
-            (norm, [lemmas.ROOT_BELOW_NORM.at(**at)], say("Its roots are at most {}.", equal(r, norm)))
+            Option(norm, [lemmas.ROOT_BELOW_NORM.at(**at)], say("Its roots are at most {}.", equal(r, norm)))
         )
     goal = task.at_least(readable(p), r * readable(q))
-    facts = [r > 0] * (task.has(c, POSITIVE) or task.has(b, POSITIVE)) + [r >= root] * _is_slow(task, p + q)
+    facts = [r > 0] if task.has(c, POSITIVE) or task.has(b, POSITIVE) else []
+    if task.is_logarithmic(p + q):  # Lambert's shapes need to know how large r is
+        facts.append(r >= root)
     stones = [
         lemmas.quadratic(task.strict).at(p=literal(p), q=literal(q), r=r, **at),
         *task.scaled(p * p - b * p * q - c * q * q, leading),
     ]
     variable = readable(p) / readable(q)
     step = Step(say("This is a quadratic inequality in {}.", variable))
-    options = [(value, why, words + say(" So we need {}.", goal)) for value, why, words in options]
-    for plan in task.choosing(r, task.plans(goal, "quadratic", *facts), options, stones, step):
+    options = [option._replace(words=say("{} So we need {}.", option.words, goal)) for option in options]
+    for plan in task.choosing(r, task.plans(goal, *facts), options, stones, step):
         yield plan if one_root else plan.with_gap()
 
 
-def inverse(task: Task) -> Iterator[Plan]:
-    """f(u) against a constant, for a monotone function f with an inverse in the table."""
-    moving = [m for m in task.groups if m is not UNIT]
-    f = moving[0].term.atom if len(moving) == 1 else None
-    if f and f.head == "erfc" and task.exact and (sign := task.sign(task.groups[moving[0]])):
-        level = task.n.divide(-task.groups.get(UNIT, ZERO), task.groups[moving[0]])
+def gaussian_tail(task: Task) -> Iterator[Plan]:
+    """c erfc(u) + b >= 0. The inverse of erfc is not elementary, so this serves the exact form alone."""
+    (m, c), *others = ((m, c) for m, c in task.groups.items() if m is not UNIT)
+    tail = m.term.atom
+    if task.exact and not others and tail and tail.head == "erfc" and (sign := task.sign(c)):
+        level = task.n.divide(-task.groups.get(UNIT, ZERO), c)
         if task.has(level, POSITIVE) and task.has(2 - level, POSITIVE):
-            ends = readable(f.args[0]), call("erfcinv", readable(level))
-            goal = task.at_least(*ends[::-sign])
-            yield from task.reduced(goal, "inverse", [], say("Since the Gaussian tail decreases, we need"))
+            u, quantile = readable(tail.args[0]), call("erfcinv", readable(level))
+            goal = task.at_least(quantile, u) if sign > 0 else task.at_least(u, quantile)
+            yield from task.reduced(goal, [], say("Since the Gaussian tail decreases, we need"))
 
 
 def maximum(task: Task) -> Iterator[Plan]:
@@ -232,21 +262,24 @@ def maximum(task: Task) -> Iterator[Plan]:
     goals = [_balanced(task, substitute(task.term, {largest: arg}, task.n.known)) for arg in largest.args]
     slope = _slope(task, largest)
     if slope < 0 or not task.exact:
-        yield from task.jointly(
-            goals, "max", [], say("It is enough that both" if len(goals) == 2 else "We need")
-        )
+        yield from task.jointly(goals, [], say("It is enough that both" if len(goals) == 2 else "We need"))
     if slope > 0 and len(goals) == 2:
-        for first, second in zip(*(task.plans(goal, "min") for goal in goals), strict=False):
-            if first.bound and second.bound and (not task.exact or (first.gapless and second.gapless)):
-                nearer = (second.bound - first.bound) * task.sense >= 0
-                yield task.plan(
-                    call("min" if task.sense > 0 else "max", first.bound, second.bound),
-                    [Cases(nearer, (first.argument.at(),), (second.argument.at(),))],
-                    Step(say("It is enough that {} or that {}.", *goals)),
-                    *first.steps,
-                    *second.steps,
-                    doubts=first.doubts + second.doubts,
-                )
+        yield from _either(task, goals)
+
+
+def _either(task: Task, goals: list[Relation]) -> Iterator[Plan]:
+    """One of two goals is enough, so the nearer bound is. With a gap, the threshold may be nearer still."""
+    for first, second in zip(*map(task.plans, goals), strict=False):
+        if first.bound and second.bound and (not task.exact or (first.gapless and second.gapless)):
+            first_is_nearer = (second.bound - first.bound) * task.sense >= 0
+            plan = task.plan(
+                call(EXTREMUM[-task.sense], first.bound, second.bound),
+                [Cases(first_is_nearer, (first.argument.at(),), (second.argument.at(),))],
+                Step(say("It is enough that {} or that {}.", *goals)),
+                *first.steps,
+                *second.steps,
+            )
+            yield replace(plan, conditions=first.conditions + second.conditions)
 
 
 def _slope(task: Task, part: Atom) -> int:
@@ -258,5 +291,5 @@ def _slope(task: Task, part: Atom) -> int:
     facts = {POSITIVE: u > 0, NONNEGATIVE: u >= 0}
     sign = [fact for signs, fact in facts.items() if all(task.has(arg, signs) for arg in part.args)][:1]
     low, high = (literal(substitute(task.term, {part: task.n.term(w)}, task.n.known)) for w in (u, v))
-    wider = task.within(*sign, v >= u)
+    wider = task.where(*sign, v >= u)
     return 1 if wider.proves(high >= low) else -1 if wider.proves(high <= low) else 0

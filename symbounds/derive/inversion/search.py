@@ -5,9 +5,11 @@ Equivalences come first, and where one leads to a bound, nothing that loses is t
 
 from collections.abc import Callable, Iterator
 
+from symbounds.algebra.term import Term
 from symbounds.core.deadline import tick
 from symbounds.core.errors import tentatively
 from symbounds.derive.inversion import budget, iterate, peel, relax
+from symbounds.derive.inversion.inequality import Inequality
 from symbounds.derive.inversion.lambert import lambert
 from symbounds.derive.inversion.task import Plan, Task
 
@@ -21,18 +23,32 @@ _EQUIVALENCES: list[Method] = [
     peel.powers,
     lambert,
     peel.quadratic,
-    peel.inverse,
+    peel.gaussian_tail,
     peel.denominator,
 ]
 _DEEPEST = 12
 
 
-def plans(task: Task) -> Iterator[Plan]:
+def exact_plans(inequality: Inequality, unsigned: list[Term] | None = None) -> list[Plan]:
+    """Plans by equivalences alone. `unsigned` collects the coefficients whose unknown sign was in the way."""
+    return list(_plans(_task(inequality, unsigned, exact=True)))
+
+
+def sufficient_plans(inequality: Inequality, unsigned: list[Term] | None = None) -> list[Plan]:
+    """Plans whose bounds are elementary."""
+    return list(_plans(_task(inequality, unsigned, exact=False)))
+
+
+def _task(of: Inequality, unsigned: list[Term] | None, *, exact: bool) -> Task:
+    return Task(of.relation, of.x, of.domain, of.sense, exact=exact, search=_plans, unsigned=unsigned)
+
+
+def _plans(task: Task) -> Iterator[Plan]:
     tick()
-    if len(task.tried) > _DEEPEST:
+    if task.depth > _DEEPEST:
         return
     if not task.exact:
-        if found := _tried(relax.awkward, task):
+        if found := _tried(relax.special_function, task):
             yield from found
             return
         yield from _tried(relax.complement, task)
@@ -43,24 +59,25 @@ def plans(task: Task) -> Iterator[Plan]:
                 yield from _tried(budget.one_rate, task)  # for a shorter form than the root
             return
     if not task.exact and task.moves(task.term):
-        yield from _sufficient(task)
+        yield from _lossy(task)
 
 
 def _settled(task: Task) -> Iterator[Plan]:
-    """A goal from which x has gone."""
-    if task.tried and task.proves(task.goal):
+    """An inequality from which x has gone."""
+    if task.depth and task.proves(task.relation):
         yield task.plan(None, [])
 
 
-def _sufficient(task: Task) -> list[Plan]:
+def _lossy(task: Task) -> list[Plan]:
     """The methods that lose something. Those for several terms are each used once at most on the way."""
     found = _tried(peel.even_root, task)
-    if "shifted" not in task.tried and not task.rough and (found := found or _tried(relax.shifted, task)):
+    if "shifted" not in task.marks and not task.rough and (found := found or _tried(relax.shifted, task)):
         return found
-    if not {"shares", "roots"} & set(task.tried):
+    if "shares" not in task.marks:
         found += _tried(budget.one_rate, task) + _tried(budget.fixed_shares, task)
-    if not {"shares", "roots", "frozen", "start"} & set(task.tried):
-        found += _tried(iterate.fixed_point, task) + _tried(relax.two_logarithms, task)
+    if not task.marks & {"shares", "frozen", "start", "tangent"}:
+        for method in (iterate.fixed_point, relax.two_logarithms, relax.iterated_logarithm):
+            found += _tried(method, task)
     return found or _tried(relax.asymptote, task)
 
 

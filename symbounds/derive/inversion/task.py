@@ -1,7 +1,7 @@
 """What the methods of inversion work on, and what they give back.
 
-A `Task` is an inequality to be solved for x. A method reduces it to simpler tasks, and from each
-`Plan` for those it makes one for its own: a bound on x, the argument that the bound suffices, and
+A `Task` is an `Inequality` at some point of the search. A method reduces it to simpler tasks, and from
+each `Plan` for those it makes one for its own: a bound on x, the argument that the bound suffices, and
 that argument in words. Plans are cheap and unchecked; only the best few are ever proved.
 """
 
@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Literal, NamedTuple, TypeAlias
 
 from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.factor import cancel, factor, vanishes
@@ -22,20 +22,31 @@ from symbounds.algebra.readable import readable, regrouped, size
 from symbounds.algebra.signs import (
     NEGATIVE,
     NONNEGATIVE,
-    NONPOSITIVE,
+    OPERATOR_OF,
     POSITIVE,
     Knowledge,
     Signs,
 )
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, ZERO, Atom, Monomial, Term, number, total, variable
-from symbounds.core.domain import Domain, Statement
+from symbounds.core.domain import Statement
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Call, Formula, Name, Operator, Relation, call
+from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.steps import Step, Words, say
+from symbounds.derive.extrema import extremum
 from symbounds.derive.inversion import lemmas
-from symbounds.derive.inversion.argument import Argument, Cases, Stone, Use, defined, lemma
+from symbounds.derive.inversion.argument import Argument, Cases, Stone, Use, defined, searched
+from symbounds.derive.inversion.inequality import Inequality
 from symbounds.prove.prover import knowledge, proves
+
+_MOST_MONOMIALS, _LONGEST_TERM = (
+    12,
+    600,
+)  # of a normal form that is worth writing out; the latter in characters
+
+# What the search must remember of the way to a task: the methods that are used only once, and
+# whether the task is a side condition or the start of an iteration.
+Mark: TypeAlias = Literal["denominator", "frozen", "shares", "shifted", "side", "start", "tangent"]
 
 
 def shortest(formula: Formula, known: Knowledge) -> Formula:
@@ -43,13 +54,10 @@ def shortest(formula: Formula, known: Knowledge) -> Formula:
     plain = regrouped(formula)
     with suppress(BadInput):
         term = normalize(formula, known)
-        if (
-            len(term) <= 12
-            and len(repr(term)) < 600
-            and size(tidy := readable(term)) <= size(plain)
-            and normalize(tidy, known) == term
-        ):
-            return tidy
+        if len(term) <= _MOST_MONOMIALS and len(repr(term)) < _LONGEST_TERM:
+            rewritten = readable(term)
+            if size(rewritten) <= size(plain) and normalize(rewritten, known) == term:
+                return rewritten
     return plain
 
 
@@ -60,30 +68,34 @@ class Plan:
     bound: Formula | None
     argument: Argument
     steps: tuple[Step, ...]
-    doubts: tuple[Relation, ...] = ()  # undecided: an exact bound needs them, and any other would gain
-    gapless: bool = True  # whether it is known to fail at every x short of an exact bound
-
+    conditions: tuple[
+        Relation, ...
+    ] = ()  # an exact bound needs them, and any other would be shorter for them
+    gapless: bool = True  # whether the inequality is known to fail at every x short of an exact bound
+    keeps_order: bool = True  # False if the bound is known to grow faster than the threshold
     defining: tuple[Stone, ...] = ()  # what shows that the bound is defined
 
     def with_gap(self) -> Plan:
         return replace(self, gapless=False)
 
 
-Option = tuple[Formula, Sequence[Stone], Words]  # a value for a named quantity, why it will do, and in words
+class Option(NamedTuple):
+    """A value for a free quantity, the stones that show it will do, and that argument in words."""
+
+    value: Formula
+    stones: Sequence[Stone]
+    words: Words
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
-    goal: Relation
-    x: Name
-    domain: Domain
-    sense: int  # 1 if large x satisfy the goal, -1 if small x do
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Task(Inequality):
     exact: bool  # whether only equivalences may be used
     search: Callable[[Task], Iterator[Plan]]
-    tried: tuple[str, ...] = ()  # the methods that led here
-    unsigned: list[Term] | None = None  # collects the coefficients whose sign was needed and not found
+    unsigned: list[Term] | None  # collects the coefficients whose sign was needed and not found
+    depth: int = 0
+    marks: frozenset[Mark] = frozenset()
 
-    # The goal, as a term that must be nonnegative (or positive)
+    # The inequality, as a term that must be nonnegative (or positive)
 
     @cached_property
     def n(self) -> Normalizer:
@@ -95,12 +107,12 @@ class Task:
 
     @cached_property
     def _cleared(self) -> tuple[Term, Term]:
-        """The goal's excess as a positive multiplier times a term with no factor of known sign."""
-        coefficient, factors = factor(self.n.term(self.goal.excess))
+        """The excess as a positive multiplier times a term with no factor of known sign."""
+        coefficient, factors = factor(self.n.term(self.relation.excess))
         multiplier, rest = number(abs(coefficient)), number(1 if coefficient > 0 else -1)
+        moving_sums = [f for f in factors if len(f) > 1 and self.moves(f)]
         for f, e in factors.items():
-            alone = len(f) > 1 and e > 0 and sum(len(g) > 1 and self.moves(g) for g in factors) == 1
-            sign = 0 if alone and self.moves(f) else self.sign(f)
+            sign = 0 if moving_sums == [f] and e > 0 else self.sign(f)  # its sign is the very question
             if sign:
                 multiplier, rest = multiplier * (f * sign) ** e, rest * sign ** (e.p % 2)
             else:
@@ -120,12 +132,13 @@ class Task:
     def moving_atoms(self) -> list[Atom]:
         return [a for a in self.term.atoms() if self.atom in a.variables]
 
-    @property
-    def strict(self) -> bool:
-        return self.goal.op in ("<", ">")
-
     def moves(self, term: Term) -> bool:
+        """Whether the term depends on x."""
         return self.atom in term.variables
+
+    def is_logarithmic(self, term: Term) -> bool:
+        """Whether x stands under a logarithm in the term."""
+        return any(a.head == "log" and self.moves(a.term) for a in term.all_atoms())
 
     def monomials(self, *terms: Term) -> set[Monomial]:
         return {m for term in terms for m in collect(term, self.atom)}
@@ -152,26 +165,26 @@ class Task:
     # What is proved of the domain
 
     def proves(self, claim: Relation) -> bool:
-        return proves(claim, self.domain if self.x in claim.variables() else self.domain.without(self.x))
+        return proves(claim, self.domain if self.x in claim.variables() else self.parameter_domain)
 
     def fact(self, claim: Relation) -> Use:
         """A claim about the parameters, as a stepping stone that is proved with x out of the way."""
-        parameters = self.domain.without(self.x)
-        return lemma(claim, parameters).at({name: name for name in parameters.names() - parameters.integers})
+        parameters = self.parameter_domain
+        return searched(claim, parameters).at(
+            {name: name for name in parameters.names() - parameters.integers}
+        )
 
     def has(self, term: Term, signs: Signs) -> bool:
-        if self.n.knows(term, signs):
-            return True
-        op: dict[Signs, Operator] = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<="}
-        return not self.n.knows(-term, signs) and self.proves(
-            Relation(literal(term), op[signs], literal(ZERO))
-        )
+        """Whether the term is proved to have one of these signs."""
+        if self.n.knows(term, signs) or self.n.knows(-term, signs):
+            return self.n.knows(term, signs)
+        return self.proves(Relation(literal(term), OPERATOR_OF[signs], literal(ZERO)))
 
     def sign(self, term: Term) -> int:
         """1 if the term is proved positive, -1 if negative, and otherwise 0."""
         return 1 if self.has(term, POSITIVE) else -1 if self.has(term, NEGATIVE) else 0
 
-    def note(self, *coefficients: Term) -> None:
+    def note_unsigned(self, *coefficients: Term) -> None:
         """Record those whose sign is not known, for the message that may follow."""
         if self.unsigned is not None:
             self.unsigned.extend(c for c in coefficients if not self.sign(c))
@@ -179,7 +192,7 @@ class Task:
     # Simpler tasks
 
     def at_least(self, larger: Formula, smaller: Formula) -> Relation:
-        """As strict as the goal, and with x on the left if it is on one side only."""
+        """As strict as our inequality, and with x on the left if it is on one side only."""
         relation = lemmas.at_least(larger, smaller, self.strict)
         return relation if self.x in larger.variables() else relation.mirrored()
 
@@ -187,19 +200,19 @@ class Task:
         return lemmas.beyond(self.x, bound, self.sense, self.strict)
 
     def name(self, letters: str) -> Name:
-        return fresh(letters, self.domain.names() | self.goal.variables())
+        return fresh(letters, self.domain.names() | self.relation.variables())
 
-    def within(self, *facts: Relation) -> Task:
-        return replace(self, domain=self.domain.where(*facts))
-
-    def plans(self, goal: Relation, method: str, *facts: Relation) -> list[Plan]:
-        domain = self.domain.where(*facts)
-        return list(self.search(replace(self, goal=goal, domain=domain, tried=(*self.tried, method))))
+    def marked(self, mark: Mark) -> Task:
+        return replace(self, marks=self.marks | {mark})
 
     @property
     def rough(self) -> bool:
         """Whether a bound is wanted only as the start of an iteration, or to meet a side condition."""
-        return bool({"start", "fact"} & set(self.tried))
+        return bool(self.marks & {"start", "side"})
+
+    def plans(self, goal: Relation, *facts: Relation) -> list[Plan]:
+        """The plans for another inequality in x, where these facts hold."""
+        return list(self.search(replace(self.where(*facts), relation=goal, depth=self.depth + 1)))
 
     # Plans for this task, from plans for those
 
@@ -210,46 +223,40 @@ class Task:
             return []
         return [lemmas.scaling(self.strict).at(c=literal(multiplier), u=literal(excess))]
 
-    def plan(self, bound: Formula | None, via: Iterable[Stone | Cases], *steps: Step, **more: Any) -> Plan:
-        statement = Statement(
-            self.goal, self.domain if bound is None else self.domain.where(self.beyond(bound))
-        )
-        argument = Argument(statement, tuple(via), (defined(self.goal.excess, self.domain).at(),))
-        return Plan(bound, argument, steps, **more)
+    def plan(self, bound: Formula | None, via: Iterable[Stone | Cases], *steps: Step) -> Plan:
+        domain = self.domain if bound is None else self.domain.where(self.beyond(bound))
+        defining = (defined(self.relation.excess, self.domain).at(),)
+        return Plan(bound, Argument(Statement(self.relation, domain), tuple(via), defining), steps)
 
     def following(self, parts: Sequence[Plan], stones: Iterable[Stone], *steps: Step) -> Plan:
-        """The goal follows, by these stones, from the goals of all the parts."""
-        return self.plan(
-            self._furthest([part.bound for part in parts if part.bound]),
+        """Our inequality follows, by these stones, from those of all the parts."""
+        bounds = [part.bound for part in parts if part.bound]
+        plan = self.plan(
+            extremum(self.sense, bounds, self._evidently_reaches) if bounds else None,
             [*(stone for part in parts for stone in (*part.defining, part.argument.at())), *stones],
             *steps,
             *(step for part in parts for step in part.steps),
-            doubts=tuple(doubt for part in parts for doubt in part.doubts),
+        )
+        return replace(
+            plan,
+            conditions=tuple(condition for part in parts for condition in part.conditions),
             gapless=all(part.gapless for part in parts),
+            keeps_order=all(part.keeps_order for part in parts),
             defining=tuple(stone for part in parts for stone in part.defining),
         )
 
-    def _furthest(self, bounds: list[Formula]) -> Formula | None:
-        function = "max" if self.sense > 0 else "min"
-        flat = [b.args if isinstance(b, Call) and b.function == function else (b,) for b in bounds]
-        kept = list(dict.fromkeys(b for group in flat for b in group))
-        for bound in kept[:]:
-            gaps = (self.n.term((other - bound) * self.sense) for other in kept if other is not bound)
-            if any(self.n.knows(gap, NONNEGATIVE) for gap in gaps):
-                kept.remove(bound)
-        return call(function, *kept) if len(kept) > 1 else kept[0] if kept else None
+    def _evidently_reaches(self, a: Formula, b: Formula) -> bool:
+        return self.n.knows(self.n.term((a - b) * self.sense), NONNEGATIVE)
 
-    def reduced(self, goal: Relation, method: str, stones: Sequence[Stone], words: Words) -> Iterator[Plan]:
-        """Plans through a simpler goal, from which ours follows by these stones."""
-        for part in self.plans(goal, method):
+    def reduced(self, goal: Relation, stones: Sequence[Stone], words: Words) -> Iterator[Plan]:
+        """Plans through a simpler goal, from which our inequality follows by these stones."""
+        for part in self.plans(goal):
             yield self.following([part], stones, Step(words, goal))
 
-    def jointly(
-        self, goals: Sequence[Relation], method: str, stones: Sequence[Stone], words: Words
-    ) -> Iterator[Plan]:
+    def jointly(self, goals: Sequence[Relation], stones: Sequence[Stone], words: Words) -> Iterator[Plan]:
         """Plans through several goals at once. The k-th plan for each makes our k-th."""
-        found = [self.plans(goal, method) for goal in goals]
-        step = Step(words + say(" ") + say(" and ").join([say("{}", goal) for goal in goals]) + say("."))
+        found = [self.plans(goal) for goal in goals]
+        step = Step(say("{} {}.", words, say(" and ").join([say("{}", goal) for goal in goals])))
         for k in range(max(map(len, found)) if all(found) else 0):
             yield self.following([plans[min(k, len(plans) - 1)] for plans in found], stones, step)
 
@@ -257,15 +264,19 @@ class Task:
         """The method's plans where a fact holds. Unless it always does, x must be far enough for that too."""
         if self.proves(fact):
             yield from method(self)
-        elif self.x in fact.variables():
-            narrowed = replace(self, domain=self.domain.where(fact), tried=(*self.tried, "given"))
-            for first, then in product(self.plans(fact, "fact")[:1], list(method(narrowed))):
+        elif self.x in fact.variables() and (meeting := self.marked("side").plans(fact)):
+            first = meeting[0]
+            for then in method(replace(self.where(fact), depth=self.depth + 1)):
                 if not self.exact:
                     yield self.following([first, then], [], Step(say("We may ask that {}.", fact)))
-                elif first.bound and then.bound and not first.doubts:
-                    past = (then.bound - first.bound) * self.sense > 0
-                    if proves(past, self.domain.without(self.x).where(*then.doubts)):
-                        yield then.with_gap()
+                elif self._is_past(then, first):
+                    yield then.with_gap()
+
+    def _is_past(self, plan: Plan, other: Plan) -> bool:
+        if not plan.bound or not other.bound or other.conditions:
+            return False
+        gap = (plan.bound - other.bound) * self.sense
+        return proves(gap > 0, self.parameter_domain.where(*plan.conditions))
 
     def choosing(
         self,
@@ -280,13 +291,17 @@ class Task:
             values = {name: value}
             before = [stone for stone in reasons if self.x not in stone.variables()]
             after = [stone.substitute(values) for stone in (*reasons[len(before) :], *stones)]
-            yield self.plan(
+            plan = self.plan(
                 part.bound and part.bound.substitute(values),
                 [*before, part.argument.at(values), *after],
                 *steps,
                 Step(words),
                 *part.steps,
-                doubts=tuple(doubt.substitute(values) for doubt in part.doubts),
+            )
+            yield replace(
+                plan,
+                conditions=tuple(condition.substitute(values) for condition in part.conditions),
                 gapless=part.gapless,
+                keeps_order=part.keeps_order,
                 defining=(*before, *(stone.substitute(values) for stone in part.defining)),
             )

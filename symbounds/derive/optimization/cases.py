@@ -9,7 +9,7 @@ Sampling only says which proofs are worth trying.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeAlias, TypeVar, cast
 
@@ -17,7 +17,7 @@ from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.factor import cancel, factor
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, normalize, substitute
-from symbounds.algebra.readable import readable, readable_relation, size
+from symbounds.algebra.readable import readable_relation, size
 from symbounds.algebra.signs import (
     ANY,
     NEGATIVE,
@@ -25,15 +25,14 @@ from symbounds.algebra.signs import (
     OPERATOR_OF,
     POSITIVE,
     Signs,
-    opposite,
     within,
 )
 from symbounds.algebra.term import Atom, Term, number, variable
 from symbounds.core.domain import Domain
 from symbounds.core.errors import Undecided, tentatively
-from symbounds.core.formula import ZERO, Formula, Name, Relation, call, equal, log
+from symbounds.core.formula import ZERO, Formula, Name, Relation, equal
 from symbounds.core.steps import Words, say
-from symbounds.derive.optimization.tidy import gathered, rationalized
+from symbounds.derive.optimization.tidy import gathered, rationalized, without_minuses
 from symbounds.notation.text import text
 from symbounds.prove import prover
 from symbounds.prove.prover import QUICK, knowledge, proves
@@ -53,6 +52,7 @@ class Stuck(Undecided):
 
 
 def compared(term: Term, signs: Signs) -> Relation:
+    """That the term has one of these signs."""
     return Relation(literal(term), OPERATOR_OF[signs], ZERO)
 
 
@@ -79,6 +79,8 @@ def stripped(term: Term, domain: Domain) -> Term:
 
 
 class _Fork(Exception):
+    """The argument has asked a question that the case it has reached does not settle."""
+
     def __init__(self, term: Term, signs: Signs, case: Case) -> None:
         self.term, self.signs, self.case = term, signs, case
 
@@ -120,6 +122,7 @@ class Case:
         return prover.sign(term, self.domain, PATIENT)
 
     def seen(self, term: Term) -> Signs:
+        """The signs that the term takes at sampled points."""
         return points(knowledge(self.domain)).seen(self.actual(term))
 
     def stand_in(self, value: Formula, letter: str) -> Name:
@@ -140,41 +143,23 @@ class Case:
 
     def shown(self, *equals: Term | Formula) -> Formula:
         """The shortest of some equal quantities, in the user's names."""
-        shortest = min((self._readable(x) if isinstance(x, Term) else x for x in equals), key=size)
+        known = knowledge(self.domain)
+        shortest = min((without_minuses(x, known) if isinstance(x, Term) else x for x in equals), key=size)
         for value, name in reversed(self.stand_ins.items()):
             shortest = shortest.substitute({name: value})
         return shortest.substitute({name: name for name in self.names})
 
-    def _readable(self, term: Term) -> Formula:
-        """An atom that reads better negated is negated throughout: -log u is log(1/u), and -max is min."""
-        for a, value in self._negatives(term):
-            name = Name(f"~{a.key}")
-            turned = variable(name.text).term
-            known = knowledge(self.domain)
-            known = known.assume(turned, opposite(known.sign(a.term)))
-            return self._readable(substitute(term, {a: -turned}, known)).substitute({name: value})
-        return readable(term)
-
-    def _negatives(self, term: Term) -> Iterator[tuple[Atom, Formula]]:
-        for a in term.all_atoms():
-            if a.head == "max" and all(c < 0 for arg in a.args for _, c in arg):
-                yield a, call("min", *(self._readable(-arg) for arg in a.args))
-            inner = (-a.args[0]).atom if a.head in ("base", "log") else None
-            if inner and knowledge(self.domain).sign(inner.term) == NEGATIVE:
-                yield (
-                    inner,
-                    log(1 / readable(inner.args[0])) if inner.head == "log" else -readable(inner.term),
-                )
-
     def tidied(self, term: Term, *equals: Formula) -> Formula:
-        """The same, with more work spent on shortening the term."""
+        """As `shown`, with more work spent on the term. Another formula wins only if it is much shorter."""
         n, options = self.normalizer(), [term]
         for variant in dict.fromkeys((term, self.rewritten(term))):
             with tentatively():
                 first, rest = gathered(n, variant)
                 options += [first * rest, cancel(first * rest)]
                 options.append(first * rationalized(n, rest))
-        shortest = min(map(self._readable, dict.fromkeys(options)), key=size)
+        shortest = min(
+            (without_minuses(option, knowledge(self.domain)) for option in dict.fromkeys(options)), key=size
+        )
         return self.shown(shortest, *(f for f in equals if 4 * size(f) < 3 * size(shortest)))
 
     def shown_relation(self, term: Term, signs: Signs) -> Relation:

@@ -21,73 +21,28 @@ from symbounds.algebra.signs import (
     NONNEGATIVE,
     NULL,
     POSITIVE,
-    SIGNS_OF,
     Signs,
     opposite,
     product_signs,
 )
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import ONE, Q1, ZERO, Atom, Rational, Term, variable
+from symbounds.algebra.term import ONE, Q1, ZERO, Atom, Rational, Term
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, tentatively
-from symbounds.core.formula import MIRRORED, Name, Operator, Relation
 from symbounds.core.steps import Words, say
 from symbounds.derive.optimization.cases import (
     PATIENT,
     Case,
     Stuck,
-    compared,
     is_defined,
     is_signed,
-    stripped,
 )
+from symbounds.derive.optimization.interval import End, Interval
 from symbounds.derive.optimization.roots import Root, confirmed, proposals
 from symbounds.prove import prover
 from symbounds.prove.prover import QUICK, knowledge
 from symbounds.prove.sampling import points
-
-
-class End(NamedTuple):
-    point: Term
-    closed: bool = True
-
-
-class Interval(NamedTuple):
-    """Limits on x. The last on each side is the end, and the others are weaker but may be plainer."""
-
-    x: Name
-    lows: tuple[End, ...] = ()
-    highs: tuple[End, ...] = ()
-
-    @property
-    def atom(self) -> Atom:
-        return variable(self.x.text)
-
-    def ends(self) -> list[tuple[End, int]]:
-        """The finite ends, each with the direction that leads inside."""
-        return [(side[-1], inward) for side, inward in ((self.lows, 1), (self.highs, -1)) if side]
-
-    def inside(self, domain: Domain, closed: int = 0) -> Domain:
-        """The interior, with the lower end too if `closed` is 1, and the upper if it is -1."""
-        limits = []
-        for side, inward in ((self.lows, 1), (self.highs, -1)):
-            for point, is_closed in side:
-                op: Operator = ">=" if is_closed and closed == inward else ">"
-                limits.append(Relation(self.x, op if inward > 0 else MIRRORED[op], literal(point)))
-                if len(point) == 1 and any(e < 0 for m, _ in point for e in m.powers.values()):
-                    cleared = stripped((self.atom.term - point) * inward, domain)  # x < 1/b, as 1 - b x > 0
-                    limits.append(compared(cleared, SIGNS_OF[op]))
-        return domain.where(*limits)
-
-    def cut(self, point: Term) -> tuple[Interval, Interval]:
-        return self._replace(highs=(*self.highs, End(point))), self._replace(lows=(*self.lows, End(point)))
-
-    def reaching(self, point: Term, inward: int) -> Interval:
-        """Stretched on one side as far as the point."""
-        side = self.lows if inward > 0 else self.highs
-        side = side if side[-1] == End(point) else (End(point),)
-        return self._replace(lows=side) if inward > 0 else self._replace(highs=side)
 
 
 class Piece(NamedTuple):
@@ -140,15 +95,11 @@ def chart(case: Case, term: Term, interval: Interval) -> list[Piece]:
             unsure.append((f, e))
     pieces = [Piece(interval, signs)]
     for f, e in unsure:
-        alike = [term if signs == POSITIVE else -term] * (len(unsure) == e == 1 and not signs & NULL)
-        ratios = [r for t in (f, *alike) for r in _log_ratio(Normalizer(known), t, interval.atom)]
-        one = _Factor(
-            case,
-            list(dict.fromkeys([f, *alike, *ratios])),
-            interval.atom,
-            signs == NEGATIVE,
-            next(iter(alike), None),
-        )
+        is_alone = len(unsure) == 1 and e == 1 and not signs & NULL
+        product = (term if signs == POSITIVE else -term) if is_alone else None
+        terms = [f] if product is None else [f, product]
+        terms += [ratio for t in terms for ratio in _log_ratio(Normalizer(known), t, interval.atom)]
+        one = _Factor(case, list(dict.fromkeys(terms)), interval.atom, product, turned=signs == NEGATIVE)
         pieces = [
             Piece(part, product_signs(piece.signs, [(found, e)]), because or piece.because)
             for piece in pieces
@@ -180,16 +131,16 @@ def trend(terms: list[Term], x: Atom, domain: Domain, effort: int = 0) -> Trend 
 
 @dataclass
 class _Factor:
-    """A factor, and after it other terms with its sign.
+    """The `terms` are a factor and, after it, other terms that have its sign.
 
-    If it alone decides the sign of the product, `whole` is the product, negated if `turned`.
+    If it alone decides the sign of the term that is charted, `product` is that term, negated if `turned`.
     """
 
     case: Case
     terms: list[Term]
     x: Atom
+    product: Term | None
     turned: bool
-    whole: Term | None
 
     def chart(self, interval: Interval, zeros: Zeros = ()) -> list[Piece]:
         case, f = self.case, self.terms[0]
@@ -200,24 +151,25 @@ class _Factor:
         if len(groups := collect(f, self.x)) == 2:  # whether there is a root at all turns on these signs
             for c in (c for m, c in groups.items() if m.variables):
                 case.strict_sign(c)
-        if found := self._from_zeros(interval, zeros, 0):
-            return [found]
-        unlikely = []
-        for root in self._roots(interval, zeros):
-            if not self._seems_to_matter(root, interval):
-                unlikely.append(root)
-            elif cut := self._cut_at(root, interval, zeros):
-                return cut
-        if found := self._from_zeros(interval, zeros, QUICK // 8) or self._outright(interval):
-            return [found]
-        if found := self._from_zeros(interval, zeros, QUICK):
-            return [found]
-        for root in unlikely[:3]:
-            if cut := self._cut_at(root, interval, zeros):
-                return cut
+        if found := next(filter(None, self._attempts(interval, zeros)), None):
+            return found
         if zeros:
             raise Stuck(say("the sign of {} was not established beside its root", case.shown(f)))
         raise Stuck(say("no root of {} was found in closed form", case.shown(f)))
+
+    def _attempts(self, interval: Interval, zeros: Zeros) -> Iterator[list[Piece]]:
+        """Each way to the chart in turn, the cheapest first. One that fails gives no pieces."""
+        yield self._from_zeros(interval, zeros, effort=0)
+        unlikely = []
+        for root in self._roots(interval, zeros):
+            if self._seems_to_matter(root, interval):
+                yield self._cut_at(root, interval, zeros)
+            else:
+                unlikely.append(root)
+        yield self._from_zeros(interval, zeros, QUICK // 8)
+        yield self._outright(interval)
+        yield self._from_zeros(interval, zeros, QUICK)
+        yield from (self._cut_at(root, interval, zeros) for root in unlikely[:3])
 
     def _roots(self, interval: Interval, zeros: Zeros) -> Iterator[Root]:
         """Those that sampling can tell from the roots already met."""
@@ -238,6 +190,7 @@ class _Factor:
         return any(min(signs) > 0 for signs in zip(*seen, strict=True))
 
     def _cut_at(self, root: Root, interval: Interval, zeros: Zeros) -> list[Piece]:
+        """The chart, if the root is confirmed. One outside the interval still serves as a zero."""
         case, point, touches = self.case, root.value, False
         if not confirmed(case, root, self.terms[0], self.x):
             return []
@@ -253,52 +206,49 @@ class _Factor:
         return [piece for part, inward in parts for piece in self.chart(part, ((point, inward), *zeros))]
 
     def _trend(self, domain: Domain, effort: int) -> Trend | None:
-        return trend(sorted(self.terms, key=lambda term: term != self.whole), self.x, domain, effort)
+        return trend(sorted(self.terms, key=lambda term: term != self.product), self.x, domain, effort)
 
     def _beside_zero(self, interval: Interval, inward: int, found: Trend) -> Piece:
         way = "increases" if (found.signs & POSITIVE > 0) != self.turned else "decreases"
         because = say("it {}", way)
-        if found.scaled != self.whole:
+        if found.scaled != self.product:
             alike = self.case.shown(-found.scaled if self.turned else found.scaled)
             because = say("it has the sign of {}, which {}", alike, way)
         return Piece(interval, found.signs if inward > 0 else opposite(found.signs), because)
 
-    def _from_zeros(self, interval: Interval, zeros: Zeros, effort: int) -> Piece | None:
+    def _from_zeros(self, interval: Interval, zeros: Zeros, effort: int) -> list[Piece]:
+        """A function that is monotone from a zero on has one sign there."""
         for point, inward in zeros:
-            if found := self._trend(
-                interval.reaching(point, inward).inside(self.case.domain, inward), effort
-            ):
-                return self._beside_zero(interval, inward, found)
+            stretched = interval.reaching(point, inward).inside(self.case.domain, inward)
+            if found := self._trend(stretched, effort):
+                return [self._beside_zero(interval, inward, found)]
         latest = {inward: (point, inward) for point, inward in reversed(zeros)}
-        return self._between_zeros(interval, tuple(latest.values())) if len(latest) == 2 else None
+        return self._between_zeros(interval, tuple(latest.values())) if len(latest) == 2 else []
 
-    def _between_zeros(self, interval: Interval, zeros: Zeros) -> Piece | None:
+    def _between_zeros(self, interval: Interval, zeros: Zeros) -> list[Piece]:
         """Between two zeros, a function that first rises and then falls is positive."""
         hull, domain = interval.reaching(*zeros[0]).reaching(*zeros[1]), self.case.domain
         for term in self.terms:
             with tentatively():
                 found = trend([derivative(term, self.x)], self.x, hull.inside(domain))
                 if found and all(is_defined(literal(term), hull.inside(domain, side)) for side in (1, -1)):
-                    return Piece(interval, opposite(found.signs))
-        return None
+                    return [Piece(interval, opposite(found.signs))]
+        return []
 
-    def _outright(self, interval: Interval) -> Piece | None:
+    def _outright(self, interval: Interval) -> list[Piece]:
         f = self.terms[0]
         for term, part in [*_in_exponential(self.case, f, interval), (f, interval)]:
             if is_signed(signs := prover.sign(term, part.inside(self.case.domain), PATIENT)):
-                return Piece(interval, signs)
-        return None
+                return [Piece(interval, signs)]
+        return []
 
 
 def _in_exponential(case: Case, term: Term, interval: Interval) -> Iterator[tuple[Term, Interval]]:
     """The same question with exp(c x) for its variable, if c > 0 and that is the only exponential."""
     x, n = interval.atom, case.normalizer()
     exponents = [a.args[0] for a in term.all_atoms() if a.head == "exp" and x in a.variables]
-    if (
-        len(exponents) == 1
-        and x not in (c := n.divide(exponents[0], x.term)).variables
-        and n.knows(c, POSITIVE)
-    ):
+    c = n.divide(exponents[0], x.term) if len(exponents) == 1 else ZERO
+    if x not in c.variables and n.knows(c, POSITIVE):
         lows, highs = (tuple(End(n.exp(c * p)) for p, _ in side) for side in (interval.lows, interval.highs))
         image = Interval(interval.x, (End(ZERO), *lows), highs)
         n = Normalizer(knowledge(image.inside(case.domain)))

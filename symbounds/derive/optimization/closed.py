@@ -23,7 +23,8 @@ from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Choice, Formula, Relation, call, equal
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.optimization.cases import Case, Stuck, explore
-from symbounds.derive.optimization.chart import End, Interval, Piece, between, branches, chart
+from symbounds.derive.optimization.chart import Piece, between, branches, chart
+from symbounds.derive.optimization.interval import End, Interval
 from symbounds.derive.optimization.joining import joined
 from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
 from symbounds.derive.rate import limit_of
@@ -42,6 +43,7 @@ def closed_form(problem: Problem) -> Solution | Stuck:
 
 
 def _whole(problem: Problem) -> Solution | Stuck:
+    """By differences, or else by rounding the real optimum."""
     found = _in_every_case(problem, _by_differences)
     if isinstance(found, Solution) and not found.conditions:
         return replace(found, minimum=problem.at(found.argmin))
@@ -89,7 +91,7 @@ def _by_derivative(problem: Problem, case: Case) -> Solution:
         where = say("For {}, the", between(case, part, part)) if len(parts) > 1 else say("The")
         steps.append(Step(where + say(" derivative in {} is", problem.x), case.shown(slope * problem.sense)))
         pieces += (found := chart(case, slope, part))
-        steps.append(_told(problem, case, found))
+        steps.append(_in_words(problem, case, found))
     return _best(problem, case, interval, _valleys(pieces), steps, pieces)
 
 
@@ -103,7 +105,7 @@ def _by_differences(problem: Problem, case: Case) -> Solution:
     term = normalize(change, knowledge(inner.inside(case.domain)))
     pieces = [piece for part, t in branches(case, term, inner) for piece in chart(case, t, part)]
     opening = say("From {} to {} the objective changes by", problem.x, problem.x + 1)
-    steps = [Step(opening, case.shown(term * problem.sense)), _told(problem, case, pieces)]
+    steps = [Step(opening, case.shown(term * problem.sense)), _in_words(problem, case, pieces)]
     valleys = [case.normalizer().call("ceiling", point) for point in _valleys(pieces)]
     return _best(problem, case, interval, valleys, steps, pieces)
 
@@ -118,11 +120,12 @@ def _falls(pieces: list[Piece]) -> list[bool]:
 
 
 def _valleys(pieces: list[Piece]) -> list[Term]:
+    """The points at which the cost stops falling and starts to rise."""
     turns = zip(pieces, pairwise(_falls(pieces)), strict=False)
     return [piece.interval.highs[-1].point for piece, turn in turns if turn == (True, False)]
 
 
-class _Slide(NamedTuple):
+class _OpenEnd(NamedTuple):
     """The cost falls all the way to an end that is left out, and the objective has this limit there."""
 
     end: Formula
@@ -144,15 +147,15 @@ def _best(
     right = [_end(problem, case, interval.highs, INFINITY, pieces[-1])] if falls[-1] else []
     rivals = [*left, *valleys, *right]
     values = {point: _value(problem, case, point) for point in rivals if isinstance(point, Term)}
-    slides = [slide for slide in rivals if isinstance(slide, _Slide)]
-    if not values or any(_is_endless(problem, slide) for slide in slides):
-        raise _not_attained(problem, slides)
+    open_ends = [open_end for open_end in rivals if isinstance(open_end, _OpenEnd)]
+    if not values or any(_is_unbounded(problem, open_end) for open_end in open_ends):
+        raise _not_attained(problem, open_ends)
     best = reduce(lambda a, b: a if case.decide(values[b] - values[a], NONNEGATIVE) else b, values)
-    for end, limit, _ in slides:
+    for end, limit, _ in open_ends:
         if limit is None:
             raise Stuck(say("the limit of the objective as {} → {} was not found", problem.x, end))
         if not case.decide(case.normalizer().term(limit) * problem.sense - values[best], NONNEGATIVE):
-            raise _not_attained(problem, sorted(slides, key=lambda slide: slide.end != end))
+            raise _not_attained(problem, sorted(open_ends, key=lambda open_end: open_end.end != end))
         steps.append(
             Step(say("As {} → {} the objective tends to {}, which is no better.", problem.x, end, limit))
         )
@@ -160,31 +163,30 @@ def _best(
     minimum = case.tidied(values[best] * problem.sense, problem.at(readable(best)))
     opening = "So" if len(values) == 1 else "Comparing the values at the turning points and the ends,"
     closing = say("{} the objective is {} at {}", opening, problem.least, equal(problem.x, argmin))
-    return Solution(
-        argmin, minimum, (*steps, Step(closing + say(", where it equals"), minimum)), (), len(rivals) == 1
-    )
+    steps.append(Step(closing + say(", where it equals"), minimum))
+    return Solution(argmin, minimum, tuple(steps), one_valley=len(rivals) == 1)
 
 
-def _end(problem: Problem, case: Case, side: tuple[End, ...], far: Formula, piece: Piece) -> Term | _Slide:
+def _end(problem: Problem, case: Case, side: tuple[End, ...], far: Formula, piece: Piece) -> Term | _OpenEnd:
     if side and side[-1].closed:
         return side[-1].point
     end = case.shown(side[-1].point) if side else far
     limit = limit_of(problem.objective, (problem.x, end), piece.interval.inside(case.domain))
-    return _Slide(end, limit, piece.signs in (POSITIVE, NEGATIVE))
+    return _OpenEnd(end, limit, piece.signs in (POSITIVE, NEGATIVE))
 
 
-def _is_endless(problem: Problem, slide: _Slide) -> bool:
-    return slide.limit == -problem.sense * INFINITY
+def _is_unbounded(problem: Problem, open_end: _OpenEnd) -> bool:
+    return open_end.limit == -problem.sense * INFINITY
 
 
-def _not_attained(problem: Problem, slides: list[_Slide]) -> Stuck:
-    """No candidate is as good as the slides. A slide that is not strict might still reach its limit."""
-    x, slide = problem.x, max(slides, key=partial(_is_endless, problem))
-    end, limit, endless = slide.end, slide.limit, _is_endless(problem, slide)
-    if not (endless or all(other.strictly for other in slides)):
+def _not_attained(problem: Problem, open_ends: list[_OpenEnd]) -> Stuck:
+    """No point is as good as the open ends. A fall that is not strict might still reach its limit."""
+    x, open_end = problem.x, max(open_ends, key=partial(_is_unbounded, problem))
+    end, limit, unbounded = open_end.end, open_end.limit, _is_unbounded(problem, open_end)
+    if not (unbounded or all(other.strictly for other in open_ends)):
         return Stuck(say("the objective is flat, or keeps improving as {} → {}", x, end))
     optimum, moves = ("minimum", "falls") if problem.sense > 0 else ("maximum", "rises")
-    how = say("without bound") if endless else say("towards {}", limit) if limit else say("all the way")
+    how = say("without bound") if unbounded else say("towards {}", limit) if limit else say("all the way")
     reason = say("{} has no {}: it {} {} as {} → {}.", problem.objective, optimum, moves, how, x, end)
     return NotAttained(reason + say(" Bound {} on that side, with <= or >=", x))
 
@@ -197,7 +199,7 @@ def _value(problem: Problem, case: Case, point: Term) -> Term:
         raise Stuck(say("the objective could not be evaluated at {}", case.shown(point))) from None
 
 
-def _told(problem: Problem, case: Case, pieces: list[Piece]) -> Step:
+def _in_words(problem: Problem, case: Case, pieces: list[Piece]) -> Step:
     """The sign chart in words."""
     signs = [_SIGNS.get(p.signs if problem.sense > 0 else opposite(p.signs), "zero") for p in pieces]
     if len(pieces) == 1:
@@ -209,14 +211,12 @@ def _told(problem: Problem, case: Case, pieces: list[Piece]) -> Step:
         since = say(", since {}", before.because) if alike else Words()
         return Step(say("It is {} before {} and {} after{}.", signs[0], root, signs[1], since))
     ranges = (between(case, piece.interval, piece.interval) for piece in pieces)
-    return Step(
-        say(
-            "It is {}.", say("; ").join([say("{} for {}", *pair) for pair in zip(signs, ranges, strict=True)])
-        )
-    )
+    parts = [say("{} for {}", *pair) for pair in zip(signs, ranges, strict=True)]
+    return Step(say("It is {}.", say("; ").join(parts)))
 
 
 def _rounded(problem: Problem, real: Solution) -> Solution:
+    """The better of the two whole neighbours of the real optimum."""
     below, above = (call(function, real.argmin) for function in ("floor", "ceiling"))
     better = Relation(problem.at(below), "<=" if problem.sense > 0 else ">=", problem.at(above))
     minimum = call("min" if problem.sense > 0 else "max", better.left, better.right)

@@ -10,8 +10,9 @@ from dataclasses import replace
 
 from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, Signs
 from symbounds.core.domain import Domain
-from symbounds.core.formula import Call, Choice, Formula, Relation, call
+from symbounds.core.formula import Choice, Formula, Relation
 from symbounds.core.steps import Step, say
+from symbounds.derive.extrema import extremum
 from symbounds.derive.optimization.cases import Split, Stuck, Tree
 from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
 from symbounds.prove.prover import QUICK, proves
@@ -21,10 +22,8 @@ def joined(problem: Problem, tree: Tree[Solution], domain: Domain) -> Solution |
     if not isinstance(tree, Split):
         return tree
     condition, opposite = tree.condition, tree.condition.negated()
-    then, otherwise = (
-        joined(problem, tree.then, domain.where(condition)),
-        joined(problem, tree.otherwise, domain.where(opposite)),
-    )
+    then = joined(problem, tree.then, domain.where(condition))
+    otherwise = joined(problem, tree.otherwise, domain.where(opposite))
     if isinstance(then, Stuck):
         if isinstance(otherwise, Stuck):
             return otherwise if isinstance(then, NotAttained) else then
@@ -53,12 +52,11 @@ def _either(condition: Relation, then: Formula, otherwise: Formula, domain: Doma
         return otherwise if here == NULL else then
     if {here, there} != {NONPOSITIVE, NONNEGATIVE}:
         return Choice(condition, then, otherwise)
-    function = "min" if here == NONPOSITIVE else "max"
-    flat = [f.args if isinstance(f, Call) and f.function == function else (f,) for f in (then, otherwise)]
-    return call(function, *dict.fromkeys(flat[0] + flat[1]))
+    return extremum(-1 if here == NONPOSITIVE else 1, (then, otherwise))
 
 
 def _order(left: Formula, right: Formula, domain: Domain) -> Signs:
+    """The signs that left - right may have."""
     below, above = (proves(claim, domain, QUICK // 4) for claim in (left <= right, left >= right))
     return (NONPOSITIVE if below else ANY) & (NONNEGATIVE if above else ANY)
 
@@ -68,8 +66,5 @@ def _by_cases(condition: Relation, then: tuple[Step, ...], otherwise: tuple[Step
     shared = next((k for k, (a, b) in enumerate(zip(then, otherwise, strict=False)) if a != b), None)
     if shared is None:
         return then
-    first, second = (
-        Step(say(opening, r))
-        for opening, r in (("Suppose that {}.", condition), ("Now let {}.", condition.negated()))
-    )
+    first, second = Step(say("Suppose that {}.", condition)), Step(say("Now let {}.", condition.negated()))
     return (*then[:shared], first, *then[shared:], second, *otherwise[shared:])

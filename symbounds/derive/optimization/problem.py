@@ -10,7 +10,7 @@ from symbounds.algebra.term import Term
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.optimization.cases import Case, Stuck, is_defined
-from symbounds.derive.optimization.chart import Interval
+from symbounds.derive.optimization.interval import Interval
 from symbounds.derive.optimization.line import Line
 
 

@@ -25,7 +25,7 @@ from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE, Knowledge, Sign
 from symbounds.algebra.solve import collect, solve
 from symbounds.algebra.term import ONE, Q0, UNIT, ZERO, Atom, Term, number, variable
 from symbounds.core.errors import BadInput, tentatively
-from symbounds.core.formula import HALF, Choice, Relation, call
+from symbounds.core.formula import HALF, Choice, Formula, Relation, call
 from symbounds.derive.optimization.cases import Case, compared
 from symbounds.derive.optimization.tidy import gathered
 from symbounds.prove.prover import proves
@@ -185,16 +185,21 @@ def _viete(case: Case, p: Term, q: Term) -> Iterator[Root]:
             continue
         radius = n.power(p * fmpq(kind, 3), _SQUARE_ROOT) * side
         z = n.divide(-q, radius**3 * 2)
-        shown, positive = readable(z), n.knows(z, POSITIVE)
-        circular, hyperbolic = (call(f, call("a" + f, shown) / 3) for f in ("cos", "cosh"))
-        value = (
-            call("sinh", call("asinh", shown) / 3) if kind > 0 else Choice(shown <= 1, circular, hyperbolic)
-        )
-        if kind < 0 and (n.knows(1 - z, NONNEGATIVE) or n.knows(z - 1, NONNEGATIVE)):
-            value = circular if n.knows(1 - z, NONNEGATIVE) else hyperbolic
-        name = case.stand_in(value, "c")
+        name = case.stand_in(_third_of_angle(n, z, kind), "c")
         c = variable(name.text)
-        need, fact = (z + 1, NONNEGATIVE), name > Fraction(5, 6) if positive else name >= HALF
         if kind > 0:
             need, fact = (z, POSITIVE), name > 0
+        else:  # 5/6 is just below cos(pi/6), and 1/2 is cos(pi/3)
+            need, fact = (z + 1, NONNEGATIVE), name > Fraction(5, 6) if n.knows(z, POSITIVE) else name >= HALF
         yield Root(c.term * radius * 2, (need,), (fact,), cubic=(c, c.term**3 * 4 + c.term * 3 * kind - z))
+
+
+def _third_of_angle(n: Normalizer, z: Term, kind: int) -> Formula:
+    """The largest real c with 4c^3 + 3 kind c = z."""
+    shown = readable(z)
+    sinh, cos, cosh = (call(f, call("a" + f, shown) / 3) for f in ("sinh", "cos", "cosh"))
+    if kind > 0:
+        return sinh
+    if n.knows(1 - z, NONNEGATIVE):
+        return cos
+    return cosh if n.knows(z - 1, NONNEGATIVE) else Choice(shown <= 1, cos, cosh)

@@ -15,7 +15,8 @@ from symbounds.algebra.term import Term
 from symbounds.core.formula import Formula, Relation, equal
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.optimization.cases import Case, Stuck, explore, stripped
-from symbounds.derive.optimization.chart import Interval, trend
+from symbounds.derive.optimization.chart import trend
+from symbounds.derive.optimization.interval import Interval
 from symbounds.derive.optimization.problem import Problem
 from symbounds.prove.prover import QUICK, knowledge, proves
 

@@ -1,11 +1,15 @@
-"""Two rewritings that the normal form leaves undone, and that the value at an optimum calls for."""
+"""Rewritings that the normal form leaves undone, and that the value at an optimum calls for."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from symbounds.algebra.factor import cancel, factor
-from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import NONZERO
-from symbounds.algebra.term import ONE, ZERO, Atom, Term, powers, total
+from symbounds.algebra.normal import Normalizer, substitute
+from symbounds.algebra.readable import readable
+from symbounds.algebra.signs import NEGATIVE, NONZERO, Knowledge, opposite
+from symbounds.algebra.term import ONE, ZERO, Atom, Term, powers, total, variable
+from symbounds.core.formula import Formula, Name, call, log
 
 
 def gathered(n: Normalizer, term: Term) -> tuple[Term, Term]:
@@ -36,14 +40,30 @@ def rationalized(n: Normalizer, term: Term) -> Term:
     for f, e in factors.items():
         root = next((a for a in f.atoms() if a.head == "base" and len(a.args[0]) > 1), None)
         conjugate = Term({m: -c if root in m.powers else c for m, c in f})
-        if (
-            e < 0
-            and e.q == 1
-            and root
-            and root not in (norm := f * conjugate).atoms()
-            and n.knows(norm, NONZERO)
-        ):
+        is_divisor = e < 0 and e.q == 1
+        if is_divisor and root and root not in (norm := f * conjugate).atoms() and n.knows(norm, NONZERO):
             result *= conjugate**-e * n.power(norm, ONE * e)
         else:
             result *= f**e
     return cancel(result)
+
+
+def without_minuses(term: Term, known: Knowledge) -> Formula:
+    """The term as a formula, in which -log u is log(1/u) and the negative of a maximum is a minimum."""
+    if (found := next(_negated_atoms(term, known), None)) is None:
+        return readable(term)
+    a, negative = found
+    name = Name(f"~{a.key}")
+    turned = variable(name.text).term
+    term = substitute(term, {a: -turned}, known.assume(turned, opposite(known.sign(a.term))))
+    return without_minuses(term, known).substitute({name: negative})
+
+
+def _negated_atoms(term: Term, known: Knowledge) -> Iterator[tuple[Atom, Formula]]:
+    """The atoms that read better negated, each with a formula for its negative."""
+    for a in term.all_atoms():
+        if a.head == "max" and all(c < 0 for arg in a.args for _, c in arg):
+            yield a, call("min", *(without_minuses(-arg, known) for arg in a.args))
+        inner = (-a.args[0]).atom if a.head in ("base", "log") else None
+        if inner and known.sign(inner.term) == NEGATIVE:
+            yield inner, log(1 / readable(inner.args[0])) if inner.head == "log" else -readable(inner.term)

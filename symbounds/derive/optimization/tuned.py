@@ -13,21 +13,17 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import Undecided
 from symbounds.core.formula import INFINITY, ONE, Formula, equal
 from symbounds.core.steps import Row, Words, say
-from symbounds.derive.boundary import checked_values, sympy_of
+from symbounds.derive.boundary import checked_values, number, sympy_of
 from symbounds.derive.optimization.choice import Chosen
-from symbounds.derive.optimization.line import number
 from symbounds.derive.optimization.rates import eventual_sign, leading
-from symbounds.derive.optimization.views import (
-    about,
-    attempt,
-)
+from symbounds.derive.optimization.views import about, attempt
 from symbounds.derive.rate import limit_of
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_formula
 from symbounds.numeric import certified
 
 if TYPE_CHECKING:
-    from symbounds.derive.optimize import Optimum
+    from symbounds.derive.optimization.optimum import Optimum
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -73,13 +69,12 @@ class Tuned(Shown):
                 )
             ratio = best / found.value if optimum.maximize else found.value / best
             place, value, loss = (number(f, point, digits) for f in (found.point, found.value, ratio))
-            return (
-                certified.ceiling(found.point, point) if optimum.over in domain.integers else place,
-                value,
-                loss,
-            )
+            if optimum.variables[0] in domain.integers:
+                place = certified.ceiling(found.point, point)
+            return place, value, loss
 
     def losses(self) -> tuple[Words, ...]:
+        """What is known of the loss, in sentences."""
         found, limit, told = self.found, self.optimum.limit, []
         if found.loss == ONE:
             told.append(say("It loses nothing."))

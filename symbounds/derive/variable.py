@@ -1,0 +1,72 @@
+"""One variable on its domain: its limits, its other hypotheses, and what a value for it must satisfy."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from symbounds.core.domain import Domain
+from symbounds.core.errors import BadInput
+from symbounds.core.formula import Formula, Name, Relation, call, equal, sqrt
+from symbounds.derive.boundary import Limits
+from symbounds.notation.text import text
+from symbounds.prove.domains import range_of
+from symbounds.prove.isolate import isolate
+from symbounds.prove.prover import proves
+
+
+@dataclass(frozen=True)
+class Variable:
+    x: Name
+    domain: Domain
+
+    @property
+    def whole(self) -> bool:
+        return self.x in self.domain.integers
+
+    @cached_property
+    def limits(self) -> Limits:
+        return range_of(self.x, self.domain)
+
+    @cached_property
+    def constraints(self) -> tuple[Relation, ...]:
+        """The hypotheses on x that are not limits."""
+        x, domain = self.x, self.domain
+        solved = {r: isolate(r, x, domain) for r in domain.relations if x in r.variables()}
+        return tuple(r for r, found in solved.items() if not found or any(s.op == "!=" for s in found))
+
+    @cached_property
+    def parameters(self) -> Domain:
+        """What is said of the other names, and that the limits leave room for x."""
+        room = [
+            Relation(low.right, "<=" if (low.op, high.op) == (">=", "<=") else "<", high.right)
+            for low in self.limits[0]
+            for high in self.limits[1]
+        ]
+        stated = self.domain.without(self.x)
+        return stated.where(*(r for r in room if r.names() and not proves(r, stated, effort=1)))
+
+    def restricted(self, formula: Formula) -> Formula:
+        """The same formula, but undefined wherever a constraint fails."""
+        for r in self.constraints:
+            guards = {"!=": 1 / r.excess, "==": sqrt(-(r.excess**2)), "<": 1 / sqrt(r.excess)}
+            formula += 0 * guards.get(r.op.replace(">", "<"), sqrt(r.excess))
+        return formula
+
+    def admits(self, value: Formula) -> bool:
+        """Whether the value is proved to lie in the range."""
+        return all(proves(r, self.parameters) for r in self._hypotheses_at(value))
+
+    def conditions_for(self, value: Formula) -> tuple[Relation, ...]:
+        """What is left to assume for the value to lie in the range. Raises if it is proved not to."""
+        conditions = tuple(r for r in self._hypotheses_at(value) if not proves(r, self.parameters))
+        for r in conditions:
+            if proves(r.negated(), self.parameters):
+                raise BadInput(
+                    f"{text(equal(self.x, value))} is outside the range: it needs {text(r)}. Choose another."
+                )
+        return conditions
+
+    def _hypotheses_at(self, value: Formula) -> list[Relation]:
+        stated = [r.substitute({self.x: value}) for r in self.domain.relations if self.x in r.variables()]
+        return [*stated, equal(call("floor", value), value)] if self.whole else stated
