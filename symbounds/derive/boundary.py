@@ -21,7 +21,6 @@ from symbounds.notation.spelling import SEAL, reads_as, unsealed
 from symbounds.notation.text import plain, text
 from symbounds.numeric import certified
 from symbounds.numeric.precision import bits_for
-from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range
 
 T = TypeVar("T")
@@ -174,7 +173,16 @@ def _innermost(limits: tuple[Relation, ...], inward: int, values: Values) -> tup
 
 def number(formula: Formula, values: Values, digits: int) -> Any:
     """The value as an mpmath number, with every digit right."""
+    from symbounds.numeric.rounding import rounded_mpf
+
     return rounded_mpf(certified.ball(formula, values, bits_for(digits)), digits)
+
+
+def digits_asked(digits: int | None) -> int:
+    """By default, mpmath's working precision. mpmath is loaded only when a number is asked for."""
+    from mpmath import mp
+
+    return int(mp.dps) if digits is None else digits
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,14 +10,20 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-import mpmath
-
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, OutOfTime, Undecided
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.steps import Form, Row, Words, say
-from symbounds.derive.boundary import Seal, Summary, checked_values, opened, require_plain, sympy_of
+from symbounds.derive.boundary import (
+    Seal,
+    Summary,
+    checked_values,
+    digits_asked,
+    opened,
+    require_plain,
+    sympy_of,
+)
 from symbounds.derive.inversion import summary
 from symbounds.derive.inversion.direction import NeedsAssumption, directed
 from symbounds.derive.inversion.exact import exact
@@ -36,12 +42,12 @@ from symbounds.notation.read import (
     read_values,
 )
 from symbounds.notation.text import text
-from symbounds.numeric.threshold import Threshold
 from symbounds.prove.domains import settle
 from symbounds.prove.proof import Proof
 
 if TYPE_CHECKING:
     from symbounds.derive.rate import Rate
+    from symbounds.numeric.threshold import Threshold
 
 T = TypeVar("T")
 
@@ -161,7 +167,7 @@ class Inversion(Shown):
 
         It is an exact int for a whole unknown, and otherwise an mpmath number right to `digits`.
         """
-        return self._threshold(values, mpmath.mp.dps if digits is None else digits).value
+        return self._threshold(values, digits_asked(digits)).value
 
     def _threshold(self, values: object, digits: int) -> Threshold:
         """If the far end of the range defeats the search, a proved size vouches for all beyond itself."""

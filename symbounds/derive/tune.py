@@ -10,14 +10,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import mpmath
-
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided, tentatively
 from symbounds.core.formula import Name, Relation, equal
 from symbounds.core.steps import Row, Words, say
-from symbounds.derive.boundary import Seal, number, opened, sympy_of
+from symbounds.derive.boundary import Seal, digits_asked, number, opened, sympy_of
 from symbounds.derive.inversion import summary
 from symbounds.derive.inversion.choices import Tuning, at_choice, good_choice
 from symbounds.derive.inversion.direction import directed
@@ -147,14 +145,14 @@ class TunedInversion(Inversion):
 
     def parameter_at(self, values: object = None, digits: int | None = None) -> Any:
         """A best value of the parameter: a short decimal at which the best threshold is reached."""
-        digits = mpmath.mp.dps if digits is None else digits
+        digits = digits_asked(digits)
         value = self._best(values, digits).value
         is_whole = self._parameter in self._asked.domain.integers
         return certified.ceiling(value) if is_whole else number(value, {}, digits)
 
     def loss(self, values: object = None, digits: int | None = None) -> Any:
         """The factor by which the threshold at the `choice` is worse than the best."""
-        digits = mpmath.mp.dps if digits is None else digits
+        digits = digits_asked(digits)
         chosen = self._at_choice(values, digits + 2).point
         best = self._best(values, digits + 2).threshold.point
         if certified.sign(chosen) != 1 or certified.sign(best) != 1:

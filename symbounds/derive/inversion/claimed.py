@@ -6,7 +6,7 @@ from symbounds.core.formula import Formula, Relation
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.inversion.argument import Argument, defined, searched
 from symbounds.derive.inversion.inequality import Inequality
-from symbounds.derive.inversion.sizes import Sizes, operations
+from symbounds.derive.inversion.sizes import Sizes
 from symbounds.notation.text import text
 from symbounds.numeric.certified import approximate
 from symbounds.prove.domains import settle
@@ -53,7 +53,7 @@ def _by_comparison(ours: Sizes, size: Formula) -> tuple[Step, ...]:
     inequality = ours.inequality
     statement = Statement(inequality.relation, inequality.domain.where(inequality.from_on(size)))
     nearer = [c for c in ours.candidates if ours.sample.reaches(size, c.formula, inequality.sense)]
-    for candidate in sorted(nearer, key=lambda c: operations(c.formula))[:_COMPARISONS]:
+    for candidate in sorted(nearer, key=lambda c: c.operations)[:_COMPARISONS]:
         further = Relation(size, inequality.direction, candidate.formula)
         compared = searched(further, inequality.parameter_domain)
         whole = Argument(statement, (compared.at(), ours.argument(candidate).at()))

@@ -17,7 +17,6 @@ from symbounds.derive.inversion.inequality import Inequality, Point
 from symbounds.derive.inversion.search import exact_plans, sufficient_plans
 from symbounds.notation.text import plain, text
 from symbounds.numeric import certified
-from symbounds.numeric.threshold import NoThreshold
 from symbounds.prove.refute import truth
 
 _PROBES = 8  # points of the parameters
@@ -72,6 +71,8 @@ def _is_solved(inequality: Inequality, verdicts: list[bool | None]) -> bool:
 
 def _by_thresholds(both_ways: list[Inequality], point: Point) -> Inequality:
     """No probe held at either end: the threshold may be further out, or there may be none."""
+    from symbounds.numeric.threshold import NoThreshold
+
     for inequality in both_ways:
         unsigned: list[Term] = []
         if exact_plans(inequality, unsigned) and inequality.far_end is None:

@@ -3,25 +3,41 @@
 The ratio is watched along paths to the edge of the domain, on which a growth even like log log t shows
 itself. Its largest value suggests C. That is never quoted, so it is taken generously, which keeps the
 search short. A sum or a maximum is bounded term by term. If a product resists, each factor is first
-replaced by a multiple of its own order.
+replaced by a multiple of its own order. Then both sides have the same logarithms, which become letters.
 """
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import islice
+from functools import cache, partial
+from itertools import chain, islice
 from math import ceil, exp
 from typing import NamedTuple
 
 import numpy as np
 
+from symbounds.algebra.abbreviate import fresh, named
 from symbounds.algebra.readable import size
 from symbounds.core.domain import Domain, Statement
-from symbounds.core.formula import HALF, ONE, Add, Call, Formula, Mul, Number, Power, Relation, add, call
+from symbounds.core.formula import (
+    HALF,
+    ONE,
+    Add,
+    Call,
+    Formula,
+    Mul,
+    Name,
+    Number,
+    Power,
+    Relation,
+    add,
+    call,
+    log,
+)
+from symbounds.derive.extrema import side_of
 from symbounds.derive.inversion import lemmas
-from symbounds.derive.inversion.argument import Argument, Stone
+from symbounds.derive.inversion.argument import Argument, Stone, Use
 from symbounds.derive.inversion.guesses import guesses, is_difference, logarithms
 from symbounds.prove.bigo.paths import Paths, rises
-from symbounds.prove.prover import QUICK, plausible
+from symbounds.prove.prover import QUICK, plausible, proves
 
 _GENEROSITY = 4, 100  # the constant is one of these times the largest ratio seen
 _SHORT = 3  # symbols in a term that may simply join the order
@@ -38,6 +54,7 @@ class Multiple(NamedTuple):
 class Domination:
     def __init__(self, subject: Formula, domain: Domain) -> None:
         self.domain, paths = domain, Paths([subject], domain)
+        self._names = domain.names() | subject.variables()
         self._logs = cache(lambda x: paths.logs(x, paths.cloud))
         self._loosened, self._floors = cache(self._factor_by_factor), cache(self._logarithms_above_half)
 
@@ -52,31 +69,48 @@ class Domination:
 
     def by_terms(self, f: Formula, g: Formula) -> tuple[Formula, Argument] | None:
         """An order of f, with its argument: g, and any short terms of f that were not shown to be O(g)."""
-        parts, added = list[Multiple](), list[Formula]()
+        if whole := self._outright(f, g):
+            return g, whole.argument
+        parts, added = dict[Formula, Multiple](), list[Formula]()
         for term in sorted(_terms(f), key=size, reverse=True):
             if part := self.multiple(term, g):
-                parts.append(part)
+                parts[term] = part
             elif size(term) <= _SHORT:
                 added.append(term)
             else:
                 return None
         order = add(*(term if term.names() else ONE for term in added), g)
-        constant = sum(part.constant for part in parts) + sum(
-            self.likely_constant(t, order) or 0 for t in added
-        )
-        return order, self._argued(
-            f <= constant * order, *self._floors(g), *(part.argument.at() for part in parts)
-        )
+        constant = sum(part.constant for part in parts.values()) + len(added)
+        facts = [part.argument.statement.claim for part in parts.values()]
+        facts += [g >= 0] if any(map(side_of, f.walk())) else []
+        adding = self._in_letters(f <= constant * order, [*(t for t in parts if t.parts), g], facts)
+        stones = *self._floors(g), *(part.argument.at() for part in parts.values()), adding
+        return order, self._argued(f <= constant * order, *stones)
 
     def multiple(self, f: Formula, g: Formula) -> Multiple | None:
         if found := self._outright(f, g):
             return found
-        looser, argument = self._loosened(f)
-        if looser != f and argument.inferences is not None and (found := self._outright(looser, g)):
-            return Multiple(
-                found.constant, self._argued(f <= found.constant * g, argument.at(), found.argument.at())
-            )
+        looser, loosening = self._loosened(f, g)
+        if looser == f or loosening.inferences is None or not (constant := self.likely_constant(looser, g)):
+            return None
+        logs, bound = logarithms(g)[::-1], constant * g
+        floors = [floor.argument.statement.claim for floor in self._floors(g)]
+        floors += [part >= 0 for part in logs if proves(part >= 0, self.domain)]
+        chained = lemmas.TRANSITIVE.at(u=f, v=looser, z=bound)
+        for closing in (self._in_letters(looser <= bound, logs, floors), looser <= bound):
+            argument = self._argued(f <= bound, *self._floors(g), closing, loosening.at(), chained)
+            if argument.inferences is not None:
+                return Multiple(constant, argument)
         return None
+
+    def _in_letters(self, claim: Relation, parts: list[Formula], facts: list[Relation]) -> Use:
+        """The claim as a lemma with letters for these parts, so that they are not multiplied out."""
+        values: dict[Name, Formula] = {}
+        for part in parts:
+            letter = fresh("w", {*self._names, *values})
+            values[letter] = part
+            claim, *facts = (r.map(partial(named, part=part, name=letter)) for r in (claim, *facts))
+        return Argument(Statement(claim, self.domain.where(*facts)), effort=QUICK).at(values)
 
     def _outright(self, f: Formula, g: Formula) -> Multiple | None:
         if (constant := self.likely_constant(f, g)) is None:
@@ -84,34 +118,42 @@ class Domination:
         argument = self._argued(f <= constant * g, *self._floors(g))
         return None if argument.inferences is None else Multiple(constant, argument)
 
-    def _logarithms_above_half(self, g: Formula) -> list[Stone]:
+    def _logarithms_above_half(self, g: Formula) -> list[Use]:
         """That these stay away from 0, which the prover would not think of."""
         floors = (self._argued(part >= HALF) for part in logarithms(g))
         return [floor.at() for floor in floors if floor.inferences is not None]
 
     def _argued(self, claim: Relation, *stones: Stone) -> Argument:
-        return Argument(Statement(claim, self.domain), stones, effort=QUICK // 2)
+        return Argument(Statement(claim, self.domain), stones, effort=QUICK)
 
-    def _factor_by_factor(self, f: Formula) -> tuple[Formula, Argument]:
-        """A formula no less than f, and the argument for that."""
+    def _factor_by_factor(self, f: Formula, g: Formula) -> tuple[Formula, Argument]:
+        """A formula no less than f, with the logarithms of g where they serve, and the argument for that."""
         stones: list[Stone] = []
         looser = f
         match f:
             case Mul(factors):
-                bounds, arguments = zip(*map(self._loosened, factors), strict=True)
+                bounds, arguments = zip(*(self._loosened(x, g) for x in factors), strict=True)
                 stones = [*(argument.at() for argument in arguments), *lemmas.products(factors, bounds)]
                 looser = Mul(bounds)
+            case Power(Add((u, *rest)) as base, Number(r)) if r > 0 and not is_difference(base):
+                bounds, arguments = zip(*(self._loosened(w**r, g) for w in (u, add(*rest))), strict=True)
+                stones = [lemmas.power_of_sum(r).at(u=u, v=add(*rest)), *(a.at() for a in arguments)]
+                looser = 2 ** ceil(r) * add(*bounds)
             case Power(base, Number(r)) if r > 0:
-                bound, argument = self._loosened(base)
+                bound, argument = self._loosened(base, g)
                 looser, stones = bound**r, [argument.at(), lemmas.powers(r, False).at(u=bound, v=base)]
-            case Add() | Call() if f.names():
-                for g, found in self._orders(f):
-                    return found.constant * g, found.argument
+            case Add() | Call() if f.names() and (order := next(self._orders(f, g), None)):
+                simpler, (constant, argument) = order
+                return constant * simpler, argument
+            case Call("log", (inside,)):
+                bound, argument = self._loosened(inside, g)
+                looser, stones = log(bound), [argument.at(), lemmas.LOG_INCREASES.at(u=bound, v=inside)]
         return looser, self._argued(f <= looser, *(stones if looser != f else ()))
 
-    def _orders(self, f: Formula) -> Iterator[tuple[Formula, Multiple]]:
-        likely = (g for g in guesses(f, self.domain) if self.likely_constant(f, g))
-        return ((g, found) for g in islice(likely, 2) if (found := self._outright(f, g)))
+    def _orders(self, f: Formula, g: Formula) -> Iterator[tuple[Formula, Multiple]]:
+        guessed = chain(logarithms(g) if logarithms(f) else (), guesses(f, self.domain))
+        likely = (x for x in guessed if self.likely_constant(f, x) and self.likely_constant(x, f + 1))
+        return ((x, found) for x in islice(likely, 2) if (found := self._outright(f, x)))
 
 
 def _terms(f: Formula) -> list[Formula]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import Undecided
@@ -19,9 +19,11 @@ from symbounds.derive.extrema import extremum
 from symbounds.derive.variable import Variable
 from symbounds.notation.text import text
 from symbounds.numeric import certified
-from symbounds.numeric.threshold import Threshold, threshold
 from symbounds.prove.refute import truth
 from symbounds.prove.sampling import sample
+
+if TYPE_CHECKING:
+    from symbounds.numeric.threshold import Threshold
 
 Point = dict[Name, Formula]
 
@@ -108,6 +110,8 @@ class Inequality:
         )
 
     def threshold(self, point: Point, digits: int) -> Threshold:
+        from symbounds.numeric.threshold import threshold
+
         x, span = self.x, range_at(self.variable.limits, point)
         found = threshold(self.relation, x, point, span, self.whole, digits, self.direction)
         for r in self.variable.constraints:

@@ -6,6 +6,7 @@ Most come in two versions. With `strict`, a strict hypothesis gives a strict con
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from math import ceil
 
 from symbounds.core.formula import (
     ONE,
@@ -18,7 +19,7 @@ from symbounds.core.formula import (
     log,
     sqrt,
 )
-from symbounds.derive.inversion.argument import Argument, Use, lemma
+from symbounds.derive.inversion.argument import Argument, Cases, Use, lemma
 
 a, b, c, i, k, n, p, q, r, s, t, u, v, x, y, z, L, Y = map(Name, "abciknpqrstuvxyzLY")
 
@@ -60,6 +61,7 @@ def even_root(order: int, strict: bool) -> Argument:
     return lemma(at_least(u, v, strict), u >= 0, at_least(u**order, v**order, strict))
 
 
+TRANSITIVE = lemma(u <= z, u <= v, v <= z)
 STRETCHED = lemma(a * u <= a * v, a >= 0, u <= v)
 LOG_INCREASES = lemma(log(u) >= log(v), v > 0, u >= v)
 
@@ -110,6 +112,14 @@ def budget(exponents: tuple[Fraction, ...], strict: bool) -> Argument:
     shrinks = (lemma(u**e <= u, u >= 0, u <= 1).at(u=w) for w, e in zip(shares, exponents, strict=True))
     hypotheses = (*(share >= 0 for share in shares), at_least(ONE, add(*shares), strict))
     return lemma(at_least(ONE, add(*raised), strict), *hypotheses, via=tuple(shrinks))
+
+
+@cache
+def power_of_sum(power: Fraction) -> Argument:
+    """u + v is at most twice the larger of the two."""
+    then, otherwise = (powers(power, False).at(u=2 * larger, v=u + v) for larger in (u, v))
+    cases = Cases(u >= v, (then,), (otherwise,))
+    return lemma((u + v) ** power <= 2 ** ceil(power) * (u**power + v**power), u >= 0, v >= 0, via=[cases])
 
 
 @cache

@@ -53,6 +53,10 @@ class Candidate:
     plan: Plan
     is_pruned: bool  # whether it omits arguments of maxima, which must then be proved idle
 
+    @cached_property
+    def operations(self) -> int:
+        return operations(self.formula)
+
 
 class Sizes:
     """The sufficient sizes of one inequality. Each is written out once, and proved at most once."""
@@ -100,14 +104,16 @@ class Sizes:
     # Their ranking
 
     def ranked(self, kind: str) -> list[Candidate]:
-        """The most promising first. One that is too long for its kind, or far too loose, is a last resort."""
+        """The most promising first. One that is too long for its kind, or far too loose, is a last resort.
+
+        An explicit form is printed with names for its repeated parts, so there those count once.
+        """
         relation, brevity = self.inequality.relation, _BREVITY[kind]
         longest = brevity.times * operations(relation.left, relation.right) + brevity.plus
 
         def cost(candidate: Candidate) -> tuple[bool, float]:
-            formula = candidate.formula
-            slack, is_long = self._slacks[formula], operations(formula) > longest
-            length = operations(formula) if kind == "explicit" else size(formula)  # only it names its parts
+            slack, is_long = self._slacks[candidate.formula], candidate.operations > longest
+            length = candidate.operations if kind == "explicit" else size(candidate.formula)
             return is_long or slack > _USELESS, slack + brevity.price * length * (4 if is_long else 1)
 
         return sorted((c for c in self.candidates if c.formula in self._slacks), key=cost)

@@ -14,10 +14,10 @@ from symbounds.derive.inversion.inequality import Inequality, Point
 from symbounds.derive.inversion.lemmas import beyond
 from symbounds.notation.text import text
 from symbounds.numeric import certified
-from symbounds.numeric.threshold import Threshold
 
 if TYPE_CHECKING:
     from symbounds.derive.rate import Rate
+    from symbounds.numeric.threshold import Threshold
 
 # The forms, each with what is said of it when it was not found.
 MISSING = {

@@ -10,14 +10,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import mpmath
-
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided, tentatively
 from symbounds.core.formula import Formula, Name, Relation, equal
 from symbounds.core.steps import Form, Row, say
-from symbounds.derive.boundary import Seal, Summary, Values, checked_values, opened, sympy_of
+from symbounds.derive.boundary import Seal, Summary, Values, checked_values, digits_asked, opened, sympy_of
 from symbounds.derive.optimization.balance import balanced, by_rate
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.choice import Chosen, chosen
@@ -75,9 +73,7 @@ class Optimum(Shown):
         """The global (argmin, minimum), with every digit certified. A whole variable gives an int."""
         with time_limit(self.timeout):
             point = self.seal(checked_values(values, [self.objective], self.variables, self.domain))
-            best, value = optimum_at(
-                self._reduced_at(point), point, mpmath.mp.dps if digits is None else digits
-            )
+            best, value = optimum_at(self._reduced_at(point), point, digits_asked(digits))
         return self._like_over([best[x] for x in self.seal(self.variables)]), value
 
     def summary(self, values: object = None, digits: int = 6) -> Shown:

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import mpmath
-
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import Undecided
 from symbounds.core.formula import INFINITY, ONE, Formula, equal
 from symbounds.core.steps import Row, Words, say
-from symbounds.derive.boundary import checked_values, number, sympy_of
+from symbounds.derive.boundary import checked_values, digits_asked, number, sympy_of
 from symbounds.derive.optimization.choice import Chosen
 from symbounds.derive.optimization.rates import eventual_sign, leading
 from symbounds.derive.optimization.views import about, attempt
@@ -58,7 +56,7 @@ class Tuned(Shown):
 
     def at(self, values: object = None, digits: int | None = None) -> tuple[Any, Any, Any]:
         """The choice, the value there, and the factor lost."""
-        optimum, found, digits = self.optimum, self.found, mpmath.mp.dps if digits is None else digits
+        optimum, found, digits = self.optimum, self.found, digits_asked(digits)
         best = read_formula(optimum.at(values, digits + 5)[1])
         with time_limit(optimum.timeout):
             domain = optimum.domain.where(*found.conditions)
