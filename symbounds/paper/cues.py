@@ -12,7 +12,9 @@ from symbounds.core.formula import Operator
 from symbounds.paper.outline import CITATION
 
 Role: TypeAlias = Literal["given", "case", "reason", "goal", "claim"]
-Hedge: TypeAlias = Literal["contradiction", "mistaken", "roughly", "eventually", "solving", "modular"]
+Hedge: TypeAlias = Literal[
+    "contradiction", "mistaken", "roughly", "eventually", "solving", "modular", "unread condition"
+]
 NumberSet: TypeAlias = Literal["integers", "reals", "a set", "unspecified constants"]
 
 _CUES: dict[Role, str] = {

@@ -52,6 +52,8 @@ def _in_the_words(setting: Setting) -> Iterator[Words]:
         yield say("The text may show it as a mistake.")
     if "roughly" in question.hedges and isinstance(setting.claim, Relation):
         yield say("The text says that it holds only roughly.")
+    if "unread condition" in question.hedges and not setting.is_equation:
+        yield say("A condition beside it could not be read.")
 
 
 def _in_an_equation(setting: Setting) -> Iterator[Words]:

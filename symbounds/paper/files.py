@@ -1,7 +1,7 @@
 """A file of a project as LaTeX that is safe to scan, line for line.
 
-What is not mathematics or prose goes: comments, code and pictures. A comment that steers the
-audit becomes a command, and so does a blank line. Markdown is put into the same shape.
+What is not mathematics or prose goes: comments, code, pictures and page breaks. A comment that
+steers the audit becomes a command, and so does a blank line. Markdown is put into the same shape.
 """
 
 import re
@@ -17,12 +17,14 @@ _NOT_TEXT = re.compile(
     rf"""(?P<comment>%[^\n]*)
     | \\begin\{{(?P<name>(?:{_VERBATIM})\*?)\}} .*? (?:\\end\{{(?P=name)\}}|\Z)
     | \\(?:verb\*?|lstinline)(?P<fence>[^\w\s{{\[\\])[^\n]*?(?P=fence)
+    | \\(?:displaybreak|allowdisplaybreaks|(?:no)?(?:page|line)break)\b(?:\[[0-4]\])?
     | \\(?:url|href|lstinline)\{{[^{{}}\n]*\}}
     | (?P<command>\\[A-Za-z@]{{2,}}|\\.)
     | (?P<blank>\n[ \t]*(?=\n))""",
     re.DOTALL | re.VERBOSE,
 )
 _STEERING = re.compile(r"(?:%+|<!--)\s*symbounds:\s*(\w*)([^%]*?)(?:-->|%.*)?", re.DOTALL)
+_WORD_FOLLOWS = re.compile(r"[ ,.]+[A-Za-z]")
 _MARKDOWN = re.compile(
     r"""^(?P<fence>```|~~~)(?P<language>\w*)(?P<code>.*?)(?:^(?P=fence)|\Z)
     | `[^`\n]*`
@@ -64,7 +66,10 @@ def _from_latex(match: re.Match[str]) -> str:
 
 def _from_markdown(match: re.Match[str]) -> str:
     if match["math"]:
-        return match[0]
+        is_inline = match[0].startswith("$$") and _WORD_FOLLOWS.match(
+            match.string, match.end()
+        )  # as in Jekyll
+        return match[0][1:-1] if is_inline else match[0]
     if match["language"] == "math":
         return f"$${match['code']}$$"
     section = r"\section{}" if match["heading"] or match["section"] else ""

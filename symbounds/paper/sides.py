@@ -18,7 +18,6 @@ from symbounds.core.formula import (
     Formula,
     Mul,
     Name,
-    Operator,
     Order,
     Relation,
     mul,
@@ -34,8 +33,6 @@ _MOST_READINGS, _MOST_CLAIMS = 4, 8  # of a side, and of a step
 _ROUNDING = re.compile(
     r"(^|[+-]) ?(\[[^\[\]]{1,20}/ ?\w ?\]|\\\{ ?\w ?\\\}) ?($|[+-])"
 )  # [n/2] or {x} as a term
-
-OPERATOR_OF = cast(dict[str, Operator], RELATIONS)
 
 
 class Side(NamedTuple):
@@ -104,7 +101,7 @@ def claims_between(left: Side, sign: str, right: Side) -> list[Relation | Order]
     pairs = islice(product(left.readings, right.readings), _MOST_CLAIMS)
     kind = ORDERS.get(sign) or right.order
     if not kind:
-        return [] if left.order else [Relation(a, OPERATOR_OF[sign], b) for a, b in pairs]
+        return [] if left.order else [Relation(a, RELATIONS[sign], b) for a, b in pairs]
     allowed = {"O": (r"\le", "<"), "Omega": (r"\ge", ">")}.get(kind, ())
     if left.order not in ("", kind) or right.order not in ("", kind) or sign not in ("=", *ORDERS, *allowed):
         return []

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from symbounds.core.domain import Domain
 from symbounds.core.formula import INFINITY, Formula, Name, Operator, Relation
+from symbounds.notation.alphabet import RELATIONS
 from symbounds.notation.source import Token, scan
 from symbounds.notation.statements import Parser
 from symbounds.paper.chains import Chain
 from symbounds.paper.facts import Member
-from symbounds.paper.sides import OPERATOR_OF, Side, attempt
+from symbounds.paper.sides import Side, attempt
 from symbounds.paper.units import DEFINES, DEFINES_RIGHT, MEMBER
 
 _MOST_TOKENS = 30  # in a list of names
@@ -25,7 +26,7 @@ def stated_by(chain: Chain, sides: list[Side]) -> list[Relation | Member]:
         return ranges
     if chain.signs[-1].text == DEFINES_RIGHT:
         formulas, signs = formulas[::-1], [sign if sign == "=" else "" for sign in signs[::-1]]
-    relations = _relations(formulas, [OPERATOR_OF.get(sign) for sign in signs])
+    relations = _relations(formulas, [RELATIONS.get(sign) for sign in signs])
     return [x for x in relations if x.names() and INFINITY not in (x.left, x.right)]
 
 

@@ -25,6 +25,7 @@ from symbounds.paper.units import DEFINES, DEFINES_RIGHT
 from symbounds.paper.usage import Usage
 
 _SPAN = 4  # the formulas past which a sentence is followed
+_INEQUALITIES = ("<", ">", r"\le", r"\ge")
 _APPROXIMATE = (r"\approx", r"\simeq")
 _REPORTED = {*RELATIONS, *ORDERS, *_APPROXIMATE, DEFINES, DEFINES_RIGHT} - {r"\ne"}
 
@@ -53,6 +54,7 @@ class Reader:
         self.assumed = [Fact(x, None) for x in contents(assumed)]
         self.facts, self.usage = FactIndex(), Usage()
         self.read: list[_Read] = []
+        self.unread: set[tuple[Block, int]] = set()  # the sentences with a hypothesis that could not be read
         skip_next = False
         for chain, position in zip(chains, _positions(chains), strict=True):
             if chain.passage.form == "%skip":
@@ -91,6 +93,9 @@ class Reader:
         if position.steering and not (found and chain.passage.form in ("%assume", "%let")):
             advice = r"this comment is not understood. Write `assume 0 < x < 1`, `let y = 2x` or `skip`."
             self.project.note(chain.passage.at, advice)
+        compares = any(sign.text in _INEQUALITIES for sign in chain.signs)
+        if compares and position.role in ("given", "case") and not found and any(x.trouble for x in sides):
+            self.unread.add((position.block, position.sentence))
         place = self.project.place(chain.signs[0].at if chain.signs else chain.passage.at)
         for x in found:
             if isinstance(x, Member):
@@ -122,16 +127,12 @@ class Reader:
         remark, following = chain.signs[n].remark, " ".join([after, *later[:1]])
         words = " ".join([before, after, remark])
         link = n > 0 and not _bounds_a_name(read)
-        ahead = self._sentences_after(position.chain)
-        sentence = " ".join([self._sentence_before(position.chain), ahead[0], remark])
-        hedges = cues.hedges(sentence, f"{words} {' '.join(ahead[:2])[:160]}")
         sides = [side for claim in claims for side in (claim.left, claim.right)]
-        section = self.usage.section(position.block)
         return Question(
             tuple(claims),
             (*self.assumed, *self.facts.bearing_on(sides, position)),
-            frozenset(section.counts),
-            hedges | {"modular"} if section.is_modular else hedges,
+            frozenset(self.usage.section(position.block).counts),
+            self._hedges(position, words, remark),
             link=link,
             asserted=link or (_is_asserted(read, before, words) and not cues.denies(words + following[:80])),
             appeals=cues.appeals(words) or bool(remark.strip()) or cues.explains(following),
@@ -139,12 +140,17 @@ class Reader:
             open_base=any(token.text == r"\log" for side in chain.sides[n : n + 2] for token in side),
         )
 
-    def _sentence_before(self, n: int) -> str:
-        """The words of the nth chain's sentence up to it, past any formulas among them."""
-        return cues.sentences(" ".join(x.before for x in self.chains[max(n + 1 - _SPAN, 0) : n + 1]))[-1]
-
-    def _sentences_after(self, n: int) -> list[str]:
-        return cues.sentences(" ".join(x.after for x in self.chains[n : n + _SPAN]))
+    def _hedges(self, position: Position, near: str, remark: str) -> frozenset[cues.Hedge]:
+        """Those in the whole of a chain's sentence, past any formulas in it, and those of its context."""
+        n, block = position.chain, position.block
+        behind = cues.sentences(" ".join(x.before for x in self.chains[max(n + 1 - _SPAN, 0) : n + 1]))
+        ahead = cues.sentences(" ".join(x.after for x in self.chains[n : n + _SPAN]))
+        hedges = cues.hedges(f"{behind[-1]} {ahead[0]} {remark}", f"{near} {' '.join(ahead[:2])[:160]}")
+        if self.usage.section(block).is_modular:
+            hedges |= {"modular"}
+        if self.unread & {(block, position.sentence - 1), (block, position.sentence)}:
+            hedges |= {"unread condition"}
+        return hedges
 
 
 def _positions(chains: list[Chain]) -> Iterator[Position]:

@@ -215,6 +215,8 @@ def test_a_divergence_is_not_negative(last):
         r"Let $H$ be largest with $A^H \le u$. Since $A^H \le u \le A^{H+1}$ we are done.",
         r"The two orders are $y_1 < y_0 < y_2$ and $y_1 < y_2 < y_0$.",
         r"\[ Q \le 2a + 2b < 2(a + b) \]",
+        r"Suppose that $a < \mystery b$. Then \[ Q \le 2a + b \le a + 2b \]",
+        r"\begin{align} Q &= a + a \displaybreak[3] \\ &= 2a \end{align}",
     ],
 )
 def test_other_conventions_raise_no_alarm(text, audited):

@@ -126,6 +126,11 @@ def test_markdown(audited):
     assert audit.findings[-1].theorem == "Lemma 3"
 
 
+def test_double_dollars_within_a_sentence_of_markdown_are_inline(audited):
+    audit = audited("We have $$y_1 < y_2$$ here.", name="notes.md")
+    assert [finding.reason for finding in audit.findings] == ["hypotheses"]
+
+
 @pytest.mark.parametrize(
     ("only", "lines"), [("third.tex", {2}), ("paper.tex:7-9", {7, 9}), (["eq:wrong", "parts/third"], {9, 2})]
 )
