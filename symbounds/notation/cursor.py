@@ -162,4 +162,6 @@ class Cursor:
             if text == END or (not depth and (text in texts or text in CLOSERS)):
                 break
             depth += (text in BRACKETS) - (text in CLOSERS)
+            if depth > limits.NESTING:
+                raise too_deep()
         return position

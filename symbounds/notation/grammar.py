@@ -88,7 +88,7 @@ class Grammar(Powers):
     def term(self) -> Formula:
         subtracted = self.ahead(-1).kind or self.ahead(-1).text in CLOSERS
         start, minus = self.position, self.negated()
-        if minus and not subtracted and self.find({"//"}, start) < self.find({"+", "-"}, self.position):
+        if minus and not subtracted and self.tokens[self.find({"//", "+", "-"}, self.position)].text == "//":
             self.position, minus = start, False  # as in Python, where -a // b rounds -a/b
         product = mul(*self.factors())
         return -product if minus else product

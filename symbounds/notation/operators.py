@@ -82,20 +82,21 @@ class Operators(Calls):
         before = self.tokens[sign - 1]
         is_operand = before.text == "/" or before.kind == "function"  # as in log Σ exp(x_i) - x_i
         question = "is this term inside the operator before it? Put in brackets."
-        end, later = self.position, []
+        terms, inside, end = [body], 1, self.position
         while self.next in ("+", "-"):
             start, self.scouting = self.position, True
-            later.append(term := self.term())
+            terms.append(self.term())
             self.scouting = False
-            if bound & free_variables(term):
+            if bound & free_variables(terms[-1]):
                 self.position = start
                 if not self.doubt(question, usual=not is_operand, even=is_operand):
                     break
-                body, end, later = add(body, *later[:-1], self.term()), self.position, []
+                terms[-1] = self.term()  # again, now with whatever its own operators take in
+                inside, end = len(terms), self.position
             elif {*BIG_OPERATORS, *EXTREMA} & {*self.texts(start, self.position)}:
                 break
         self.position = end
-        return body
+        return add(*terms[:inside])
 
     def extremum(self) -> Name:
         sign, word = self.position, self.advance().text

@@ -20,7 +20,8 @@ def quantity(pieces: Pieces, spelling: str = "") -> Name:
     """The name with a hole for each formula among the pieces. A bare word or Greek letter is its own text."""
     args = tuple(piece for piece in pieces if isinstance(piece, Formula))
     holes = iter(range(1, len(args) + 1))
-    text = glue([piece if isinstance(piece, str) else f"#{next(holes)}" for piece in pieces])
+    text = glue([piece if isinstance(piece, str) else f"#{next(holes)} " for piece in pieces])
+    text = re.sub(r"(#[0-9]+) (?![0-9])", r"\1", text)  # only a digit must be kept apart from a hole
     if not args and (bare := re.fullmatch(r"(?:\\mathrm\{(\w+)\}|\\([A-Za-z]+))('*)", text)):
         word = bare[1] or bare[2].replace("epsilon", "eps")
         text = word + bare[3] if bare[1] or word in GREEK else text

@@ -5,7 +5,7 @@ import re
 from typing import ClassVar
 
 from symbounds.core.domain import Domain
-from symbounds.core.formula import HALF, Big, Formula, Name, Number, Order, Relation
+from symbounds.core.formula import HALF, ONE, Big, Formula, Name, Number, Order, Relation
 from symbounds.core.steps import Chain, Piece, Step, Words
 from symbounds.notation.alphabet import SUPERSCRIPTS
 from symbounds.notation.latex import latex
@@ -163,9 +163,8 @@ class _Unicode(_Plain):
     def power(self, base: Formula, exponent: Formula, last: bool) -> Box:
         if exponent == HALF:
             inside = self.box(base, last=False)
-            bare = (
-                isinstance(base, Name | Number) and re.fullmatch(r"[0-9]+|\w", inside.text)
-            ) or inside.text in ("π", "e")
+            simple = isinstance(base, Name | Number) and re.fullmatch(r"[0-9]+|\w", inside.text)
+            bare = (simple or inside.text in ("π", "e")) and base != ONE  # √1/n is read as √(1/n)
             return Box("√" + (inside.text if bare else self.bracket(inside.text)), Binding.POWER)
         lowered = self.operand(base, Binding.CLOSED)
         if isinstance(exponent, Number) and exponent.value.denominator == 1 and abs(exponent.value) < 10**6:

@@ -246,6 +246,11 @@ def test_a_quantity_depends_on_its_index(source: str, later: str) -> None:
     assert read_name(source).substitute({t: t + 1}) == read_name(later)
 
 
+def test_a_digit_after_a_hole_is_not_part_of_it() -> None:
+    name = read_name(r"\sum_{t 1 \cup S} g_t")
+    assert read_name(plain(name)) == name
+
+
 def test_implied_ranges() -> None:
     norm, chance, other = map(read_name, (r"\|w\|_2", r"\Pr(X > t)", r"\E[X]"))
     assert set(implied_ranges([norm, chance, other, x])) == {norm >= 0, chance >= 0, chance <= 1}
