@@ -1,5 +1,6 @@
 """Thresholds and forms against values that are known independently."""
 
+import math
 from fractions import Fraction
 
 import mpmath
@@ -7,6 +8,7 @@ import pytest
 import sympy
 
 import symbounds as sb
+from symbounds.core.deadline import in_all
 from symbounds.notation.text import plain
 
 UNIT = ["0 < eps < 1", "0 < delta < 1"]
@@ -148,6 +150,7 @@ def test_a_denominator_is_not_cleared_without_its_sign():
         ("(m*B^2)^(d*log(e*m*B/d))*exp(-eps*m) <= delta", ["m >= d", "d >= 1", "B >= 1", *UNIT], {"B": 3}, 2),
         ("Sum(binomial(m, i), (i, 1, d))*exp(-eps*m) <= delta", ["m in Z", "d in Z", "m >= d", *UNIT], {}, 2),
         ("sqrt((log(log(2*m)) + 0.72*log(5.2*d/delta))/m) <= eps", ["m >= 2", "d >= 1", *UNIT], {}, 2),
+        ("log(m)^(d + 1)/m <= eps^2", ["m >= 3", "d >= 1", "eps < 1"], {}, 3),
         ("sqrt(log(m)/m) + log(m)^2/m <= eps", ["m >= 2", "eps < 1"], {"eps": "0.001"}, 3),
     ],
 )
@@ -163,10 +166,84 @@ def test_a_simple_form_is_near_the_threshold(inequality, assume, values, most):
         ("exp(m*(log(1 + eps) - eps)/2) <= 1/n^2", ["eps < 1", "n >= 2"], "log(n)/eps^2"),
         ("((sqrt(k) - 1)/(sqrt(k) + 1))^m <= eps/2", ["eps < 1", "k > 1"], "sqrt(k)*log(2/eps)"),
         ("R*exp(-m/k) <= s^2/m", ["k >= 1", "R*k > 3*s^2"], "k*log(R*k/s^2)"),
+        ("2*log(log(m))/m <= eps^2", ["m > e", "eps <= 1/4"], "log(log(1/eps))/eps^2"),
+        ("H*log(m)^3/m <= eps", ["m in Z", "m >= 2", "H >= 1", "eps < 1"], "H*log(2*H/eps)^3/eps"),
+        ("a/m + b/sqrt(m) + (c/m)^(2/3) <= eps", ["eps < 1"], "a/eps + b^2/eps^2 + c/eps^(3/2)"),
+        ("1 - m - exp(-a*m) <= 0", ["a > 1"], "1"),
     ],
 )
 def test_orders_as_abstracts_quote_them(inequality, assume, order):
     assert sb.invert(inequality, "m", assume=assume, timeout=None).order.equals(sb.parse(order))
+
+
+def test_an_order_heeds_a_limit_that_sampling_never_sees_to_matter():
+    size = sb.invert("10^40*a*x <= 1", "x", ["x <= b", "a >= 1", "b <= 1"], timeout=None)
+    values = {"a": 1, "b": "1e-90"}
+    assert value(size.order, values) <= 10 * size.at(values)
+
+
+def test_a_whole_threshold_that_may_be_zero_has_no_lower_order():
+    size = sb.invert("a*d <= n", "d", ["d in Z", "d >= 0"], timeout=None)
+    assert (size.at("a=2, n=1"), size.order) == (0, None)
+    assert sb.invert("a*d <= n", "d", ["d in Z", "d >= 1"], timeout=None).order == sb.parse("n/a")
+
+
+def test_a_hypothesis_that_is_no_limit_still_binds_the_forms():
+    size = sb.invert("a/x <= 1", "x", ["x*log(x) + x^2 >= 50"], timeout=None)
+    assert (size.exact, size.order) == (sb.parse("a"), None)
+    (condition,) = size.conditions
+    assert [bool(condition.subs("a", a)) for a in (1, 10)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("inequality", "assume", "limit", "leading"),
+    [
+        ("x*(x - 5)^2 <= eps", ["eps < 1"], "eps -> 0", "eps/25"),  # the first of three roots, not the last
+        ("(x - a)^2*(x - sqrt(a)) >= 0", ["a > 2"], "a -> oo", "sqrt(a)"),  # the sides only touch at a
+    ],
+)
+def test_a_rate_is_that_of_the_threshold(inequality, assume, limit, leading):
+    assert sb.invert(inequality, "x", assume, timeout=None).rate_in(limit).leading == sb.parse(leading)
+
+
+def test_a_bounded_root_gives_a_whole_unknown_no_rate():
+    size = sb.invert("(5/2 + eps)/m <= 1", "m", ["m in Z"], timeout=None)
+    assert size.at("eps=0.001") == 3
+    with pytest.raises(sb.SymboundsError, match="rounding m may change"):
+        size.rate_in("eps -> 0")
+
+
+def test_each_row_says_when_time_ran_out():
+    size = sb.invert(VC, "m", ["m in Z", "d >= 1", *UNIT])
+    with in_all(0):
+        lines = str(size).splitlines()
+    assert [line.split()[0] for line in lines if "time ran out" in line] == [
+        "simple",
+        "explicit",
+        "exact",
+        "rate",
+        "order",
+    ]
+
+
+def binomial_tail(n, p, indices):
+    return sum(math.comb(n, i) * p**i * (1 - p) ** (n - i) for i in indices)
+
+
+def test_the_size_of_a_majority_vote():
+    tail = "Sum(binomial(n, i)*p^i*(1 - p)^(n - i), (i, ceiling(n/2), n)) <= delta"
+    size = sb.invert(tail, "n", ["n in Z", "n >= 1", "p < 1/2", "delta < 1"], timeout=None)
+    p, values = Fraction(3, 10), {"p": "0.3", "delta": "0.01"}
+    least = 1 + max(n for n in range(1, 150) if binomial_tail(n, p, range((n + 1) // 2, n + 1)) > 0.01)
+    assert size.at(values) == least <= value(size.simple, values) <= 3 * least
+
+
+def test_the_quantile_of_an_upper_binomial_tail():
+    tail = "Sum(binomial(n, i)*p^i*(1 - p)^(n - i), (i, k, n)) <= delta"
+    size = sb.invert(tail, "k", ["n in Z", "k in Z", "p < 1", "delta < 1"], timeout=None)
+    least = min(k for k in range(200) if binomial_tail(200, Fraction(3, 10), range(k, 201)) <= 0.01)
+    assert size.at("n=200, p=0.3, delta=0.01") == least
+    assert size.simple.equals(sb.parse("n*p + sqrt(n*log(1/delta)/2)"))
 
 
 def test_where_it_holds_everywhere_the_forms_say_so():

@@ -21,8 +21,13 @@ def test_each_named_lemma(name):
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_the_bounds_on_roots(strict):
-    roots = [root_bounds.by_tangent(Fraction(5), log(5) - 1, strict), root_bounds.large_root(NEAR_BRANCH, 2, strict)]
-    roots += [make(k, strict) for make in (root_bounds.small_root, root_bounds.product_above) for k in range(3)]
+    roots = [
+        root_bounds.by_tangent(Fraction(5), log(5) - 1, strict),
+        root_bounds.large_root(NEAR_BRANCH, 2, strict),
+    ]
+    roots += [
+        make(k, strict) for make in (root_bounds.small_root, root_bounds.product_above) for k in range(3)
+    ]
     roots += [root_bounds.product_below(Fraction(7, 5), strict), root_bounds.product_closely_below(strict)]
     roots += [root_bounds.inner_root(k, side, strict) for k in range(3) for side in (1, -1)]
     roots += [root_bounds.from_doubled(k, strict) for k in (1, 2)]

@@ -212,6 +212,11 @@ def test_the_authors_own_choice():
         best.choose("1/sqrt(t)")
 
 
+def test_a_whole_choice_is_an_int_however_the_variable_is_named():
+    for over in ("k", ["k"]):
+        assert repr(sb.optimize("a/k + k", over, "k in Z").choose("2").at("a=4")[0]) == "2"
+
+
 def test_an_open_end_gives_a_condition():
     best = sb.optimize("R*exp(-x) + x", "x")
     assert best.argmin == sb.parse("log(R)") and str(best.conditions[-1]) == "R > 1"
@@ -282,5 +287,9 @@ def test_text_keeps_the_users_names_and_needs_no_sympy():
 
 def test_a_stationary_point_at_an_open_end_is_no_minimum():
     best = sb.optimize("2/sqrt(x) + sqrt(x) - x*exp(-x/2)", "x", assume=["x > 2"], timeout=None)
-    with pytest.raises(sb.SymboundsError, match=r"open end|no minimum"):
+    with pytest.raises(sb.SymboundsError, match="no minimum"):
         best.at({})
+
+
+def test_a_stationary_open_end_does_not_hide_a_minimum_inside():
+    assert sb.optimize("(x - 1)^2*(x - 4)", "x", assume=["x > 1"]).at() == (3, -4)

@@ -74,10 +74,8 @@ def _solved(relation: Relation, inequality: Inequality) -> tuple[Relation, ...]:
     """A new hypothesis such as eps/4 <= 1 reads better as eps <= 4."""
     if relation in inequality.domain.relations:
         return (relation,)
-    relation, names = (
-        relation.map(lambda side: shortest(side, knowledge(inequality.domain))),
-        relation.names(),
-    )
+    names, known = relation.names(), knowledge(inequality.domain)
+    relation = relation.map(lambda side: shortest(side, known))
     return (isolate(relation, names.pop(), inequality.domain) if len(names) == 1 else ()) or (relation,)
 
 
@@ -165,10 +163,10 @@ def _shares(a: Name, inequality: Inequality) -> Iterator[Formula]:
     """A share may also fall with a count, as the best scale of a cover does with d or with √m."""
     parameter = Variable(a, inequality.parameter_domain)
     lows, highs = ([limit.right for limit in side] for side in parameter.limits)
-    lows += [add(*lows)] if lows[1:] else []  # past them all, without a maximum
-    highs += (
-        [1 / add(*(shortest(1 / high, knowledge(parameter.domain)) for high in highs))] if highs[1:] else []
-    )
+    if len(lows) > 1:  # their sum is past them all, without a maximum
+        lows.append(add(*lows))
+    if len(highs) > 1:  # and so, on this side, is the harmonic sum
+        highs.append(1 / add(*(shortest(1 / high, knowledge(parameter.domain)) for high in highs)))
     counts = [name for name in inequality.parameters if name != a and proves(name >= 1, parameter.parameters)]
     shares = [*map(Number, _SHARES), *(ONE / part for d in counts for part in (d + 1, sqrt(d)))]
     yield from (low + (high - low) * share for low, high, share in product(lows, highs, shares))

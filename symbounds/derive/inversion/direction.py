@@ -40,10 +40,12 @@ def directed(inequality: Inequality) -> Inequality:
     """The inequality with its sense."""
     upward, downward = (replace(inequality, sense=sense) for sense in (1, -1))
     points = _probes(inequality)
-    verdicts = _truths_far_out(upward, points)
-    if all(verdicts) or (upward.far_end is None and _is_solved(upward, verdicts)):
+    verdicts, is_endless = _truths_far_out(upward, points[:1]), upward.far_end is None
+    if is_endless and verdicts == [None] and sufficient_plans(upward):  # as for a sum of 2^200 terms
         return upward
-    above = list(compress(points, verdicts))
+    above = list(compress(points, verdicts + _truths_far_out(upward, points[1:])))
+    if len(above) == len(points) or (is_endless and exact_plans(upward)):
+        return upward
     below = list(compress(points, _truths_far_out(downward, points)))
     if not above and not below:
         return _by_thresholds([upward, downward], points[0])
@@ -62,11 +64,6 @@ def _probes(inequality: Inequality) -> list[Point]:
 def _truths_far_out(inequality: Inequality, points: list[Point]) -> list[bool | None]:
     relation, x = inequality.relation, inequality.x
     return [truth(relation, {**point, x: inequality.far_value(point, _CLOSENESS)}) for point in points]
-
-
-def _is_solved(inequality: Inequality, verdicts: list[bool | None]) -> bool:
-    """Whether the methods find a bound. Those that lose are tried only if a probe had no value."""
-    return bool(exact_plans(inequality) or (None in verdicts and sufficient_plans(inequality)))
 
 
 def _by_thresholds(both_ways: list[Inequality], point: Point) -> Inequality:

@@ -6,7 +6,7 @@ search short. A sum or a maximum is bounded term by term. If a product resists, 
 replaced by a multiple of its own order. Then both sides have the same logarithms, which become letters.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, islice
 from math import ceil, exp
@@ -52,6 +52,8 @@ class Multiple(NamedTuple):
 
 
 class Domination:
+    """Comparisons, on one domain, between formulas in the names of the `subject`."""
+
     def __init__(self, subject: Formula, domain: Domain) -> None:
         self.domain, paths = domain, Paths([subject], domain)
         self._names = domain.names() | subject.variables()
@@ -88,6 +90,7 @@ class Domination:
         return order, self._argued(f <= constant * order, *stones)
 
     def multiple(self, f: Formula, g: Formula) -> Multiple | None:
+        """f <= C g, outright or through a looser formula."""
         if found := self._outright(f, g):
             return found
         looser, loosening = self._loosened(f, g)
@@ -103,7 +106,7 @@ class Domination:
                 return Multiple(constant, argument)
         return None
 
-    def _in_letters(self, claim: Relation, parts: list[Formula], facts: list[Relation]) -> Use:
+    def _in_letters(self, claim: Relation, parts: Sequence[Formula], facts: list[Relation]) -> Use:
         """The claim as a lemma with letters for these parts, so that they are not multiplied out."""
         values: dict[Name, Formula] = {}
         for part in parts:
@@ -151,6 +154,7 @@ class Domination:
         return looser, self._argued(f <= looser, *(stones if looser != f else ()))
 
     def _orders(self, f: Formula, g: Formula) -> Iterator[tuple[Formula, Multiple]]:
+        """Simpler formulas of the same order as a factor f. The logarithms of g come first."""
         guessed = chain(logarithms(g) if logarithms(f) else (), guesses(f, self.domain))
         likely = (x for x in guessed if self.likely_constant(f, x) and self.likely_constant(x, f + 1))
         return ((x, found) for x in islice(likely, 2) if (found := self._outright(f, x)))

@@ -36,7 +36,7 @@ def order(sizes: Sizes) -> Answer | None:
 
 
 def _orders(size: Formula, reach: Formula, inequality: Inequality) -> Iterator[tuple[Formula, Argument]]:
-    """Orders of `reach`, each with its argument."""
+    """Orders of `reach`, which is the size once it is rounded and in range, each with its argument."""
     domain, sense = inequality.parameter_domain, inequality.sense
     domination = Domination(reach, domain)
     guessed = _distinct(chain([ONE], guesses(size, domain), guesses(reach, domain)))
@@ -58,6 +58,7 @@ def _distinct(formulas: Iterable[Formula]) -> Iterator[Formula]:
 
 
 def _easiest(sizes: Sizes) -> list[Candidate]:
+    """The shortest sizes, with those first whose order is easiest to prove."""
     shortest = sorted(sizes.ranked("order"), key=lambda c: not c.plan.keeps_order)[:_SHORTEST]
     return sorted(shortest, key=lambda c: _raises_a_difference(c.formula))
 

@@ -6,13 +6,17 @@ bounded above has the first. A whole unknown shares the rate of that solution on
 
 from dataclasses import replace
 
+from symbounds.algebra.factor import Factored, factor
+from symbounds.algebra.normal import normalize
+from symbounds.algebra.readable import readable
+from symbounds.algebra.signs import POSITIVE
 from symbounds.core.errors import BadInput, Undecided, tentatively
 from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Number, equal
 from symbounds.derive.inversion.inequality import Inequality
 from symbounds.derive.rate import Limit, Rate, limit_of, rate_of, rate_of_solution
 from symbounds.notation.text import text
 from symbounds.prove.domains import range_of
-from symbounds.prove.prover import proves
+from symbounds.prove.prover import knowledge, proves
 
 _ACCURACIES = ("eps", "alpha", "gamma", "Delta")
 _ATTEMPTS = 4  # limits
@@ -23,7 +27,8 @@ def rate_in(inequality: Inequality, limit: Limit) -> Rate:
     if limit[0] not in inequality.parameters:
         others = ", ".join(map(text, inequality.parameters)) or "there are none"
         raise BadInput(f"the limit must be in a parameter of {text(relation)}: {others}.")
-    rate = rate_of_solution(relation, x, limit, inequality.domain)
+    inequality = _without_squares(inequality)
+    rate = rate_of_solution(inequality.relation, x, limit, inequality.domain)
     if inequality.sense < 0:
         rate = _of_first_solution(inequality, limit, rate)
     leading, parameters = rate.formula("leading"), inequality.parameter_domain
@@ -33,6 +38,16 @@ def rate_in(inequality: Inequality, limit: Limit) -> Rate:
             f" {text(x)} may change its leading term. Let {text(x)} be real, or name another limit."
         )
     return rate
+
+
+def _without_squares(inequality: Inequality) -> Inequality:
+    """At the zero of a square the sides only touch, and a weak inequality goes on holding."""
+    known = knowledge(inequality.domain)
+    coefficient, factors = factor(normalize(inequality.relation.excess, known))
+    odd = {f: e for f, e in factors.items() if e.p % 2 or e < 0 or known.sign(f) == POSITIVE}
+    if inequality.strict or odd == factors:
+        return inequality
+    return replace(inequality, relation=readable(Factored(coefficient, odd).expanded()) >= 0)
 
 
 def _of_first_solution(inequality: Inequality, limit: Limit, last: Rate) -> Rate:

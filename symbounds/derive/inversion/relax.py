@@ -145,8 +145,13 @@ def shifted(task: Task) -> Iterator[Plan]:
 
 
 def _moving_parts(task: Task) -> list[Formula]:
-    parts = (part for side in (task.relation.left, task.relation.right) for part in side.walk())
-    return [part for part in dict.fromkeys(parts) if task.x in part.variables()]
+    """The parts that depend on x, the inner first. Those inside a sum cannot give way by themselves."""
+
+    def parts(x: Formula) -> list[Formula]:
+        return [x] if isinstance(x, Big) else [*(part for child in x.parts for part in parts(child)), x]
+
+    found = dict.fromkeys(parts(task.relation.left) + parts(task.relation.right))
+    return [part for part in found if task.x in part.variables()]
 
 
 def _estimates(task: Task, part: Formula) -> Iterator[Estimate]:
@@ -176,7 +181,7 @@ def _binomial_sums(task: Task, part: Big) -> Iterator[Estimate]:
     if n is None:
         return
     side, at = 1 if part.high == n else -1, {"n": n, "r": part.low, "k": part.high}
-    y = _unrounded(task, part.low if side > 0 else part.high, side)
+    y = _as_share(task, _unrounded(task, part.low if side > 0 else part.high, side), n, side)
     if len(factors) == 1:
         if side < 0:
             yield Estimate(part, binomials.SAUER.at(**at))
@@ -200,6 +205,14 @@ def _unrounded(task: Task, limit: Formula, side: int) -> Formula:
                     task.n.term(named(limit, part, u if rounding == ROUNDING[side] else u - side))
                 )
     return limit
+
+
+def _as_share(task: Task, y: Formula, n: Formula, side: int) -> Formula:
+    """A tail that begins at n/2 + 1/2 also begins beyond n/2, and then its bound is exponential in n."""
+    found = task.combination([task.n.term(n), number(1)], of=task.n.term(y))
+    if found and found[0] and found[1].rational is not None and found[1].offset * side > 0:
+        return readable(found[0]) * n
+    return y
 
 
 def _asymptotes(task: Task, part: Formula) -> Iterator[Estimate]:

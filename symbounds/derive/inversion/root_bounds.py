@@ -88,7 +88,8 @@ def large_root(start: Formula, rounds: int, strict: bool) -> RootBound:
     first = _SECOND_ORDER.at(s=NEAR_BRANCH - L) if start == NEAR_BRANCH else tangent(start, formula(2))
     value, via = start, [first]
     for _ in range(rounds):
-        value, via = L + log(value), [*via, _ITERATE.at(Y=value)]
+        logarithm = log(2) + log(L) if value == DOUBLED else log(value)  # SymPy would multiply out 2L
+        value, via = L + logarithm, [*via, _ITERATE.at(Y=value)]
     rises = lemma(at_least(y - log(y), Y - log(Y), strict), Y >= 1, at_least(y, Y, strict))
     return _bound(value, 1, at_least(y - log(y), L, strict), L >= 1, *via, rises.at(Y=value))
 
