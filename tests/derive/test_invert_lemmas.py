@@ -30,7 +30,7 @@ def test_the_bounds_on_roots(strict):
     ]
     roots += [root_bounds.product_below(Fraction(7, 5), strict), root_bounds.product_closely_below(strict)]
     roots += [root_bounds.inner_root(k, side, strict) for k in range(3) for side in (1, -1)]
-    roots += [root_bounds.from_doubled(k, strict) for k in (1, 2)]
+    roots += [root_bounds.from_doubled(strict)]
     for root in roots:
         assert root.suffices.proof()
         assert all(use.argument.proof() for use in root.positive)

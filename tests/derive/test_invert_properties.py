@@ -10,7 +10,7 @@ import symbounds as sb
 
 SHAPES = [
     "{c}*(m/d)^d*exp(-eps^{k}*m/{c}) <= delta",
-    "{c}*d*log({c}*m)^{k}/m^({p}) <= eps",
+    "{c}*d*log({c}*m)^({k})/m^({p}) <= eps",
     "sqrt({c}*d/m) + log({c}/delta)/m <= eps",
     "(d*log(m + {c}) + log(1/delta))/({c}*m) < eps^{k}",
     "{c}*exp(-m*eps) + exp(-m/d) <= delta",

@@ -205,10 +205,10 @@ class _Outside(_Shape):
             yield self.by(
                 bound, self._iterating(root_bounds.NEAR_BRANCH, level, _SECOND_ORDER, k), 1, L=level
             )
-        for k in rounds[1:] if task.is_logarithmic(self.y_term) else ():
-            bound, below = root_bounds.from_doubled(k, task.strict), log(self.y_name) <= self.y_name / 2
+        if rounds and task.is_logarithmic(self.y_term):
+            bound, below = root_bounds.from_doubled(task.strict), log(self.y_name) <= self.y_name / 2
             least = self.level if task.proves(bound.given.substitute({root_bounds.L: self.level})) else level
-            yield self.by(bound, self._iterating(root_bounds.DOUBLED, least, below, k), 1, L=least)
+            yield self.by(bound, self._iterating(root_bounds.DOUBLED, least, below, rounds=2), 1, L=least)
 
     def _iterating(self, start: Formula, level: Formula, because: Relation, rounds: int) -> Words:
         y, shown = self.y_name, named(start.substitute({root_bounds.L: level}), self.level, self.level_name)

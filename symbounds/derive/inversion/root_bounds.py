@@ -95,9 +95,9 @@ def large_root(start: Formula, rounds: int, strict: bool) -> RootBound:
 
 
 @cache
-def from_doubled(rounds: int, strict: bool) -> RootBound:
-    """The iterates of 2L stay positive a little below L = 1, where every y will do."""
-    above = large_root(DOUBLED, rounds, strict)
+def from_doubled(strict: bool) -> RootBound:
+    """The second iterate of 2L stays positive a little below L = 1, where every y will do."""
+    above = large_root(DOUBLED, 2, strict)
     cases = Cases(L >= 1, (above.suffices.at(),), (always(strict).at(),))
     return _bound(above.value, 1, at_least(y - log(y), L, strict), L >= Fraction(2, 3), cases)
 
