@@ -12,6 +12,8 @@ from symbounds.notation.names import constant_or
 from symbounds.notation.quantities import quantity
 from symbounds.notation.source import too_deep
 
+_DEGREES = ("p", "q", "n", "d", "k")  # the letters in which a root x^(1/p) is usually written
+
 
 class Powers(Cases):
     def factor(self) -> Formula:
@@ -75,11 +77,11 @@ class Powers(Cases):
         """Whether an exponent with no brackets may be meant to go on, as in e^-2n, e^-x/2 and n^1/p."""
         if not self.ahead(-1).kind or self.token.gap:
             return False
-        if self.next == "/":
-            return exponent == ONE or (
-                self.ahead().kind == "number" and (exponent == -ONE or (signed and base == E))
-            )
-        return self.token.kind == "letter" and base in (E, 2 * ONE)
+        if self.next != "/":
+            return self.token.kind == "letter" and base in (E, 2 * ONE)
+        if self.ahead().kind == "number":
+            return exponent in (ONE, -ONE) or (signed and base == E)
+        return exponent == ONE and self.ahead().text in _DEGREES and self.ahead(2).text != "^"
 
     def exponent(self) -> Formula:
         if self.negated():
