@@ -57,8 +57,8 @@ def _parts(formula: Formula) -> list[Formula]:
     if isinstance(formula, Name | Big):
         return []
     inner = [part for child in formula.parts for part in _parts(child)]
-    is_divisor = isinstance(formula, Power) and formula.exponent == MINUS_ONE
-    return inner if is_divisor or size(formula) < _SMALLEST or not formula.names() else [*inner, formula]
+    is_reciprocal = isinstance(formula, Power) and formula.exponent == MINUS_ONE
+    return inner if is_reciprocal or size(formula) < _SMALLEST or not formula.names() else [*inner, formula]
 
 
 def _most_repeated(formulas: list[Formula]) -> Formula | None:

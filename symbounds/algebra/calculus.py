@@ -1,9 +1,9 @@
-"""Derivatives of terms."""
+"""Derivatives of terms, by the product rule and the chain rule."""
 
 from functools import lru_cache
 
 from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.term import ONE, ZERO, Atom, Term, powers, total, variable
+from symbounds.algebra.term import ONE, Atom, Term, powers, total, variable
 from symbounds.core.errors import Undecided
 from symbounds.core.formula import Name
 from symbounds.core.functions import FUNCTIONS
@@ -28,10 +28,14 @@ def derivative(term: Term, x: Atom) -> Term:
 
 @lru_cache(maxsize=1 << 12)
 def _of_atom(a: Atom, x: Atom) -> Term:
-    if a is x or x not in a.variables:
-        return ONE if a is x else ZERO
-    if a.head in ("base", "exp", "log"):
-        outer = ONE if a.head == "base" else a.term if a.head == "exp" else a.args[0] ** -1
+    if a is x:
+        return ONE
+    if a.head == "base":
+        outer = ONE
+    elif a.head == "exp":
+        outer = a.term
+    elif a.head == "log":
+        outer = a.args[0] ** -1
     elif a.head == "power" and (r := a.args[1].rational) is not None and r.q == 1 and r > 0:
         outer = Normalizer().power(a.args[0], a.args[1] - 1) * r
     elif a.head in FUNCTIONS and (rule := FUNCTIONS[a.head].derivative):

@@ -4,16 +4,31 @@ FLINT factors the numerator as a polynomial, with one indeterminate for a root o
 Relations between atoms are ignored, so a factor may hide further factors; the product is exact.
 """
 
+from contextlib import suppress
 from functools import lru_cache
 from math import lcm
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
-from symbounds.algebra.term import ONE, Q0, Q1, Atom, Rational, Term, monomial, number, powers, product, total
+from symbounds.algebra.term import (
+    Q0,
+    Q1,
+    UNIT,
+    Atom,
+    Rational,
+    Term,
+    afford,
+    monomial,
+    number,
+    powers,
+    product,
+    total,
+)
 from symbounds.core.deadline import tick
+from symbounds.core.errors import TooLarge
 
-_HIGHEST_DEGREE, _MOST_MONOMIALS = 120, 400
+_HIGHEST_DEGREE, _MOST_MONOMIALS = 120, 400  # a larger polynomial is left whole
 _LONGEST_FACTORED = 1000  # bits
 
 
@@ -29,14 +44,17 @@ class Factored(NamedTuple):
 
 @lru_cache(maxsize=1 << 13)
 def factor(term: Term) -> Factored:
-    common, numerator = split_common(term)
+    """The term as a product. A sum too large to put over a common denominator is its own factor."""
+    try:
+        common, numerator = split_common(term)
+    except TooLarge:
+        return Factored(Q1, {term: Q1})
     if not numerator:
         return Factored(Q0, {})
     coefficient, polynomials = _irreducibles(numerator)
     factors: dict[Term, Rational] = {}
     for a, e in sorted(common.items()):
-        f = a.args[0] if a.head == "base" else a.term
-        factors[f] = factors.get(f, Q0) + e
+        factors[a.value] = factors.get(a.value, Q0) + e
     for f, k in polynomials:
         if -f in factors:
             f, coefficient = -f, coefficient * (-1) ** k
@@ -55,17 +73,27 @@ def split_common(term: Term) -> tuple[dict[Atom, Rational], Term]:
             return {a: e for a, e in common.items() if e}, term
         for a, e in least.items():
             common[a] = common.get(a, Q0) + e
-        term = total(
-            powers((a, m.powers.get(a, Q0) - least.get(a, Q0)) for a in m.powers.keys() | least.keys()) * c
-            for m, c in term
-        )
+        term = _divided(term, least)
 
 
+def _divided(term: Term, divisor: dict[Atom, Rational]) -> Term:
+    """The term over a monomial. This multiplies out the denominators, so the length is watched."""
+    pieces, length = [], 0
+    for m, c in term:
+        atoms = m.powers.keys() | divisor.keys()
+        pieces.append(powers((a, m.powers.get(a, Q0) - divisor.get(a, Q0)) for a in atoms) * c)
+        length += len(pieces[-1])
+        afford(length)
+    return total(pieces)
+
+
+@lru_cache(maxsize=1 << 12)
 def vanishes(term: Term) -> bool:
-    """Whether the term is 0 wherever it is defined, by clearing its denominators."""
-    if not any(a.head == "base" for m, _ in term for a in m.powers):
-        return not term
-    return len(term) != 1 and not split_common(term)[1]
+    """True only if the term is 0 wherever it is defined. Denominators are cleared if there is room."""
+    if len(term) > 1 and any(a.head == "base" for m, _ in term for a in m.powers):
+        with suppress(TooLarge):
+            return not split_common(term)[1]
+    return not term
 
 
 def cancel(term: Term) -> Term:
@@ -99,11 +127,13 @@ def _small_factors(n: Rational) -> list[tuple[Rational, int]]:
 
 
 def _irreducibles(numerator: Term) -> tuple[Rational, list[tuple[Term, int]]]:
+    """A rational and irreducible polynomials in the atoms, with multiplicities, whose product is the term."""
     if numerator.rational is not None:
         return numerator.rational, []
     content, numerator = primitive(numerator)
     atoms = numerator.atoms()
-    if len(numerator) > _MOST_MONOMIALS or len(atoms) == len(numerator) - 1 == 1 == _degree(numerator):
+    is_linear = all(m is UNIT or m.term.atom for m, _ in numerator)
+    if is_linear or len(numerator) > _MOST_MONOMIALS:
         return content, [(numerator, 1)]
     roots = [lcm(*(int(m.powers.get(a, Q1).q) for m, _ in numerator)) for a in atoms]
     exponents = {
@@ -125,7 +155,3 @@ def _irreducibles(numerator: Term) -> tuple[Rational, list[tuple[Term, int]]]:
         unit *= scale**k
         result.append((f, int(k)))
     return content * unit, sorted(result, key=lambda pair: repr(pair[0]))
-
-
-def _degree(term: Term) -> Rational:
-    return max(e for m, _ in term - ONE * term.offset for e in m.powers.values())

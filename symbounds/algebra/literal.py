@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from symbounds.algebra.signs import OPERATOR_OF
-from symbounds.algebra.term import BINDERS, Atom, Rational, Term
+from symbounds.algebra.term import Atom, Rational, Term
 from symbounds.core.formula import ZERO, Big, Call, Choice, Constant, Formula, Name, Power, Relation, add, mul
 
 
@@ -35,6 +35,6 @@ def written(a: Atom, *args: Formula) -> Formula:
             return Power(*args)
         case "choice":
             return Choice(Relation(args[0], OPERATOR_OF[int(a.label)], ZERO), args[1], args[2])
-        case kind if kind in BINDERS:
-            return Big(kind, args[0], Name(a.label), args[1], args[2])  # type: ignore[arg-type]
+        case "sum" | "product" | "integral" as kind:
+            return Big(kind, args[0], Name(a.label), args[1], args[2])
     return Call(a.head, args)

@@ -5,13 +5,14 @@ exp(y log x), and (n+1)! becomes (n+1) n!. An identity that needs a sign is used
 given knowledge shows that sign, so the same formula may get a finer form on a smaller domain.
 
 Cancellation forgets where a formula is undefined: x/x becomes 1. So the normalizer writes down a
-duty for each division, root and logarithm *before* it computes with it. If the duties hold, the
-formula is defined.
+side condition, called a duty, for each division, root and logarithm *before* it computes with it.
+If the duties hold, the formula is defined.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import count
 
@@ -32,6 +33,8 @@ from symbounds.algebra.signs import (
     Duty,
     Knowledge,
     Signs,
+    base_signs,
+    may_change,
     within,
 )
 from symbounds.algebra.term import (
@@ -45,6 +48,7 @@ from symbounds.algebra.term import (
     Rational,
     Term,
     atom,
+    length_of_power,
     number,
     powers,
     product,
@@ -56,7 +60,7 @@ from symbounds.core.errors import Undefined
 from symbounds.core.formula import Add, Big, Call, Choice, Constant, Formula, Mul, Name, Number, Power
 from symbounds.core.functions import FUNCTIONS
 
-_HIGHEST_EXPANDED = 64  # a higher power of a sum is not multiplied out
+_HIGHEST_EXPANDED, _LONGEST_EXPANDED = 64, 1500  # a higher or longer power of a sum is not multiplied out
 EULER = atom("exp", ONE).term
 _INFINITE = {Constant("oo"): INFINITY, -Constant("oo"): -INFINITY}
 
@@ -68,10 +72,11 @@ class Normalizer:
         self.known = known
         self.values = values or {}
         self.duties: list[Duty] = []
-        self._rebuilt: dict[Atom | Monomial, Term] = {a: value for a, value in self.values.items()}  # noqa: C416
+        self._rebuilt: dict[Atom | Monomial, Term] = dict(self.values.items())
 
     def need(self, term: Term, signs: Signs, necessary: bool = True) -> None:
-        if not within(self.known.sign(term), signs):
+        """Write down that the term must have one of these signs, unless that is known."""
+        if not self.knows(term, signs):
             if necessary and term.rational is not None:
                 raise Undefined("a division by zero, or a root or logarithm outside its domain")
             self.duties.append(Duty(self.known, term, signs, necessary))
@@ -79,16 +84,20 @@ class Normalizer:
     def knows(self, term: Term, signs: Signs) -> bool:
         return within(self.known.sign(term), signs)
 
+    def is_defined(self, term: Term) -> bool:
+        """Whether the term is plainly defined on the whole domain: building it leaves no duty."""
+        alone = Normalizer(self.known)
+        alone.rebuild(term)
+        return not alone.duties
+
     # Formulas and terms in
 
     def term(self, formula: Formula) -> Term:
         match formula:
             case Number(value):
                 return number(fmpq(value.numerator, value.denominator))
-            case Constant("oo"):
-                raise Undefined("infinity is not a number: it can only be a limit of a sum or an integral.")
             case Constant(name):
-                return EULER if name == "e" else PI
+                return _constant(name)
             case Name(text, args):
                 named = atom("name", *map(self.term, args), label=text)
                 return self.values.get(named, named.term)
@@ -106,21 +115,22 @@ class Normalizer:
             case Call(function, args):
                 return self.call(function, *map(self.term, args))
             case Big(kind, body, index, low, high):
-                free = {variable(name.text) for name in formula.variables()}
+                free = frozenset(variable(name.text) for name in formula.variables())
                 start, stop = (_INFINITE[end] if end in _INFINITE else self.term(end) for end in (low, high))
-                return self.big(kind, lambda inner: inner.term(body), variable(index.text), start, stop, free)
+                span = sums.Span(kind, variable(index.text), start, stop)
+                return self._bind(span, lambda inner: inner.term(body), free)
             case Choice(condition, then, otherwise):
                 test, signs = self.term(condition.excess), SIGNS_OF[condition.op]
-                return self.choose(test, signs, lambda n: n.term(then), lambda n: n.term(otherwise))
+                return self._choose(test, signs, lambda n: n.term(then), lambda n: n.term(otherwise))
         raise TypeError(f"not a formula: {formula!r}")
 
     def rebuild(self, term: Term) -> Term:
         """The term again, with this normalizer's values and knowledge."""
         tick()
         rebuilt = [(self._monomial(m), m, c) for m, c in term.ordered()]
-        return (
-            term if all(new is m.term for new, m, _ in rebuilt) else total(new * c for new, _, c in rebuilt)
-        )
+        if all(new is m.term for new, m, _ in rebuilt):
+            return term
+        return total(new * c for new, _, c in rebuilt)
 
     def _monomial(self, m: Monomial) -> Term:
         if m not in self._rebuilt:
@@ -134,8 +144,12 @@ class Normalizer:
     def _is_kept(self, a: Atom, new: Term, e: Rational) -> bool:
         """A short cut: whether a^e plainly comes out as it went in, with no duty."""
         if a.head == "base":
-            return e < 1 and new is a.args[0] and _is_irreducible(new) and self.knows(new, POSITIVE)
+            return e < 1 and new is a.args[0] and self._is_positive_prime(new)
         return new == a.term and (a.head == "exp" or (e.q == 1 and e > 0) or self.knows(new, POSITIVE))
+
+    def _is_positive_prime(self, term: Term) -> bool:
+        """Whether a logarithm or root of the term is defined, and has no finer form."""
+        return _is_irreducible(term) and self.knows(term, POSITIVE)
 
     def _atom(self, a: Atom) -> Term:
         if a not in self._rebuilt:
@@ -144,30 +158,28 @@ class Normalizer:
 
     def _rebuild_atom(self, a: Atom) -> Term:
         if a.head in BINDERS:
-            body, low, high = a.args
-            start, stop = (end if sums.is_infinite(end) else self.rebuild(end) for end in (low, high))
-            return self.big(a.head, lambda inner: inner.rebuild(body), a.index, start, stop, set(a.variables))
+            start, stop = (end if sums.is_infinite(end) else self.rebuild(end) for end in a.args[1:])
+            span = sums.Span(a.head, a.index, start, stop)
+            return self._bind(span, lambda inner: inner.rebuild(a.args[0]), a.variables)
         if a.head == "choice":
             test, then, otherwise = a.args
             branches = (lambda n: n.rebuild(then)), (lambda n: n.rebuild(otherwise))
-            return self.choose(self.rebuild(test), int(a.label), *branches)
+            return self._choose(self.rebuild(test), int(a.label), *branches)
         args = [self.rebuild(arg) for arg in a.args]
-        if a.term == INFINITY:
-            return self.term(Constant("oo"))
-        if a.head in ("name", "constant"):
-            return atom(a.head, *args, label=a.label).term
-        if a.head == "base":
-            return args[0]
-        if (
-            a.head == "log"
-            and args[0] is a.args[0]
-            and _is_irreducible(args[0])
-            and self.knows(args[0], POSITIVE)
-        ):
-            return a.term
-        if a.head == "exp" and args[0] is a.args[0]:
-            return a.term
-        return self.power(*args) if a.head == "power" else self.call(a.head, *args)
+        match a.head:
+            case "name":
+                return atom("name", *args, label=a.label).term
+            case "constant":
+                return _constant(a.label)
+            case "base":
+                return args[0]
+            case "power":
+                return self.power(*args)
+            case "exp" | "log" if args[0] is a.args[0] and (
+                a.head == "exp" or self._is_positive_prime(args[0])
+            ):
+                return a.term
+        return self.call(a.head, *args)
 
     # Products, powers, exponentials and logarithms
 
@@ -184,11 +196,8 @@ class Normalizer:
         r = exponent.rational
         if r is None:
             return self._symbolic_power(base, exponent)
-        if r.q == 1 and r > _HIGHEST_EXPANDED and len(base) > 1:
-            return atom("power", base, exponent).term
-        if r.q == 1 and r >= 0:
-            return base if r == 1 else base**r
-        self.need(base, (NONZERO if r < 0 else ANY) & (NONNEGATIVE if r.q > 1 else ANY))
+        if r.q > 1 or r < 0:
+            self.need(base, base_signs(r))
         return self._rational_power(base, r)
 
     def _symbolic_power(self, base: Term, exponent: Term) -> Term:
@@ -198,58 +207,51 @@ class Normalizer:
             return ZERO
         if self.knows(exponent, NULL):
             return ONE
+        if self.knows(base, NEGATIVE) and all(c.q == 1 and self.known.whole(m.term) for m, c in exponent):
+            return special.alternating(self, exponent) * self._symbolic_power(-base, exponent)
         at_zero = NULL if self.knows(exponent, NONNEGATIVE) else 0
         below_zero = NEGATIVE if self.known.whole(exponent) else 0
         self.need(base, POSITIVE | at_zero | below_zero, necessary=False)
         return atom("power", base, exponent).term
 
     def _rational_power(self, base: Term, r: Rational) -> Term:
-        if r.q == 1 and (r >= 0 or (len(base) == 1 and all(a.head != "base" for a in base.atoms()))):
-            return base**r
         if r.q > 1:
             if r > 0 and vanishes(base):
                 return ZERO
-            return product(f ** (e * r) for f, e in self._positive_factors(base, strictly=r < 0))
+            return product(_raised(f, e * r) for f, e in self._positive_factors(base, strictly=r < 0))
+        if r >= 0 or (len(base) == 1 and all(a.head != "base" for a in base.atoms())):
+            return _raised(base, r)
         coefficient, factors = factor(base)
         if not coefficient:
             raise Undefined("a division by zero")
         pieces = [number(coefficient) ** r]
         for f, e in factors.items():
             turned = len(f) > 1 and e.q == 1 and self.knows(f, NONPOSITIVE)
-            pieces.append((-f) ** (e * r) * (-ONE) ** (e * r) if turned else f ** (e * r))
+            pieces.append(_raised(-f, e * r) * (-ONE) ** (e * r) if turned else _raised(f, e * r))
         return product(pieces)
 
     def _positive_factors(self, term: Term, strictly: bool) -> list[tuple[Term, Rational]]:
         """A nonnegative term as a product of powers of nonnegative factors (positive, if `strictly`).
 
         If p > 0 and p*q >= 0, then q >= 0: so factors of unknown sign stay together as one. A factor
-        that may vanish says nothing of the others, so it leaves them only if none is unknown.
+        that may vanish says nothing of the others, so it stays with them unless their product is a square.
         """
         coefficient, factors = factor(term)
         if not coefficient:
             raise Undefined("a division by zero, or the logarithm of zero")
         found, sign = list(prime_factors(abs(coefficient)).items()), 1 if coefficient > 0 else -1
-        weak, unknown, weak_sign = [], [], 1
+        weak: list[tuple[Term, Rational]] = []  # those that keep one sign but may vanish
+        unknown = []
         for f, e in factors.items():
-            signs = (
-                self.known.sign(f)
-                & (NONNEGATIVE if e.q > 1 else ANY)
-                & (NONZERO if strictly or e < 0 else ANY)
-            )
-            if signs & NEGATIVE and signs & POSITIVE:
-                if e.p % 2 or signs & NULL:
-                    unknown.append((f, e))
-                else:
-                    found.append((self.call("abs", f), e))
-                continue
-            turn = -1 if signs & NEGATIVE else 1
-            if signs & NULL:
-                weak.append((f * turn, e))
-                weak_sign *= turn ** (e.p % 2)
-            else:
-                found.append((f * turn, e))
+            signs = self.known.sign(f) & base_signs(e) & (NONZERO if strictly else ANY)
+            if not may_change(signs):
+                turn = -1 if signs & NEGATIVE else 1
+                (weak if signs & NULL else found).append((f * turn, e))
                 sign *= turn ** (e.p % 2)
-        sign *= weak_sign
+            elif e.p % 2 or signs & NULL:
+                unknown.append((f, e))
+            else:
+                found.append((self.call("abs", f), e))
         if sign > 0 and all(e.p % 2 == 0 for _, e in unknown):
             return found + weak + [(self.call("abs", f), e) for f, e in unknown]
         if not weak + unknown:
@@ -283,6 +285,7 @@ class Normalizer:
     # The other functions
 
     def call(self, name: str, *args: Term) -> Term:
+        """A function of the table at these arguments. Its domain gives duties."""
         if name in ("exp", "log"):
             return self.exp(*args) if name == "exp" else self.log(*args)
         function, holes = FUNCTIONS[name], _holes(len(args))
@@ -297,7 +300,7 @@ class Normalizer:
             return -special.simplest(self, name, -args[0])
         return special.simplest(self, name, *args)
 
-    def choose(self, test: Term, signs: Signs, then: Builder, otherwise: Builder) -> Term:
+    def _choose(self, test: Term, signs: Signs, then: Builder, otherwise: Builder) -> Term:
         if self.knows(test, signs):
             return then(self)
         if self.knows(test, ANY & ~signs):
@@ -306,16 +309,21 @@ class Normalizer:
         second = otherwise(self.inside(self.known.assume(test, ANY & ~signs), self.values))
         return atom("choice", test, first, second, label=str(signs)).term
 
-    def big(self, kind: str, body: Builder, old: Atom, low: Term, high: Term, free: set[Atom]) -> Term:
-        """A sum, product or integral. Its index is renamed to the first of #1, #2, ... that is unused."""
-        taken = free.union(self.known.variables, *(value.variables for value in self.values.values()))
+    def accumulate(self, span: sums.Span, body: Term) -> Term:
+        """The sum, product or integral of the body over the span."""
+        return self._bind(span, lambda inner: inner.rebuild(body), span.bind(body).variables)
+
+    def _bind(self, span: sums.Span, body: Builder, free: frozenset[Atom]) -> Term:
+        """The index is renamed to the first of #1, #2, ... that is unused, so that it captures nothing."""
+        brought = (value.variables for value in self.values.values())
+        taken = (free - self.values.keys()).union(self.known.variables, *brought)
         index = next(x for k in count(1) if (x := variable(f"#{k}")) not in taken)
-        outer = {a: value for a, value in self.values.items() if old not in a.variables}
+        outer = {a: value for a, value in self.values.items() if span.index not in a.variables}
 
         def body_at(value: Term, known: Knowledge) -> Term:
-            return body(self.inside(known, {**outer, old: value}))
+            return body(self.inside(known, {**outer, span.index: value}))
 
-        return sums.accumulate(self, kind, body_at, index, low, high)
+        return sums.accumulate(self, replace(span, index=index), body_at)
 
     def inside(self, known: Knowledge, values: Mapping[Atom, Term]) -> Normalizer:
         """A normalizer for a part of the formula, whose duties join ours."""
@@ -328,9 +336,25 @@ class Normalizer:
 Builder = Callable[[Normalizer], Term]
 
 
+def _constant(name: str) -> Term:
+    if name == "oo":
+        raise Undefined("infinity is not a number: it can only be a limit of a sum or an integral.")
+    return EULER if name == "e" else PI
+
+
+def _raised(base: Term, r: Rational) -> Term:
+    """base^r, in which a whole power of a sum stays one atom if it is too large to multiply out."""
+    if r == 1:
+        return base
+    is_expansion = len(base) > 1 and r.q == 1 and r > 2
+    if is_expansion and (r > _HIGHEST_EXPANDED or length_of_power(base, int(r)) > _LONGEST_EXPANDED):
+        return atom("power", base, number(r)).term
+    return base**r
+
+
 @lru_cache(maxsize=1 << 12)
 def _is_irreducible(term: Term) -> bool:
-    """Whether a logarithm or root of the term has no finer form, given that the term is positive."""
+    """Whether the term is a prime number, an irreducible sum, or an atom that is no exponential."""
     if term.rational is not None:
         return term.offset > 0 and prime_factors(term.offset) == {term: 1}
     coefficient, factors = factor(term)
@@ -353,4 +377,5 @@ def normalize(formula: Formula, known: Knowledge = NOTHING) -> Term:
 
 
 def substitute(term: Term, values: Mapping[Atom, Term], known: Knowledge = NOTHING) -> Term:
+    """The term with the values put for atoms, all at once, in normal form again."""
     return Normalizer(known, values).rebuild(term)

@@ -1,6 +1,7 @@
 """A term as a mathematician would write it: logarithms merged, roots and common factors gathered.
 
-The formula equals the term wherever the term is defined. The checker does not depend on this file.
+Several ways of writing a sum are tried, and the one with the fewest symbols wins. Each equals the
+term wherever the term is defined. The checker does not depend on this file.
 """
 
 from collections import Counter, defaultdict
@@ -15,9 +16,10 @@ from symbounds.algebra.literal import fraction, written
 from symbounds.algebra.normal import EULER
 from symbounds.algebra.signs import OPERATOR_OF, Signs
 from symbounds.algebra.term import (
-    BINDERS,
     Q0,
+    Q1,
     UNIT,
+    ZERO,
     Atom,
     Monomial,
     Rational,
@@ -47,7 +49,8 @@ from symbounds.core.formula import (
 )
 from symbounds.core.limits import EXACT_BITS
 
-_SMALL = ("eps", "delta", "alpha", "gamma", "eta", "rho")
+_LONGEST_FACTORED = 60  # monomials
+_SMALL = ("eps", "delta", "alpha", "gamma", "eta", "rho")  # the letters that custom puts below 1
 _FEW = tuple(Number(Fraction(k)) for k in range(2, 7))  # powers that are taken factor by factor
 
 
@@ -66,7 +69,7 @@ def readable(term: Term) -> Formula:
     if len(term) < 2:
         return add(*(_product(c, _powers(m)) for m, c in term))
     options = [_sum(term)]
-    if len(term) <= 60:
+    if len(term) <= _LONGEST_FACTORED:
         coefficient, factors = factor(term)
         if len(factors) > 1 or any(e != 1 for e in factors.values()):
             options.append(_product(coefficient, factors))
@@ -89,12 +92,9 @@ def regrouped(formula: Formula) -> Formula:
 
     def tidy(x: Formula) -> Formula:
         if isinstance(x, Add):
-            terms = [(tidy(term), isinstance(term, Add) and seen[term] > 1) for term in x.terms]
-            flat = [
-                t
-                for term, kept in terms
-                for t in (term.terms if isinstance(term, Add) and not kept else [term])
-            ]
+            flat: list[Formula] = []
+            for term in x.terms:
+                flat += [tidy(term)] if isinstance(term, Add) and seen[term] > 1 else _summands(tidy(term))
             return Add(tuple(sorted(flat, key=is_negative)))
         if isinstance(x, Call) and x.function in ("max", "min"):
             nested = (
@@ -113,6 +113,7 @@ def regrouped(formula: Formula) -> Formula:
 
 
 def _fraction(product: Formula) -> Formula:
+    """A product as one fraction, with like factors gathered and cancelled."""
     coefficient, sides = Fraction(1), {1: list[Formula](), -1: list[Formula]()}
     pending = [(product, 1)]
     for x, side in pending:
@@ -182,37 +183,16 @@ def _is_small(term: Term) -> bool:
 
 
 def _powers(m: Monomial) -> dict[Term, Rational]:
-    return {a.args[0] if a.head == "base" else a.term: e for a, e in m.powers.items()}
+    return {a.value: e for a, e in m.powers.items()}
 
 
 def _sum(term: Term) -> Formula:
-    """Logarithms with a common multiplier become one; then what several summands share comes out."""
-    logs: dict[Monomial, dict[Term, Rational]] = defaultdict(dict)
-    for m, c in term.ordered():
-        linear = [a for a, e in m.powers.items() if a.head == "log" and e == 1]
-        if linear:
-            inner = max(linear, key=lambda a: (len(a.variables), a.key))
-            logs[monomial((a, e) for a, e in m.powers.items() if a is not inner)][inner.args[0]] = c
-    pieces, rest = [], term
-    for multiplier, arguments in logs.items():
-        if any((c / max(arguments.values())).height_bits() > 12 for c in arguments.values()):
-            continue  # one logarithm would need enormous exponents
-        if len(arguments) > 1 or (multiplier is UNIT and min(arguments.values()) < 0 and len(logs) > 1):
-            rest = Term({m: c for m, c in rest if not _is_log_times(m, multiplier, arguments)})
-            plain, extra = _merged_log(multiplier, arguments), rest.coefficients.get(multiplier)
-            if extra and len(arguments) > 1 and abs(extra) in map(abs, arguments.values()):
-                with_e = _merged_log(
-                    multiplier, {**arguments, EULER: extra}
-                )  # d + d log(x/y) is d log(e x/y)
-                if size(with_e) <= size(plain) + 2:
-                    plain, rest = with_e, rest - multiplier.term * extra
-            pieces.append(plain)
-    options = [pieces + [_product(c, _powers(m)) for m, c in _by_degree(rest)]]
+    """The shorter of two ways: with the logarithms merged, or with what several summands share taken out."""
+    options = [_with_merged_logs(term)]
     counts = Counter(a for m, _ in term.ordered() for a in m.powers if a.variables)
     shared = [a for a, k in counts.most_common() if 1 < k < len(term) <= 24]
     for a in shared[: 3 if len(term) <= 6 else 1]:
-        having = Term({m: c for m, c in term if a in m.powers})
-        options.append([readable(having), *_summands(readable(term - having))])
+        options.append([readable(term.having(a)), *_summands(readable(term - term.having(a)))])
     return min((add(*sorted(option, key=is_negative)) for option in options), key=size)
 
 
@@ -220,12 +200,36 @@ def _summands(formula: Formula) -> tuple[Formula, ...]:
     return formula.terms if isinstance(formula, Add) else (formula,)
 
 
-def _is_log_times(m: Monomial, multiplier: Monomial, arguments: dict[Term, Rational]) -> bool:
-    extra = (m.term * multiplier.term**-1).atom
-    return extra is not None and extra.head == "log" and extra.args[0] in arguments
+def _with_merged_logs(term: Term) -> list[Formula]:
+    """The summands, of which the logarithms with a common multiplier have become one."""
+    groups: dict[Monomial, dict[Atom, Rational]] = defaultdict(dict)
+    for m, c in term.ordered():
+        if logs := [a for a, e in m.powers.items() if a.head == "log" and e == 1]:
+            inner = max(logs, key=lambda a: (len(a.variables), a.key))
+            groups[m.without(inner)][inner] = c
+    merged = {m: group for m, group in groups.items() if _is_worth_merging(m, group, len(groups))}
+    rest = term - total(m.term * a.term * c for m, group in merged.items() for a, c in group.items())
+    pieces = []
+    for multiplier, group in merged.items():
+        arguments = {a.args[0]: c for a, c in group.items()}
+        piece, extra = _merged_log(multiplier, arguments), rest.coefficients.get(multiplier)
+        if extra and len(group) > 1 and abs(extra) in map(abs, group.values()):
+            with_e = _merged_log(multiplier, {**arguments, EULER: extra})  # d + d log(x/y) is d log(e x/y)
+            if size(with_e) <= size(piece) + 2:
+                piece, rest = with_e, rest - multiplier.term * extra
+        pieces.append(piece)
+    return pieces + [_product(c, _powers(m)) for m, c in _by_degree(rest)]
+
+
+def _is_worth_merging(multiplier: Monomial, group: dict[Atom, Rational], groups: int) -> bool:
+    """Several logarithms are, unless their exponents would be enormous. So is -log x beside others."""
+    if any((c / max(group.values())).height_bits() > 12 for c in group.values()):
+        return False
+    return len(group) > 1 or (multiplier is UNIT and min(group.values()) < 0 and groups > 1)
 
 
 def _merged_log(multiplier: Monomial, arguments: dict[Term, Rational]) -> Formula:
+    """The multiplier times the sum of c log f, given {f: c}, as a multiple of one logarithm."""
     scale = min(
         (abs(c) for f, c in arguments.items() if f.variables), default=min(map(abs, arguments.values()))
     )
@@ -237,11 +241,12 @@ def _merged_log(multiplier: Monomial, arguments: dict[Term, Rational]) -> Formul
     def merged(scale: Rational) -> Formula:
         inside: dict[Term, Rational] = defaultdict(fmpq)
         for f, c in arguments.items():
-            for g, e in (
-                _powers(next(iter(f))[0]).items() if f.variables and f == next(iter(f))[0].term else [(f, 1)]
-            ):
+            m = next(iter(f))[0]
+            # The factors of a product may be negative, so only a whole power is taken factor by factor.
+            splits = f.variables and f == m.term and ((c / scale).q == 1 or len(m.powers) == 1)
+            for g, e in _powers(m).items() if splits else [(f, 1)]:
                 inside[g] += c * e / scale
-        return _product(scale, _powers(multiplier), log(_product(fmpq(1), inside)))
+        return _product(scale, _powers(multiplier), log(_product(Q1, inside)))
 
     return min(map(merged, scales), key=size)
 
@@ -257,53 +262,65 @@ def is_negative(formula: Formula) -> bool:
 
 
 def _product(coefficient: Rational, factors: dict[Term, Rational], *extra: Formula) -> Formula:
-    """Roots of one order share a radical, and exponentials become one, or a symbolic power."""
-    whole: list[tuple[Formula, Rational]] = []
+    """One fraction, in which roots of one order share a radical and the exponentials are gathered."""
+    exponentials = {f: f.atom.args[0] * e for f, e in factors.items() if f.atom and f.atom.head == "exp"}
+    exponent = total(exponentials.values())
+    powers: list[tuple[Formula, Rational]] = []
     roots: dict[int, dict[Term, Rational]] = defaultdict(dict)
-    exponent = total(f.atom.args[0] * e for f, e in factors.items() if f.atom and f.atom.head == "exp")
-    for f, e in factors.items():
-        if f.atom and f.atom.head == "exp":
-            continue
+    for f, e in (pair for pair in factors.items() if pair[0] not in exponentials):
         if e.q > 1:
             roots[int(e.q)][f] = e * e.q
         elif f.rational is not None and abs(e) <= EXACT_BITS:
             coefficient *= f.rational**e.p
+        elif e.p % 2 and coefficient < 0 and len(f) > 1 and any(c < 0 for _, c in f):  # -(x - y) is y - x
+            coefficient = -coefficient
+            powers.append((_factor(-f), e))
         else:
-            shown = _factor(f)
-            if e.p % 2 and coefficient < 0 and len(f) > 1 and any(c < 0 for _, c in f):
-                coefficient, shown = -coefficient, _factor(-f)
-            whole.append((shown, e))
+            powers.append((_factor(f), e))
     radicals = []
     for order, inside in roots.items():
-        for prime, k in prime_factors(abs(coefficient)).items():
-            if k < 0 and prime in inside and len(inside) > 1:  # sqrt(2 x)/2 is sqrt(x/2)
-                coefficient, inside[prime] = coefficient * prime.offset, inside[prime] - order
+        coefficient = _absorb_denominator(coefficient, inside, order)
         if len(inside) == 1 or all(e < 0 for e in inside.values()):
-            unit = min(inside.values(), key=abs)
-            unit = unit if len(inside) == 1 else fmpq(-1)
-            whole.append((_product(fmpq(1), {f: e / unit for f, e in inside.items()}), unit / order))
+            unit = next(iter(inside.values())) if len(inside) == 1 else -Q1
+            powers.append((_product(Q1, {f: e / unit for f, e in inside.items()}), unit / order))
         else:
-            radicals.append(Power(_product(fmpq(1), inside), Number(Fraction(1, order))))
+            radicals.append(Power(_product(Q1, inside), Number(Fraction(1, order))))
     if exponent.rational is not None and exponent.offset < 0 and exponent.offset.q == 1:
-        whole, exponent = [(E, exponent.offset), *whole], exponent - exponent.offset
-    whole.sort(key=lambda pair: pair[0] == Name("l"))  # so that l times n is not set as ln
-    whole.sort(key=lambda pair: (pair[0] != E, not isinstance(pair[0], Name), pair[1].q > 1))
-    above = [f ** fraction(e) for f, e in whole if e > 0] + radicals + list(extra) + _exponentials(exponent)
-    above.sort(key=lambda f: (f != E, _place(f)))
-    result = mul(int(coefficient.p), *above)
-    if coefficient.q > 1 and not above and all(e > 0 for _, e in whole):
+        powers, exponent = [(E, exponent.offset), *powers], exponent - exponent.offset
+    return _quotient(coefficient, powers, [*radicals, *extra, *_exponentials(exponent)])
+
+
+def _absorb_denominator(coefficient: Rational, inside: dict[Term, Rational], order: int) -> Rational:
+    """sqrt(2 x)/2 is sqrt(x/2). This changes what is inside the root, and returns the new coefficient."""
+    for prime, k in prime_factors(abs(coefficient)).items():
+        if k < 0 and prime in inside and len(inside) > 1:
+            coefficient *= prime.offset
+            inside[prime] -= order
+    return coefficient
+
+
+def _quotient(
+    coefficient: Rational, powers: list[tuple[Formula, Rational]], others: list[Formula]
+) -> Formula:
+    """The product of all these in the customary order, with the negative powers below the bar."""
+    powers = sorted(powers, key=lambda pair: pair[0] == Name("l"))  # so that l times n is not set as ln
+    powers.sort(key=lambda pair: (pair[0] != E, not isinstance(pair[0], Name), pair[1].q > 1))
+    above = [f ** fraction(e) for f, e in powers if e > 0] + others
+    below = [f ** fraction(-e) for f, e in powers if e < 0]
+    if not above and not below:
         return Number(fraction(coefficient))
-    return result / mul(int(coefficient.q), *(f ** fraction(-e) for f, e in whole if e < 0))
+    above.sort(key=lambda f: (f != E, _place(f)))
+    return mul(int(coefficient.p), *above) / mul(int(coefficient.q), *below)
 
 
 def _exponentials(exponent: Term) -> list[Formula]:
     """exp(d log x - d log y + z) is (x/y)^d exp(z)."""
-    by_base: dict[Term, Term] = defaultdict(lambda: Term({}))
+    by_base: dict[Term, Term] = defaultdict(lambda: ZERO)
     rest = exponent
     for m, c in exponent.ordered():
         logs = [a for a, e in m.powers.items() if a.head == "log"]
         if logs and m.powers[inner := max(logs, key=lambda a: len(a.variables))] == 1:
-            by_base[inner.args[0]] += m.term * inner.term**-1 * c
+            by_base[inner.args[0]] += m.without(inner).term * c
             rest -= m.term * c
     by_power: dict[Term, dict[Term, Rational]] = {}
     for base, power in sorted(by_base.items(), key=lambda pair: not pair[0].variables):
@@ -312,12 +329,12 @@ def _exponentials(exponent: Term) -> list[Formula]:
         if like:
             by_power[like[0]][base] = like[1]
         else:
-            by_power[power] = {base: fmpq(1)}
+            by_power[power] = {base: Q1}
     found: list[Formula] = []
     for power, bases in by_power.items():
         if len(bases) > 1 and all(c < 0 for _, c in power):
             power, bases = -power, {f: -e for f, e in bases.items()}
-        found.append(Power(_product(fmpq(1), bases), readable(power)))
+        found.append(Power(_product(Q1, bases), readable(power)))
     if rest.rational is not None:
         return [E ** fraction(rest.offset), *found] if rest else found
     return [*found, exp(readable(rest))]
@@ -328,10 +345,11 @@ def _factor(f: Term) -> Formula:
 
 
 def _atom(a: Atom) -> Formula:
+    """The atom, with max(x, -x) as |x|, and a plain letter for the index of a sum."""
     if a.head == "max" and len(a.args) == 2 and a.args[0] == -a.args[1]:
         return call("abs", min(map(readable, a.args), key=lambda f: (is_negative(f), size(f))))
     result = written(a, *map(readable, a.args))
-    if a.head in BINDERS and isinstance(result, Big):
+    if isinstance(result, Big):
         letters = ("t", "i", "j", "k", "s") if a.head != "integral" else ("u", "t", "s")
         taken = {name.text for name in result.body.walk() if isinstance(name, Name)}
         names = (letter + "'" * primes for primes in count() for letter in letters)

@@ -37,6 +37,20 @@ def within(signs: Signs, allowed: Signs) -> bool:
     return not signs & ~allowed
 
 
+def may_change(signs: Signs) -> bool:
+    """Whether both strict signs are among these."""
+    return within(NONZERO, signs)
+
+
+def sign_of(q: Rational) -> Signs:
+    return POSITIVE if q > 0 else NEGATIVE if q else NULL
+
+
+def base_signs(exponent: Rational) -> Signs:
+    """The signs of x for which x^exponent is defined."""
+    return (NONNEGATIVE if exponent.q > 1 else ANY) & (NONZERO if exponent < 0 else ANY)
+
+
 def opposite(signs: Signs) -> Signs:
     """The signs of -x, given those of x."""
     return signs & NULL | (signs & NEGATIVE) << 2 | (signs & POSITIVE) >> 2
@@ -45,7 +59,7 @@ def opposite(signs: Signs) -> Signs:
 def product_signs(first: Signs, factors: Iterable[tuple[Signs, Rational]]) -> Signs:
     """The signs of a product of powers, where it is defined, given those of its bases."""
     for signs, exponent in factors:
-        signs &= (NONNEGATIVE if exponent.q > 1 else ANY) & (NONZERO if exponent < 0 else ANY)
+        signs &= base_signs(exponent)
         if exponent.p % 2 == 0 and signs & NEGATIVE:
             signs = signs & NULL | POSITIVE
         kept, turned = first if signs & POSITIVE else 0, opposite(first) if signs & NEGATIVE else 0
@@ -66,9 +80,11 @@ class Knowledge(Protocol):
     def whole(self, term: Term) -> bool:
         """True only if the term is always a whole number."""
 
-    def assume(self, term: Term, signs: Signs) -> Knowledge: ...
+    def assume(self, term: Term, signs: Signs) -> Knowledge:
+        """The part of the domain where the term has one of these signs."""
 
-    def with_integer(self, x: Atom) -> Knowledge: ...
+    def with_integer(self, x: Atom) -> Knowledge:
+        """The part of the domain where x is whole."""
 
 
 class Duty(NamedTuple):
@@ -96,7 +112,7 @@ class _Nothing:
 
     def _positive(self, a: Atom) -> bool:
         if a.head in ("base", "log"):
-            return self.sign(a.args[0] - (a.head == "log")) == POSITIVE
+            return self.sign(a.args[0] - 1 if a.head == "log" else a.args[0]) == POSITIVE
         return a.head in ("exp", "constant")
 
     def whole(self, term: Term) -> bool:

@@ -1,4 +1,4 @@
-"""Normal forms of maxima, ceilings, factorials and a few special values."""
+"""Normal forms of maxima, ceilings, factorials, powers of -1 and a few special values."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from flint import fmpq, fmpz
 
 from symbounds.algebra.factor import vanishes
-from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NULL, POSITIVE
-from symbounds.algebra.term import ONE, PI, ZERO, Term, atom, number, product, total
+from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
+from symbounds.algebra.sums import Span
+from symbounds.algebra.term import HALF, ONE, PI, UNIT, ZERO, Term, atom, number, product, total, variable
 
 if TYPE_CHECKING:
     from symbounds.algebra.normal import Normalizer
@@ -23,7 +24,17 @@ def simplest(n: Normalizer, name: str, *args: Term) -> Term:
     return atom(name, *args).term if found is None else found
 
 
+def alternating(n: Normalizer, k: Term) -> Term:
+    """(-1)^k for whole multiples of whole monomials, of which only the odd multiples count."""
+    sign = ONE
+    for m in (m for m, c in k.ordered() if c.p % 2):
+        power = -ONE if m is UNIT else atom("power", -ONE, m.term).term
+        sign *= {POSITIVE: ONE, NEGATIVE: -ONE}.get(n.known.sign(power) & NONZERO, power)
+    return sign
+
+
 def _maximum(n: Normalizer, *args: Term) -> Term:
+    """The maximum of those arguments that no other is known to exceed."""
     flat = {
         part for arg in args for part in (arg.atom.args if arg.atom and arg.atom.head == "max" else [arg])
     }
@@ -39,6 +50,7 @@ def _sign(n: Normalizer, x: Term) -> Term | None:
 
 
 def _ceiling(n: Normalizer, x: Term) -> Term:
+    """A whole summand comes out, and what is left may have a known ceiling."""
     whole = total(piece for m, c in x if m.powers and n.known.whole(piece := m.term * c)) + x.offset.ceil()
     rest = x - whole
     if n.knows(-rest, NONNEGATIVE) and n.knows(rest + 1, POSITIVE):
@@ -59,12 +71,13 @@ def _factorial(n: Normalizer, x: Term) -> Term | None:
     while shift > 0 and not n.knows(x - shift + 1, POSITIVE):
         shift -= 1
     rest = x - shift
-    core = PI ** fmpq(1, 2) * fmpq(1, 2) if rest == number(fmpq(1, 2)) else atom("factorial", rest).term
+    core = PI ** fmpq(1, 2) * fmpq(1, 2) if rest == HALF else atom("factorial", rest).term
     rising = [rest + k for k in range(1, shift + 1)]
     return product([core, *rising, *(n.power(x + k, -ONE) for k in range(1, 1 - shift))])
 
 
 def _binomial(n: Normalizer, top: Term, k: Term) -> Term | None:
+    """0, a polynomial, or a quotient of factorials where all three are defined."""
     for few in (k, top - k):
         if n.known.whole(few) and n.knows(few, NEGATIVE):
             return ZERO
@@ -79,8 +92,8 @@ def _binomial(n: Normalizer, top: Term, k: Term) -> Term | None:
 def _harmonic(n: Normalizer, x: Term) -> Term | None:
     if not (n.known.whole(x) and n.knows(x, NONNEGATIVE)):
         return None
-    index = atom("name", label="#harmonic")
-    return n.big("sum", lambda inner: inner.rebuild(index.term**-1), index, ONE, x, set(x.variables))
+    index = variable("#harmonic")
+    return n.accumulate(Span("sum", index, ONE, x), index.term**-1)
 
 
 def _sine(n: Normalizer, x: Term) -> Term | None:
@@ -92,7 +105,7 @@ def _sine(n: Normalizer, x: Term) -> Term | None:
     square = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}.get(min(twelfths, 12 - twelfths))
     if square is None:
         return None
-    return n.power(number(fmpq(square, 4)), number(fmpq(1, 2))) * (1 if turns.p % 24 < 12 else -1)
+    return n.power(number(fmpq(square, 4)), HALF) * (1 if turns.p % 24 < 12 else -1)
 
 
 def _lambert(n: Normalizer, x: Term) -> Term | None:

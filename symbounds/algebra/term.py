@@ -8,8 +8,9 @@ nonnegative, and one under a negative exponent is nonzero, wherever the term is 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, reduce
+from math import comb, prod
 from threading import Lock
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
@@ -22,7 +23,9 @@ from symbounds.core.limits import EXACT_BITS
 
 Rational: TypeAlias = Any  # flint.fmpq
 Operand: TypeAlias = "Term | int | Rational"
-MOST_MONOMIALS, _LONGEST_ATOM = 5_000, 200_000  # the latter in characters, written out
+BINDERS = ("sum", "product", "integral")
+MOST_PRODUCTS = 50_000  # of one monomial by another, in one multiplication
+_LONGEST_ATOM = 200_000  # characters, written out
 Q0, Q1 = fmpq(0), fmpq(1)
 
 _interned: WeakValueDictionary[object, Any] = WeakValueDictionary()
@@ -36,7 +39,8 @@ class Atom:
     constant  pi, or oo as the limit of a sum or integral
     base      its one argument: a prime or a sum, under a negative or fractional exponent
     exp       exp of a monomial, so that exp(2x + y) is exp(x)^2 exp(y)
-    power     x^y, where x is not known to be positive, or is a sum and y is a large whole number
+    power     x^y, where x is not known to be positive, or is a sum too long to multiply out
+    family    all the quantities with this `label`, whatever their arguments; only among `variables`
     choice    args[1] if the sign of args[0] is in the set `label`, else args[2]
     sum, product, integral   of args[0] from args[1] to args[2], in the variable `label`
     any other head is a function of `core.functions`.
@@ -59,17 +63,30 @@ class Atom:
         return self.head == "name" and not self.args
 
     @property
+    def is_transcendental(self) -> bool:
+        """Whether this varies, and is neither a name nor a base."""
+        return self.head not in ("name", "base") and bool(self.variables)
+
+    @property
+    def is_alternating(self) -> bool:
+        """Whether this is a power of -1."""
+        return self.head == "power" and self.args[0].rational == -1
+
+    @property
     def index(self) -> Atom:
+        """The bound variable of a sum, product or integral."""
         return variable(self.label)
+
+    @property
+    def value(self) -> Term:
+        """What the atom stands for, as a term: a base is opened up."""
+        return self.args[0] if self.head == "base" else self.term
 
     def __lt__(self, other: Atom) -> bool:
         return self.key < other.key
 
     def __repr__(self) -> str:
         return self.key
-
-
-BINDERS = ("sum", "product", "integral")
 
 
 def atom(head: str, *args: Term, label: str = "") -> Atom:
@@ -91,6 +108,8 @@ def variable(text: str) -> Atom:
 
 
 class Monomial:
+    """A product of powers of distinct atoms. Make one with `monomial`."""
+
     __slots__ = ("__weakref__", "key", "powers", "term", "variables")
 
     def __init__(self, powers: list[tuple[Atom, Rational]]) -> None:
@@ -104,6 +123,22 @@ class Monomial:
 
     def __repr__(self) -> str:
         return self.key or "1"
+
+    def where(self, test: Callable[[Atom], object]) -> Monomial:
+        """The product of the powers whose atoms pass the test."""
+        return monomial((a, e) for a, e in self.powers.items() if test(a))
+
+    def without(self, *atoms: Atom) -> Monomial:
+        return self.where(lambda a: a not in atoms)
+
+    def separated(self, x: Atom) -> tuple[Monomial, Monomial]:
+        """The factor that depends on x, and the factor that does not."""
+        return self.where(lambda a: x in a.variables), self.where(lambda a: x not in a.variables)
+
+    @property
+    def exponent(self) -> Term:
+        """The y for which the exponentials among the factors multiply to exp(y)."""
+        return total(a.args[0] * e for a, e in self.powers.items() if a.head == "exp")
 
 
 def monomial(powers: Iterable[tuple[Atom, Rational]]) -> Monomial:
@@ -190,6 +225,25 @@ class Term:
             found[a] = None
         return list(found)
 
+    def mentions(self, *heads: str) -> bool:
+        """Whether an atom with one of these heads occurs at any depth, even in the body of a sum."""
+        return any(f"~{head}" in repr(self) for head in heads)
+
+    def summands(self) -> list[Term]:
+        return [m.term * c for m, c in self.ordered()]
+
+    def where(self, test: Callable[[Monomial], object]) -> Term:
+        """The sum of the summands whose monomials pass the test."""
+        return Term({m: c for m, c in self if test(m)})
+
+    def having(self, a: Atom) -> Term:
+        """The sum of the summands that have a power of the atom as a factor."""
+        return self.where(lambda m: a in m.powers)
+
+    def coefficient(self, a: Atom) -> Term:
+        """What multiplies the first power of the atom."""
+        return Term({m.without(a): c for m, c in self if m.powers.get(a) == 1})
+
     def __add__(self, other: Operand) -> Term:
         return total((self, as_term(other)))
 
@@ -211,8 +265,7 @@ class Term:
             return self * other.offset
         if len(self) * len(other) > 100:
             tick()
-            if len(self) * len(other) > 10 * MOST_MONOMIALS:
-                raise TooLarge("the formula is too long once its brackets are multiplied out.")
+            afford(len(self) * len(other))
         result: dict[Monomial, Rational] = {}
         for m, c in self:
             for n, d in other:
@@ -232,12 +285,29 @@ class Term:
             return powers((a, e * r) for a, e in m.powers.items()) * (c ** (r.p % 2 if abs(c) == 1 else r.p))
         if r.q != 1 or r < 0:
             return powers([(self.atom or atom("base", self), r)])
-        if r < 2:
+        if r < 2 or not self:
             return self if r else ONE
         if any(c.height_bits() * r > EXACT_BITS for _, c in self):
             raise TooLarge(f"a sum to the power {r} has too many digits to hold exactly.")
+        afford(length_of_power(self, int(r) // 2) ** 2)
         half = self ** (r.p // 2)
         return half * half * self if r.p % 2 else half * half
+
+
+def afford(products: int) -> None:
+    """Refuse, before any work is done, a multiplication that takes too many products of monomials."""
+    if products > MOST_PRODUCTS:
+        raise TooLarge("the formula is too long once its brackets are multiplied out.")
+
+
+def length_of_power(term: Term, n: int) -> int:
+    """About how many monomials term^n has.
+
+    There is at most one for each way to choose n summands, and one for each combination of degrees.
+    """
+    degrees = ([m.powers.get(a, Q0) for m, _ in term] for a in term.atoms())
+    combinations = prod(int((max(d) - min(d)) / reduce(fmpq.gcd, d)) * n + 1 for d in degrees)
+    return min(comb(len(term) + n - 1, n), combinations)
 
 
 def number(value: Rational | int) -> Term:
@@ -264,12 +334,14 @@ def product(terms: Iterable[Term]) -> Term:
 
 
 def powers(pairs: Iterable[tuple[Atom, Rational]]) -> Term:
-    """The product of powers of distinct atoms. Whole powers of a base are multiplied out."""
+    """The product of powers of distinct atoms. Whole powers of a base are multiplied out; (-1)^2k is 1."""
     kept, expanded = [], []
     for a, e in pairs:
         if a.head == "base" and (e >= 1 or (e < 0 and a.args[0].rational is not None)):
             expanded.append(a.args[0] ** e.floor())
             e -= e.floor()
+        elif a.is_alternating and e.q == 1:
+            e = fmpq(e.p % 2)
         kept.append((a, e))
     return product([monomial(kept).term, *expanded])
 
@@ -283,5 +355,5 @@ def _times(m: Monomial, n: Monomial) -> tuple[tuple[Monomial, Rational], ...]:
 
 
 UNIT = monomial([])
-ZERO, ONE = number(0), number(1)
+ZERO, ONE, HALF = number(0), number(1), number(fmpq(1, 2))
 PI, INFINITY = (atom("constant", label=name).term for name in ("pi", "oo"))

@@ -10,13 +10,14 @@ from symbounds.core.steps import Row, Step, Words, say
 from symbounds.notation.display import Shown
 from symbounds.prove.checker.replay import Inference
 from symbounds.prove.narrate import narrate
+from symbounds.prove.stored import Part, written
 
 
 @dataclass(frozen=True, repr=False)
 class Proof(Shown):
     """One or more statements, each with the inferences that the checker replays."""
 
-    parts: tuple[tuple[Statement, tuple[Inference, ...]], ...]
+    parts: tuple[Part, ...]
 
     def __add__(self, other: Proof) -> Proof:
         return Proof(self.parts + other.parts)
@@ -28,19 +29,16 @@ class Proof(Shown):
     @property
     def steps(self) -> tuple[Step, ...]:
         """The proof as a short argument."""
-        return narrate(self)
+        return tuple(Step(words) for part in self.parts for words in narrate(*part))
 
     def json(self) -> dict[str, Any]:
         """The proof in the stored format, which `verify` reads."""
-        from symbounds.prove.saved import written
-
-        return written(self)
+        return written(self.parts)
 
     def rows(self) -> list[Row]:
-        return [_row(Proof((part,))) for part in self.parts]
+        return [_row(*part) for part in self.parts]
 
 
-def _row(proof: Proof) -> Row:
-    (statement,) = proof.statements
+def _row(statement: Statement, inferences: tuple[Inference, ...]) -> Row:
     where = say("  for {}", statement.domain) if statement.domain != Domain() else Words()
-    return Row("proved", say("{}", statement.claim) + where, tuple(step.words for step in proof.steps))
+    return Row("proved", say("{}", statement.claim) + where, tuple(narrate(statement, inferences)))

@@ -1,4 +1,8 @@
-"""From a claim to a proof that the checker has accepted."""
+"""From a claim to a proof that the checker has accepted.
+
+This is the one door to the search. `prove` gives a proof, `proves` and `sign` answer the small
+questions that derivations ask by the hundred, and `plausible` only samples.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds.algebra.normal import Normalizer, normalize
-from symbounds.algebra.readable import readable_relation
+from symbounds.algebra.readable import readable, readable_relation
 from symbounds.algebra.signs import (
     ANY,
     NEGATIVE,
@@ -29,7 +33,7 @@ from symbounds.prove.checker.goal import Goal, context_of, goals_of
 from symbounds.prove.checker.replay import replay
 from symbounds.prove.proof import Proof
 from symbounds.prove.sampling import points
-from symbounds.prove.search.engine import QUICK, THOROUGH, USUAL, Search, Stone, prove_statement
+from symbounds.prove.search.engine import LONGEST_ROOT, QUICK, THOROUGH, USUAL, Search, Stone, prove_statement
 
 __all__ = [
     "QUICK",
@@ -78,7 +82,7 @@ def attempt(
 
 def _stuck(goal: Goal) -> Words:
     if goal.signs == ANY:
-        return say("no reason was found why {} converges", readable_relation(goal.term, NULL).left)
+        return say("no reason was found why {} converges", readable(goal.term))
     return say("the search stopped at {}", readable_relation(goal.term, goal.signs))
 
 
@@ -116,7 +120,9 @@ def sign(quantity: Formula | Term, domain: Domain, effort: int = QUICK) -> Signs
 @lru_cache(maxsize=1 << 10)
 def _sign(context: Context, term: Term, effort: int) -> Signs:
     known = context.sign(term)
-    if known in (POSITIVE, NEGATIVE, NULL, 0) or (seen := points(context).seen(term)) == NONZERO:
+    if known in (POSITIVE, NEGATIVE, NULL, 0) or len(term) > LONGEST_ROOT:
+        return known
+    if (seen := points(context).seen(term)) == NONZERO:
         return known
     for signs in (POSITIVE, NONNEGATIVE):
         wanted = opposite(signs) if seen == NEGATIVE else signs

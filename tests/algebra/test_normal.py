@@ -1,12 +1,12 @@
 """The normal form and the evident signs, against mpmath, on random formulas at random points."""
 
-import operator
 import random
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import inf
+from operator import eq, ge, gt, le, lt, ne
 
 import mpmath
 import pytest
@@ -47,13 +47,7 @@ x, y, n, t = map(Name, "xynt")
 NUMBERS = [Fraction(k) for k in (0, 1, -1, 2, -2, 3, "1/2", "-1/2", "1/3", "3/2", "-5/4", 4)]
 EXPONENTS = [Fraction(k) for k in (0, -1, -1, 2, 2, -2, 3, "1/2", "1/2", "-1/2", "1/3", "3/2")]
 COMMON = ["exp", "log", "log", "abs", "max", "min", "ceiling", "floor", "factorial", "binomial"]
-COMPARISONS = dict(
-    zip(
-        ["<=", "<", ">=", ">", "==", "!="],
-        operator.attrgetter(*["le", "lt", "ge", "gt", "eq", "ne"])(operator),
-        strict=True,
-    )
-)
+COMPARISONS = {"<=": le, "<": lt, ">=": ge, ">": gt, "==": eq, "!=": ne}
 IN_MPMATH = {
     "log_base": mpmath.log,
     "max": lambda *xs: max(xs),
@@ -336,9 +330,9 @@ def test_the_table_of_functions(name):
     "text",
     [
         "abs(" * 40 + "x" + " - 1)" * 40,
-        "(1 + a + b + c + d)^60",
+        "(1 + a + b + c)^12 * (1 + d + f + g)^12",
     ],
-    ids=["nested kinks", "power of a sum"],
+    ids=["nested kinks", "product of long sums"],
 )
 def test_a_form_that_would_fill_the_memory_is_refused(text):
     with pytest.raises(TooLarge):
@@ -355,3 +349,25 @@ def test_each_of_many_nested_reciprocals_is_taken_once():
     for _ in range(100):
         f = 1 / f
     assert normalize(f) == variable("x").term
+
+
+@pytest.mark.parametrize("text", ["(1 + a^2 + b^2 + c^2 + d^2)^60", "exp(1000*log(1 + a^2 + b^2))"])
+def test_a_power_too_long_to_multiply_out_stays_whole_and_keeps_its_sign(text):
+    everywhere = context_of(Domain())
+    term = normalize(read_formula(text), everywhere)
+    assert len(term) == 1
+    assert everywhere.sign(term) == POSITIVE
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("(-1)^(n + 1)", "-(-1)^n"),
+        ("(-1)^(2*n)", "1"),
+        ("(-2)^n*(-3)^n", "6^n"),
+        ("(-1)^(n^2 - 3*n)*(-1)^n", "(-1)^(n^2)"),
+    ],
+)
+def test_powers_of_minus_one(text, same):
+    whole = context_of(Domain(integers=frozenset({n})))
+    assert normalize(read_formula(text), whole) == normalize(read_formula(same), whole)

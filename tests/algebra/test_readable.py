@@ -59,6 +59,23 @@ def test_the_value_is_kept(seed):
         assert approximate(written, point, 20) == approximate(given, point, 20)
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "13*log(u*v) + 2*log(u*w) + x",
+        "(log(x) + log(d))/(1 + eps) + " + " + ".join(f"x^{k}" for k in range(24)),
+        "log(x)*(log(d + eps) + log(d + delta) + 1) + log(eps) + "
+        + " + ".join(f"x^{k}" for k in range(1, 24)),
+    ],
+    ids=["negative factors", "a shared denominator", "a logarithm that is also a multiplier"],
+)
+def test_merging_logarithms_keeps_the_value(written):
+    given = read_formula(written)
+    point = {name: formula(Fraction(k + 2, 7)) for k, name in enumerate(NAMES)}
+    point |= {Name(text): formula(-k - 2) for k, text in enumerate("uvw")}
+    assert approximate(readable(normalize(given, POSITIVE)), point, 20) == approximate(given, point, 20)
+
+
 def test_a_product_is_regrouped_as_one_fraction():
     assert plain(regrouped(read_formula("x*(-2)/d*(3*d/(4*eps))*x"))) == "-3*x^2/(2*eps)"
 

@@ -5,6 +5,7 @@ import pytest
 import symbounds as sb
 
 KL = "p*log(p/q) + (1-p)*log((1-p)/(1-q))"
+BINOMIAL = "binomial(n,k)*p^k*(1-p)^(n-k)"
 OGD = "r_t <= (d_t - d_{t+1})/(2*eta) + eta*g_t^2/2 for all t; g_t^2 <= G^2 for all t; d_t >= 0 for all t"
 
 THEOREMS = {
@@ -40,6 +41,18 @@ THEOREMS = {
     "Dudley's integral": ("Integral(sqrt(log(a/u)),(u,0,a)) <= a", "a > 0"),
     "the double angle": ("1 - cos(x) == 2*sin(x/2)^2", None),
     "Lambert W": ("LambertW(x) >= log(x) - log(log(x))", "x >= e"),
+    "the binomial variance": (f"Sum((k-n*p)^2*{BINOMIAL},(k,0,n)) == n*p*(1-p)", "n in N; 0 < p < 1"),
+    "an inverse moment, by a shift": (f"Sum({BINOMIAL}/(k+1),(k,0,n)) <= 1/((n+1)*p)", "n in N; 0 < p < 1"),
+    "the Poisson variance": ("Sum((k-l)^2*exp(-l)*l^k/k!,(k,0,oo)) == l", "l > 0"),
+    "a union bound over all times": ("Sum(6*delta/(pi^2*t^2),(t,1,oo)) <= delta", "delta > 0"),
+    "Leibniz, for a finite sum": ("Sum((-1)^(k+1)/k,(k,1,n)) <= 1", "n in N"),
+    "Leibniz, for Kolmogorov's series": ("Sum((-1)^(k-1)*exp(-2*k^2*x^2),(k,1,oo)) <= exp(-2*x^2)", "x > 0"),
+    "the integral test": ("Sum(log(t)/t,(t,1,T)) <= log(T)^2/2 + 1", "T in N"),
+    "a sum read backwards": ("Sum(1/(T-t+1),(t,1,T)) <= 1 + log(T)", "T in N"),
+    "a sum of sums": ("Sum(Sum(1/sqrt(s),(s,1,t))/t,(t,1,T)) <= 4*sqrt(T)", "T in N"),
+    "Gamma near 0": ("gamma(x+1) >= (x/e)^x", "x > 0"),
+    "Gautschi": ("gamma(x+1)/gamma(x+s) >= x^(1-s)", "x > 0; 0 < s < 1"),
+    "an identity, by its derivative": ("asinh(x) == log(x + sqrt(x^2+1))", None),
     "Cauchy-Schwarz for a sequence": ("Sum(a_t,(t,1,T)) <= sqrt(T*Sum(a_t^2,(t,1,T)))", "T in N"),
     "summation by parts": (
         "Sum((d_t - d_{t+1})*sqrt(t),(t,1,T)) <= D*sqrt(T)",

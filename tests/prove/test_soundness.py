@@ -12,7 +12,7 @@ import sympy
 import symbounds as sb
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.signs import ANY, NULL, OPERATOR_OF, POSITIVE
+from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, OPERATOR_OF, POSITIVE
 from symbounds.algebra.term import ONE, atom, variable
 from symbounds.core.domain import Domain, Statement
 from symbounds.core.errors import SymboundsError, tentatively
@@ -26,7 +26,7 @@ from symbounds.prove.checker.replay import RULES, apply, open_goals
 from symbounds.prove.prover import THOROUGH, attempt, prove
 from symbounds.prove.refute import refute
 from symbounds.prove.sampling import points
-from symbounds.prove.search.lemmas import LIBRARY
+from symbounds.prove.search.library import LIBRARY
 
 MUTANTS, APPLICATIONS, BLIND_EFFORT = 3, 100, 300
 
@@ -69,6 +69,9 @@ UNDEFINED_SOMEWHERE = [
     "Integral(t^(-p), (t, 1, oo)) == 1/(p - 1) for p > 0; p != 1",
     "Integral(1/t^2, (t, a, b)) == 1/a - 1/b for a < b; a != 0; b != 0",
     "Sum(1/(t - 1000)^2, (t, 1, oo)) > 0",
+    "Sum((-1)^t, (t, 1, oo)) <= 1",
+    "Sum((-1)^t*(1 + 1/t), (t, 1, oo)) <= 0",
+    "Sum(x/t, (t, 1, oo)) >= 0 for x > 0",
     "(-8)^(1/3) == -2",
     "1/(sin(1)^2 + cos(1)^2 - 1)^2 >= 0",
     "Integral(sqrt(t)^2*exp(-t^2), (t, -oo, oo)) == 0",
@@ -104,6 +107,12 @@ FALSE = [
     "x >= 0 for Piecewise((sqrt(x), y > 0), (1, True)) > 0",
     "x >= 0 for x^y > 0",
     "atan(x) + atan(1/x) == pi/2 for x != 0",
+    "(-1)^n >= 0 for n in Z",
+    "(-1)^(n/2) == (-1)^n for n in Z",
+    "Sum((-1)^t/t, (t, 1, n)) <= -0.6 for n in Z; n >= 1",
+    "Sum(t*binomial(n, t), (t, 0, n - 1)) == n*2^(n - 1) for n in Z; n >= 1",
+    "Sum(x^t/t!, (t, 1, oo)) == exp(x) for x > 0",
+    "gamma(1 + x) <= 1 for x >= 0; x <= 1.001",
     "g_0 >= 0 for g_t >= 0 for all t >= 1",
     "g_x >= 0 for g_t >= 0 for all t",
     "g_(t+1) >= g_t for g_t >= t; t in Z",
@@ -278,6 +287,7 @@ def arguments_for(rule, goal, rng):
         "order": lambda: rng.randint(1, 3),
         "head": lambda: rng.randint(0, 1),
         "most": lambda: 30,
+        "falls": flag,
     }
     parameters = list(signature(RULES[rule]).parameters.values())[1:]
     wanted = [
@@ -287,6 +297,8 @@ def arguments_for(rule, goal, rng):
     if rule == "let" and flag():  # a true change of variable
         shift = term(rng.choice(["0", "1", "y"]))
         found[1], found[3] = found[2] + shift, found[0] - shift
+    if rule == "reindex" and flag():
+        found[2] = term(rng.choice(["u + 1", "n - u", "-u", "2*u", "u + x"]))
     return tuple(found)
 
 
@@ -301,8 +313,11 @@ def is_false(goal):
     return refute(claim, domain) is not None
 
 
-# These three need goals of other kinds, and have tests of their own below.
-@pytest.mark.parametrize("rule", sorted(set(RULES) - {"at_index", "converges", "numerically"}))
+# These need goals or arguments of other kinds, and have tests of their own below.
+APART = {"at_index", "converges", "dominated", "comparison", "integral_test", "numerically"}
+
+
+@pytest.mark.parametrize("rule", sorted(set(RULES) - APART))
 def test_a_rule_leaves_a_false_goal_false(rule):
     rng, applied = random.Random(rule), 0
     for _ in range(APPLICATIONS):
@@ -334,6 +349,74 @@ def test_nothing_shows_that_a_divergent_sum_or_integral_converges(big, growth):
     goal = Goal(EVERYWHERE, term(big), ANY)
     with tentatively():
         assert any(map(is_false, apply(goal, "converges", (term("u"), growth and term(growth)))))
+
+
+HARMONIC, SQUARES = "Sum(1/t, (t, 1, oo))", "Sum(1/t^2, (t, 1, oo))"
+
+
+@pytest.mark.parametrize(
+    ("big", "rule", "arguments"),
+    [
+        (HARMONIC, "dominated", ("u", "0", SQUARES)),
+        (HARMONIC, "dominated", ("u", "0", f"2*{HARMONIC}")),
+        ("Sum(-1/t, (t, 1, oo))", "dominated", ("u", SQUARES, SQUARES)),
+        ("Integral(1/t, (t, 0, 1))", "dominated", ("u", "0", "Integral(1/t, (t, 1/2, 1))")),
+        ("Sum(-1/t, (t, 1, oo))", "converges", ("u", "0", "0")),
+        ("Sum(-1/t, (t, 1, oo))", "converges", ("u", "0", "-log(u)")),
+        (HARMONIC, "integral_test", ("big", "u", "log(u)", 0, True)),
+        (HARMONIC, "integral_test", ("big", "u", "-1/u", 0, True)),
+    ],
+)
+def test_no_comparison_shows_that_a_divergent_sum_or_integral_converges(big, rule, arguments):
+    goal = Goal(EVERYWHERE, term(big), ANY)
+    given = tuple(term(x.replace("big", big)) if isinstance(x, str) else x for x in arguments)
+    with tentatively():
+        assert any(left == goal or is_false(left) for left in apply(goal, rule, given))
+
+
+@pytest.mark.parametrize("signs", [NULL, NONNEGATIVE, NONPOSITIVE])
+@pytest.mark.parametrize(
+    "combination",
+    [
+        "Integral(t^2, (t, 0, x)) - Integral(t, (t, 0, x))",
+        "Integral(1, (t, 0, 2)) - Integral(1, (t, 0, x))",
+        "Integral(1, (t, x, 2)) - Integral(1, (t, 0, 2))",
+        "Integral(exp(t), (t, 0, x))",
+        "Integral(1, (t, 0, 2))^2 - Integral(1, (t, 0, 2))*x",
+    ],
+)
+def test_a_comparison_gives_no_sign_to_what_changes_sign(combination, signs):
+    goal = Goal(EVERYWHERE, term(combination), NONNEGATIVE)
+    with tentatively():
+        left = apply(goal, "comparison", (term("u"), goal.term, signs))
+        assert any(is_false(g) for g in left if not g.term.mentions("integral"))
+
+
+def test_a_comparison_counts_the_terms_before_the_common_start():
+    gap = term("Sum(2^-t, (t, 0, oo)) - Sum(2^-t, (t, 2, oo))")
+    goal = Goal(EVERYWHERE, gap - 1, POSITIVE)
+    assert apply(goal, "comparison", (term("u"), gap, NULL)) == []
+    assert apply(Goal(EVERYWHERE, gap - 2, POSITIVE), "comparison", (term("u"), gap, NULL))
+
+
+@pytest.mark.parametrize("falls", [True, False])
+@pytest.mark.parametrize(
+    ("body", "area"),
+    [
+        ("cos(2*pi*t)", "sin(2*pi*u)/(2*pi)"),
+        ("Piecewise((-100, t <= 1), (1/t, True))", "log(u)"),
+        ("1/t", "0"),
+    ],
+    ids=["not monotone", "a jump at the first term", "not its integral"],
+)
+def test_the_integral_test_checks_its_hypotheses(body, area, falls):
+    context = context_of(read_domain("n in Z; n >= 2"))
+    big = term(f"Sum({body}, (t, 1, n))", context)
+    with tentatively():
+        *conditions, _ = RULES["integral_test"](
+            Goal(context, big, NULL), big, term("u"), term(area), 0, falls
+        )
+        assert any(map(is_false, conditions))
 
 
 @pytest.mark.parametrize(

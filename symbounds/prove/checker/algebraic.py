@@ -11,7 +11,6 @@ from symbounds.algebra.factor import cancel, factor, vanishes
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import (
     ANY,
-    NEGATIVE,
     NONNEGATIVE,
     NONZERO,
     NULL,
@@ -19,16 +18,26 @@ from symbounds.algebra.signs import (
     POSITIVE,
     Signs,
     product_signs,
+    sign_of,
     within,
 )
-from symbounds.algebra.term import Term, number, variable
+from symbounds.algebra.term import ONE, ZERO, Atom, Monomial, Term, total, variable
 from symbounds.core.domain import Instance
 from symbounds.core.formula import Relation
 from symbounds.numeric.precision import as_fraction, rational
 from symbounds.prove.checker.bounds import eliminate
 from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.context import Context, Fact
-from symbounds.prove.checker.goal import Goal, as_variable, establish, fresh, goals_of, require, suppose
+from symbounds.prove.checker.goal import (
+    Goal,
+    as_atom,
+    as_variable,
+    establish,
+    goals_of,
+    new_variable,
+    require,
+    suppose,
+)
 
 INEQUALITIES = (NONNEGATIVE, POSITIVE)
 
@@ -41,6 +50,7 @@ def cases(goal: Goal, test: Term, signs: Signs) -> list[Goal]:
 
 
 def _refined(goal: Goal, context: Context) -> Goal:
+    """The goal on a smaller context, in its finer normal form unless that context is empty."""
     return Goal(context, goal.term, goal.signs) if context.is_empty else goal.under(context)
 
 
@@ -119,11 +129,8 @@ def remainder(goal: Goal, rest: Term, signs: Signs) -> Goal:
 def factors(goal: Goal, *signs: Signs) -> list[Goal]:
     """The sign of a product follows from the signs of its factors, taken in the normal form's order."""
     coefficient, found = factor(goal.term)
-    require(
-        len(signs) == len(found) and all(s in OPERATOR_OF or s == ANY for s in signs),
-        "one sign for each factor",
-    )
-    result = product_signs(POSITIVE if coefficient > 0 else NEGATIVE, zip(signs, found.values(), strict=True))
+    require(len(signs) == len(found) and {*signs} <= {*OPERATOR_OF, ANY}, "one sign for each factor")
+    result = product_signs(sign_of(coefficient), zip(signs, found.values(), strict=True))
     require(coefficient and goal.signs != ANY and within(result, goal.signs), "the signs do not multiply out")
     return [Goal.of(goal.context, f, s) for f, s in zip(found, signs, strict=True) if s != ANY]
 
@@ -138,11 +145,11 @@ def divide(goal: Goal, divisor: Term) -> list[Goal]:
 
 def divided(n: Normalizer, term: Term, divisor: Term) -> Term:
     """term/divisor, with the coefficient of each transcendental part in lowest terms."""
-    parts: dict[tuple[object, ...], Term] = {}
-    for m, c in term * n.power(divisor, number(-1)):
-        key = tuple((a, e) for a, e in m.powers.items() if a.head not in ("name", "base") and a.variables)
-        parts[key] = parts.get(key, number(0)) + m.term * c
-    return sum(map(cancel, parts.values()), number(0))
+    parts: dict[Monomial, Term] = {}
+    for m, c in term * n.power(divisor, -ONE):
+        key = m.where(lambda a: a.is_transcendental)
+        parts[key] = parts.get(key, ZERO) + m.term * c
+    return total(map(cancel, parts.values()))
 
 
 def both_sides(goal: Goal, left: Term, function: str, order: int = 1) -> list[Goal]:
@@ -174,22 +181,27 @@ def let(goal: Goal, name: Term, definition: Term, old: Term, new: Term) -> list[
 
     Of u, only its range and whether it is whole are kept.
     """
-    u, (definition, goals) = fresh(goal, name, definition, old), goal.admit(definition)
+    u, (definition, goals) = new_variable(goal, name, definition, old), goal.admit(definition)
     n = goal.builder({u: definition})
     require(vanishes(n.rebuild(new) - n.rebuild(old)), "the substitution does not give the atom back")
-    context = goal.context.with_integer(u) if goal.context.whole(definition) else goal.context
-    context = context.assume(name, goal.context.sign(definition) or ANY)
-    values = goal.context.range(definition)
-    for side, end, is_open in ((1, values.low, values.low_open), (-1, values.high, values.high_open)):
-        if (exact := as_fraction(end)) is not None and abs(exact) < 10**30:
-            least = exact * side if exact.denominator < 10**9 else Fraction(floor(16 * exact * side), 16)
-            context = context.assume(name * side - rational(least), POSITIVE if is_open else NONNEGATIVE)
+    context = _with_range(goal.context, u, definition)
     return [*goals, *goal.duties(n), _substituted(goal, context, old, new)]
 
 
+def _with_range(context: Context, u: Atom, definition: Term) -> Context:
+    """The context, and the sign and bounds that u takes from its definition. Long fractions are rounded."""
+    values, signs = context.range(definition), context.sign(definition)
+    context = context.with_integer(u) if context.whole(definition) else context
+    context = context.assume(u.term, signs or ANY)
+    for side, end, is_open in ((1, values.low, values.low_open), (-1, values.high, values.high_open)):
+        if (exact := as_fraction(end)) is not None and abs(exact) < 10**30:
+            least = exact * side if exact.denominator < 10**9 else Fraction(floor(16 * exact * side), 16)
+            context = context.assume(u.term * side - rational(least), POSITIVE if is_open else NONNEGATIVE)
+    return context
+
+
 def _substituted(goal: Goal, context: Context, old: Term, new: Term) -> Goal:
-    require(old.atom and goal.signs != ANY, "only an atom can be replaced")
-    assert old.atom
-    n = Normalizer(context, {old.atom: new})
+    require(goal.signs != ANY, "not a claim about a sign")
+    n = Normalizer(context, {as_atom(old): new})
     facts = [Fact.of(n.rebuild(term), signs) for term, signs in context.facts]
     return Goal.of(context.with_facts(facts), n.rebuild(goal.term), goal.signs)

@@ -1,9 +1,12 @@
 """The rules that move one variable: the mean value theorem, concavity and induction.
 
-The goal is claimed at a point x, and other values t of the variable are visited
-on the way. Nothing is assumed of those but where they lie: t is real unless the rule steps through
-whole numbers, and the term must be shown to be defined at each. The name x is reused for t.
+The goal is claimed at a point x, and other values t of the variable are visited on the way. Nothing
+is assumed of those but where they lie: t is real unless the rule steps through whole numbers, and
+the term must be shown to be defined at each. The name x is reused for t.
 """
+
+from contextlib import suppress
+from typing import NamedTuple
 
 from symbounds.algebra.calculus import derivative
 from symbounds.algebra.normal import Normalizer
@@ -32,11 +35,10 @@ def mean_value(goal: Goal, name: Term, start: Term | None, upward: bool, steep: 
     value, duties, is_limit = value_at(goal, x, start, side)
     way = eliminate(goal.context, x)
     if start is not None:
-        goals.append(
-            Goal.of(goal.context, (name - start) * side, POSITIVE if steep or is_limit else NONNEGATIVE)
-        )
-        way = way.assume((name - start) * side, POSITIVE)
-    for end in ends(goal.context, x)[bool(upward)]:
+        distance = (name - start) * side
+        goals.append(Goal.of(goal.context, distance, POSITIVE if steep or is_limit else NONNEGATIVE))
+        way = way.assume(distance, POSITIVE)
+    for end in ends(goal.context, x).toward(side):
         way = way.assume((end.value - name) * side, POSITIVE)
     slope = Normalizer(way).rebuild(derivative(goal.term, x)) * side
     return [
@@ -48,22 +50,29 @@ def mean_value(goal: Goal, name: Term, start: Term | None, upward: bool, steep: 
     ]
 
 
-def value_at(goal: Goal, x: Atom, end: Term | None, side: int) -> tuple[Goal, list[Goal], bool]:
-    """The goal at an end that x lies beyond on this side; its duties; and whether that is only a limit."""
-    context = goal.context if end is None else goal.context.assume((x.term - end) * side, NONNEGATIVE)
-    context = eliminate(context, x)
-    if end is not None:
-        try:
-            n = Normalizer(context, {x: end})
-            value = n.rebuild(goal.term)
-            return Goal(context, value, goal.signs), goal.duties(n), False
-        except Undefined:
-            context = eliminate(goal.context.assume((x.term - end) * side, POSITIVE), x)
-    near = Normalizer(
-        context.assume(x.term, POSITIVE), {x: x.term**-1 * -side if end is None else end + x.term * side}
-    )
-    n = Normalizer(context)
-    return Goal(context, limit(n, near.rebuild(goal.term), x), goal.signs), goal.duties(n), True
+class AtEnd(NamedTuple):
+    goal: Goal  # with the value there for its term
+    duties: list[Goal]
+    is_limit: bool
+
+
+def value_at(goal: Goal, x: Atom, end: Term | None, side: int) -> AtEnd:
+    """The goal at an end, or at infinity, that x lies above (side 1) or below (side -1)."""
+    if end is None:
+        return _limit_along(goal, x, eliminate(goal.context, x), x.term**-1 * -side)
+    distance = (x.term - end) * side
+    context = eliminate(goal.context.assume(distance, NONNEGATIVE), x)
+    n = Normalizer(context, {x: end})
+    with suppress(Undefined):
+        return AtEnd(Goal(context, n.rebuild(goal.term), goal.signs), goal.duties(n), is_limit=False)
+    return _limit_along(goal, x, eliminate(goal.context.assume(distance, POSITIVE), x), end + x.term * side)
+
+
+def _limit_along(goal: Goal, x: Atom, context: Context, path: Term) -> AtEnd:
+    """The goal with the path put for x, in the limit as the x of the path falls to 0."""
+    near, n = Normalizer(context.assume(x.term, POSITIVE), {x: path}), Normalizer(context)
+    value = limit(n, near.rebuild(goal.term), x)
+    return AtEnd(Goal(context, value, goal.signs), goal.duties(n), is_limit=True)
 
 
 class _Interior(Normalizer):
@@ -77,19 +86,19 @@ def smooth(context: Context, term: Term, x: Atom) -> list[Goal]:
     """Goals under which a term that has a derivative by the rules is differentiable in x throughout."""
     n = _Interior(context)
     for part in [term, *(arg for a in term.all_atoms() if x in a.variables for arg in a.args)]:
-        for m, _ in part.ordered():
-            for a, e in m.powers.items():
-                if x in a.variables and (e.q > 1 or e < 0):
-                    n.need(a.args[0] if a.head == "base" else a.term, POSITIVE if e.q > 1 else NONZERO)
-                if x in a.variables and a.head not in ("name", "base", "power"):
-                    n.call(a.head, *a.args)
+        for a, e in ((a, e) for m, _ in part.ordered() for a, e in m.powers.items() if x in a.variables):
+            if e.q > 1 or e < 0:
+                n.need(a.value, POSITIVE if e.q > 1 else NONZERO)
+            if a.head not in ("name", "base", "power"):
+                n.call(a.head, *a.args)
     return duties_of(n)
 
 
 def concave(goal: Goal, name: Term, low: Term, high: Term) -> list[Goal]:
     """If f'' <= 0 strictly between two ends free of x, then f is least at one of them."""
     require(goal.signs in INEQUALITIES, "not an inequality")
-    x, way, goals = as_variable(name), eliminate(goal.context, as_variable(name)), []
+    x, goals = as_variable(name), []
+    way = eliminate(goal.context, x)
     for end, side in ((low, 1), (high, -1)):
         end, defined = goal.admit(end)
         require(x not in end.variables, "the ends must be free of the variable")
@@ -111,15 +120,9 @@ def induction(goal: Goal, name: Term, start: Term, upward: bool) -> list[Goal]:
     base, duties, is_limit = value_at(goal, x, start, side)
     require(not is_limit, "the term is undefined at the start")
     way = eliminate(context, x).with_integer(x).assume((name - start) * side, NONNEGATIVE)
-    for end in ends(context, x)[bool(upward)]:
+    for end in ends(context, x).toward(side):
         way = way.assume((end.value - name) * side - 1, POSITIVE if end.strict else NONNEGATIVE)
     n = Normalizer(way, {x: name + side})
     step = Goal(way, n.rebuild(goal.term), goal.signs).under(way.assume(goal.term, goal.signs))
-    return [
-        *goals,
-        Goal.of(context, (name - start) * side, NONNEGATIVE),
-        *duties,
-        Goal.of(*base),
-        *duties_of(n),
-        step,
-    ]
+    beyond = Goal.of(context, (name - start) * side, NONNEGATIVE)
+    return [*goals, beyond, *duties, Goal.of(*base), *duties_of(n), step]

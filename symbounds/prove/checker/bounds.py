@@ -1,61 +1,69 @@
 """The facts about one variable, solved for it; and a context with that variable eliminated."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
-from symbounds.algebra.term import ZERO, Atom, Term, monomial, number, total
+from symbounds.algebra.term import ZERO, Atom, Term, number
 from symbounds.core.errors import BadInput
 from symbounds.prove.checker.context import Context, Fact
 
 
 class End(NamedTuple):
+    """A bound on a variable, and whether the variable never reaches it."""
+
     value: Term
     strict: bool
 
 
+class Ends(NamedTuple):
+    lower: list[End]
+    upper: list[End]
+
+    def toward(self, side: int) -> list[End]:
+        """Those that the variable meets as it rises (side 1) or falls (side -1)."""
+        return self.upper if side > 0 else self.lower
+
+
 @lru_cache(maxsize=1 << 12)
-def ends(context: Context, x: Atom) -> tuple[list[End], list[End]]:
-    """Lower and upper bounds on x. Each is free of x, and is defined and true on the whole context."""
-    lower: list[End] = []
-    upper: list[End] = []
+def ends(context: Context, x: Atom) -> Ends:
+    """The bounds on x. Each is free of x, and is defined and true on the whole context."""
+    found = Ends([], [])
     for term, signs in context.facts:
-        if x in term.variables and signs != NONZERO:
-            for side in (term, -term) if signs == NULL else (term,):
-                if found := solved(context, side, x):
-                    (lower if found[1] else upper).append(End(found[0], signs == POSITIVE))
-    return lower, upper
+        if x not in term.variables or signs == NONZERO:
+            continue
+        for nonnegative in (term, -term) if signs == NULL else (term,):
+            with suppress(BadInput):
+                if bound := _solved(context, nonnegative, x):
+                    value, side = bound
+                    found.toward(side).append(End(value, signs == POSITIVE))
+    return found
 
 
-def solved(context: Context, term: Term, x: Atom) -> tuple[Term, bool] | None:
-    """If term >= 0 reads a x^r + b >= 0 or a log x + b >= 0: the bound on x, and whether it is lower."""
-    moving = {
-        monomial((a, e) for a, e in m.powers.items() if x in a.variables) for m, _ in term if x in m.variables
-    }
-    if len(moving) != 1 or len((kernel := moving.pop()).powers) != 1:
+def _solved(context: Context, term: Term, x: Atom) -> tuple[Term, int] | None:
+    """If term >= 0 reads a x^r + b >= 0 or a log x + b >= 0: the bound on x, and the side that it is on."""
+    moving = term.where(lambda m: x in m.variables)
+    kernels = {m.separated(x)[0] for m, _ in moving}
+    if len(kernels) != 1 or len((kernel := kernels.pop()).powers) != 1:
         return None
     ((a, r),) = kernel.powers.items()
     if a is not x and not (a.head == "log" and a.args[0] == x.term and r == 1):
         return None
-    rest = Term({m: c for m, c in term if x not in m.variables})
-    slope = total(
-        monomial((b, e) for b, e in m.powers.items() if b is not a).term * c for m, c in term - rest
-    )
+    slope = Term({m.without(a): c for m, c in moving})
     if (sign := context.sign(slope)) not in (POSITIVE, NEGATIVE):
         return None
-    n, above = Normalizer(context), sign == POSITIVE
-    try:
-        value = n.divide(-rest, slope)  # the kernel is above this, or below it
-        if a is not x or r == 1:
-            return value if a is x else n.exp(value), above
-        if not n.knows(x.term, NONNEGATIVE) or (
-            above and not n.knows(value, POSITIVE if r < 0 else NONNEGATIVE)
-        ):
-            return None
-        return n.power(value, number(1 / r)) if value else ZERO, above == (r > 0)
-    except BadInput:
+    n, side = Normalizer(context), -1 if sign == POSITIVE else 1
+    value = n.divide(moving - term, slope)  # the bound on the kernel
+    if r == 1:
+        return value if a is x else n.exp(value), side
+    has_root = n.knows(x.term, NONNEGATIVE) and (
+        side > 0 or n.knows(value, POSITIVE if r < 0 else NONNEGATIVE)
+    )
+    if not has_root:
         return None
+    return n.power(value, number(1 / r)) if value else ZERO, side if r > 0 else -side
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,4 +1,4 @@
-"""Bisection, with interval arithmetic on each box."""
+"""Branch and bound: bisection, with interval arithmetic on each box."""
 
 from fractions import Fraction
 from math import floor, inf
@@ -19,54 +19,70 @@ from symbounds.prove.checker.ranges import Range
 
 Side = tuple[Fraction | float, Fraction | float]  # only an infinite end is a float
 Box = dict[Atom, Side]
-MOST_BOXES, _BITS = 20_000, 128
+_MOST_BOXES, _MOST_HALVINGS, _BITS = 20_000, 60, 128
 
 
 def boxes(goal: Goal, most: int) -> list[Goal]:
-    """The claim holds if, on each of some boxes that cover the ranges, it holds or a hypothesis fails.
-
-    On a box X where f is smooth, f(X) lies in f(c) + f'(X)(X - c) for any point c of X; and if f is
-    monotone in a variable, it is least on one face.
-    """
-    context, term, signs = goal
-    require(
-        signs in INEQUALITIES and all(x.is_variable for x in term.variables),
-        "not a function of variables alone",
-    )
-    variables, f = sorted(term.variables), literal(term)
-    facts = [
-        (literal(t), s) for t, s in context.facts if t.variables <= term.variables and len(t.atoms()) > 1
-    ]
-    try:
-        slopes = [literal(derivative(term, x)) for x in variables]
-        inside = [(literal(g.term), g.signs) for x in variables for g in smooth(EVERYWHERE, term, x)]
-    except NoDerivative:
-        slopes, inside = [], []
-
-    def settled(box: Box) -> bool:
-        if within(_signs(f, box), signs) or any(not _signs(fact, box) & s for fact, s in facts):
-            return True
-        if not slopes or any(abs(end) == inf for side in box.values() for end in side):
-            return False
-        whole = _intervals(box)
-        if enclose(f, whole, _BITS) is None or not all(within(_signs(t, box), s) for t, s in inside):
-            return False
-        gradient = dict(zip(variables, (image(slope, whole, _BITS) for slope in slopes), strict=True))
-        return within(_least_signs(f, box, gradient), signs)
-
+    """The claim holds if, on each of some boxes that cover the ranges, it holds or a hypothesis fails."""
+    context, variables = goal.context, sorted(goal.term.variables)
+    is_plain = goal.signs in INEQUALITIES and all(x.is_variable for x in variables)
+    require(is_plain, "not a function of variables alone")
+    claim = _Claim(goal, variables)
     pending: list[tuple[Box, int]] = [({x: context.range(x.term).interval.ends() for x in variables}, 0)]
     with precision(_BITS):
-        for _ in range(min(most, MOST_BOXES)):
+        for _ in range(min(most, _MOST_BOXES)):
             tick()
             box, depth = pending.pop()
-            if not settled(box):
+            if not claim.is_plain_on(box) and not claim.holds_by_slopes(box):
                 wide = [x for x in variables if box[x][0] < box[x][1]]
-                require(wide and depth < 60 * len(variables), "the claim is not clear on a tiny box")
+                require(wide and depth < _MOST_HALVINGS * len(box), "the claim is not clear on a tiny box")
                 x = wide[depth % len(wide)]
                 pending += [({**box, x: half}, depth + 1) for half in _halves(*box[x], context.whole(x.term))]
             if not pending:
                 return []
     raise Rejected("too many boxes are needed")
+
+
+class _Claim:
+    """A goal as formulas for interval arithmetic, with its gradient and the conditions for that to exist."""
+
+    def __init__(self, goal: Goal, variables: list[Atom]) -> None:
+        context, term, self.signs = goal
+        self.f = literal(term)
+        self.facts = [
+            (literal(t), s) for t, s in context.facts if t.variables <= term.variables and len(t.atoms()) > 1
+        ]
+        try:
+            self.gradient = {x: literal(derivative(term, x)) for x in variables}
+            self.smooth = [(literal(g.term), g.signs) for x in variables for g in smooth(EVERYWHERE, term, x)]
+        except NoDerivative:
+            self.gradient, self.smooth = {}, []
+
+    def is_plain_on(self, box: Box) -> bool:
+        """Whether the box's image has the right sign, or a hypothesis fails throughout."""
+        return within(_signs(self.f, box), self.signs) or any(not _signs(t, box) & s for t, s in self.facts)
+
+    def holds_by_slopes(self, box: Box) -> bool:
+        """The mean value form: where f is smooth, f(X) lies in f(c) + f'(X)(X - c) for any point c of X.
+
+        If f is monotone in a variable it is least on one face, so c is taken there.
+        """
+        if not self.gradient or any(abs(end) == inf for side in box.values() for end in side):
+            return False
+        whole = _intervals(box)
+        if enclose(self.f, whole, _BITS) is None or not all(
+            within(_signs(t, box), s) for t, s in self.smooth
+        ):
+            return False
+        centre, spread = {}, Interval.of(0)
+        for x, (low, high) in box.items():
+            slope = image(self.gradient[x], whole, _BITS)
+            c = low if slope.low >= 0 else high if slope.high <= 0 else (low + high) / 2
+            centre[x] = c, c
+            if low < c < high:
+                spread += slope * Interval.of(low - c, high - c)
+        least = Range.of(image(self.f, _intervals(centre), _BITS) + spread)
+        return within(least.signs | POSITIVE, self.signs)
 
 
 def _intervals(box: Box) -> dict[Name, Interval]:
@@ -77,19 +93,8 @@ def _signs(f: Formula, box: Box) -> Signs:
     return Range.of(image(f, _intervals(box), _BITS)).signs
 
 
-def _least_signs(f: Formula, box: Box, gradient: dict[Atom, Interval]) -> Signs:
-    """The signs of the numbers from a lower bound on f upward."""
-    centre, spread = {}, Interval.of(0)
-    for x, (low, high) in box.items():
-        slope = gradient[x]
-        c = low if slope.low >= 0 else high if slope.high <= 0 else (low + high) / 2
-        centre[x] = c, c
-        if low < c < high:
-            spread += slope * Interval.of(low - c, high - c)
-    return Range.of(image(f, _intervals(centre), _BITS) + spread).signs | POSITIVE
-
-
 def _halves(low: Fraction | float, high: Fraction | float, whole: bool) -> list[Side]:
+    """A side cut in two: at 0, then geometrically while it is long, then in the middle."""
     middle: Fraction | float
     if low < 0 < high and high - low > 4:
         middle = Fraction(0)

@@ -14,6 +14,7 @@ from symbounds.core.formula import (
     equal,
     exp,
     log,
+    unequal,
 )
 
 x, y, n, k, p, i = map(Name, "xynkpi")
@@ -28,6 +29,7 @@ def _sum(body: Formula, low: Formula, high: Formula) -> Formula:
 
 
 _stirling = log(call("factorial", x)) - (x * log(x) - x + log(2 * PI * x) / 2)
+_rise = call("loggamma", x + y) - call("loggamma", x)
 _w0, _w1, _sin, _cos = (call(name, x) for name in ("W0", "W-1", "sin", "cos"))
 
 CEILING_ABOVE = _fact("the definition of the ceiling", call("ceiling", x) >= x)
@@ -35,6 +37,10 @@ CEILING_BELOW = _fact("the definition of the ceiling", call("ceiling", x) < x + 
 STIRLING_BELOW = _fact("Stirling's formula", _stirling > 1 / (12 * x) - 1 / (360 * x**3), x > 0)
 STIRLING_POSITIVE = _fact("Stirling's formula", _stirling > 0, x > 0)
 STIRLING_ABOVE = _fact("Stirling's formula", _stirling < 1 / (12 * x), x > 0)
+LOG_CONVEX_INSIDE = _fact("the log-convexity of Gamma", _rise <= y * log(x), x > 0, y >= 0, y <= 1)
+LOG_CONVEX_OUTSIDE = _fact(
+    "the log-convexity of Gamma", _rise >= y * log(x), x > 0, x + y > 0, y * (y - 1) >= 0
+)
 DIGAMMA_BELOW = _fact("Binet's formula", call("digamma", x) > log(x) - 1 / (2 * x) - 1 / (12 * x**2), x > 0)
 DIGAMMA_ABOVE = _fact("Binet's formula", call("digamma", x) < log(x) - 1 / (2 * x), x > 0)
 BINOMIAL_THEOREM = _fact(
@@ -49,11 +55,29 @@ BINOMIAL_PART = _fact(
     *(x > 0, y > 0, n >= 0, k >= 0),
     whole=(n, k, p),
 )
+BINOMIAL_MOMENT = _fact(
+    "the binomial theorem, differentiated",
+    equal(
+        _sum(call("binomial", i, k) * call("binomial", n, i) * x**i, ZERO, n),
+        call("binomial", n, k) * x**k * (1 + x) ** (n - k),
+    ),
+    *(x > 0, n >= 0, k >= 0),
+    whole=(n, k),
+)
 EXPONENTIAL_PART = _fact(
     "the exponential series", _sum(x**i / call("factorial", i), k, p) < exp(x), x > 0, k >= 0, whole=(k, p)
 )
 EXPONENTIAL_SERIES = _fact(
     "the exponential series", equal(_sum(x**i / call("factorial", i), ZERO, INFINITY), exp(x)), x > 0
+)
+EXPONENTIAL_MOMENT = _fact(
+    "the exponential series, differentiated",
+    equal(
+        _sum(call("binomial", i, k) * x**i / call("factorial", i), ZERO, INFINITY),
+        x**k * exp(x) / call("factorial", k),
+    ),
+    *(unequal(x, 0), k >= 0),
+    whole=(k,),
 )
 ZETA_SERIES = _fact("the zeta series", equal(_sum(i**-p, ONE, INFINITY), call("zeta", p)), p > 1)
 ZETA_PART = _fact("the zeta series", _sum(i**-p, ONE, n) < call("zeta", p), p > 1, whole=(n,))

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from symbounds.algebra.factor import vanishes
 from symbounds.algebra.normal import Normalizer
@@ -18,7 +18,7 @@ from symbounds.algebra.sums import align
 from symbounds.algebra.term import Atom, Term, atom
 from symbounds.core.domain import Domain, Statement
 from symbounds.core.errors import SymboundsError, tentatively
-from symbounds.core.formula import Name, Number, Relation
+from symbounds.core.formula import Formula, Name, Number, Relation
 from symbounds.prove.checker.context import EVERYWHERE, Context, Fact
 
 
@@ -42,8 +42,9 @@ class Goal(NamedTuple):
 
     @property
     def is_evident(self) -> bool:
+        """Whether the goal needs no rule."""
         context, term, signs = self
-        if signs == ANY:  # what a hypothesis holds is defined
+        if signs == ANY:  # whatever occurs in a hypothesis is defined
             return any(term.atom in fact.term.atoms() for fact in context.facts)
         return within(context.sign(term), signs) or bool(signs & NULL and vanishes(term)) or context.is_empty
 
@@ -51,7 +52,7 @@ class Goal(NamedTuple):
         """The same claim on a context that knows more, with everything in its finer normal form."""
         n = Normalizer(context)
         term = self.term if self.signs == ANY else n.rebuild(self.term)
-        if sums := [t for t in (term, *(f.term for f in context.facts)) if _has_sum(t)]:
+        if sums := [t for t in (term, *(f.term for f in context.facts)) if t.mentions("sum", "product")]:
             term = align(n, term, *sums)
         facts = [Fact.of(align(n, n.rebuild(t), *sums), signs) for t, signs in context.facts]
         return Goal.of(context.with_facts(facts), term, self.signs)
@@ -71,7 +72,8 @@ class Goal(NamedTuple):
 
 
 def duties_of(n: Normalizer) -> list[Goal]:
-    return list(dict.fromkeys(Goal.of(known, term, signs) for known, term, signs, _ in n.duties))  # type: ignore[arg-type]
+    """The duties of a normalizer that was given a context, as goals."""
+    return list(dict.fromkeys(Goal.of(cast(Context, d.known), d.term, d.signs) for d in n.duties))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -81,22 +83,31 @@ def _own_duties(context: Context, term: Term) -> set[Fact]:
     return {Fact.of(d.term, d.signs) for d in n.duties if d.necessary and d.known == context}
 
 
-def _has_sum(term: Term) -> bool:
-    return "~sum" in repr(term) or "~product" in repr(term)
+def as_atom(term: Term) -> Atom:
+    if term.atom is None:
+        raise Rejected("a single atom is needed")
+    return term.atom
 
 
 def as_variable(term: Term) -> Atom:
-    x = term.atom
-    require(x and x.is_variable, "a variable is needed")
-    assert x
-    return x
+    require(term.atom and term.atom.is_variable, "a variable is needed")
+    return as_atom(term)
 
 
-def fresh(goal: Goal, term: Term, *others: Term) -> Atom:
+def new_variable(goal: Goal, term: Term, *others: Term) -> Atom:
+    """The variable, which must occur nowhere in the goal or the other terms."""
     x = as_variable(term)
     used = goal.context.variables.union(goal.term.variables, *(other.variables for other in others))
     require(x not in used, "the variable is not new")
     return x
+
+
+def part_of(goal: Goal, term: Term) -> Atom:
+    """The atom, which must be part of the claim, and so defined wherever that is."""
+    atoms = goal.term.all_atoms()
+    is_needed = term.atom in atoms and not any(a.head == "choice" for a in atoms)
+    require(is_needed, "the claim may be defined without it")
+    return as_atom(term)
 
 
 def establish(context: Context, relation: Relation, values: Mapping[Atom, Term]) -> list[Goal]:
@@ -111,17 +122,11 @@ def establish(context: Context, relation: Relation, values: Mapping[Atom, Term])
         term = n.term(relation.excess)
         pending = duties_of(n)
         outside = (g for g in pending if g.context == context and g.signs != ANY and g not in goals)
-        first = next((g for g in outside if _is_defined(context, g.term)), None)
+        first = next((g for g in outside if n.is_defined(g.term)), None)
         if first is None:
             return [*goals, *pending, Goal.of(context, align(n, term), SIGNS_OF[relation.op])]
         goals.append(first)
         context = context.assume(first.term, first.signs)
-
-
-def _is_defined(context: Context, term: Term) -> bool:
-    n = Normalizer(context)
-    n.rebuild(term)
-    return not n.duties
 
 
 def suppose(context: Context, relation: Relation, values: Mapping[Atom, Term]) -> Context:
@@ -139,11 +144,10 @@ def suppose(context: Context, relation: Relation, values: Mapping[Atom, Term]) -
 
 def _in_logarithms(context: Context, fact: Fact) -> list[Fact]:
     """A comparison of two positive products with exponentials in them is also one of their logarithms."""
-    if len(fact.term) != 2 or not any(
-        a.head in ("exp", "factorial") and a.variables for a in fact.term.atoms()
-    ):
+    has_exponential = any(a.head in ("exp", "factorial") and a.variables for a in fact.term.atoms())
+    if len(fact.term) != 2 or not has_exponential:
         return []
-    below, above = sorted((m.term * c for m, c in fact.term), key=context.sign)
+    below, above = sorted(fact.term.summands(), key=context.sign)
     if context.sign(above) != POSITIVE or context.sign(-below) != POSITIVE:
         return []
     return [Fact.of(Normalizer(context).log(above) - Normalizer(context).log(-below), fact.signs)]
@@ -152,9 +156,8 @@ def _in_logarithms(context: Context, fact: Fact) -> list[Fact]:
 def _without_maxima(context: Context, fact: Fact) -> list[Fact]:
     """What is above c max(a, b), for c >= 0, is above both c a and c b."""
     for a in fact.term.atoms() if fact.signs in (NONNEGATIVE, POSITIVE) else ():
-        having = Term({m: c for m, c in fact.term if a in m.powers})
-        if a.head == "max" and all(m.powers[a] == 1 for m, _ in having):
-            slope, rest = having * a.term**-1, fact.term - having
+        if a.head == "max" and all(m.powers[a] == 1 for m, _ in fact.term.having(a)):
+            slope, rest = fact.term.coefficient(a), fact.term - fact.term.having(a)
             if context.holds(Fact(-slope, NONNEGATIVE)):
                 pieces = (Fact.of(slope * arg + rest, fact.signs) for arg in a.args)
                 return [found for piece in pieces for found in _without_maxima(context, piece)]
@@ -167,11 +170,7 @@ def context_of(domain: Domain) -> Context:
     context = EVERYWHERE.with_universals(domain.universals)
     for name in domain.integers:
         context = context.with_integer(atom("name", *map(Normalizer().term, name.args), label=name.text))
-    plain = [
-        r
-        for r in domain.relations
-        if {type(r.left), type(r.right)} <= {Name, Number} and not r.left.parts + r.right.parts
-    ]
+    plain = [r for r in domain.relations if _is_plain(r.left) and _is_plain(r.right)]  # taken all at once
     context = context.with_facts(Fact.of(Normalizer().term(r.excess), SIGNS_OF[r.op]) for r in plain)
     others = (r for r in domain.relations if r not in plain)
     for relation in sorted(others, key=lambda r: len(list(r.excess.walk()))):
@@ -180,5 +179,10 @@ def context_of(domain: Domain) -> Context:
     return context
 
 
+def _is_plain(side: Formula) -> bool:
+    return isinstance(side, Name | Number) and not side.parts
+
+
 def goals_of(statement: Statement) -> list[Goal]:
+    """The duties of a statement and, last, its claim. Together they make it true."""
     return establish(context_of(statement.domain), statement.claim, {})

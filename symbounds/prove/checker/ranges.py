@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from functools import cache, lru_cache, reduce
 
+from flint import fmpq
+
 from symbounds.algebra.literal import fraction
-from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE, Signs
+from symbounds.algebra.signs import NEGATIVE, NULL, POSITIVE, Signs, may_change
 from symbounds.algebra.term import Q0, UNIT, Monomial, Rational, Term
 from symbounds.core.functions import FUNCTIONS
 from symbounds.numeric.interval import EVERYWHERE, Interval, apply
@@ -28,12 +30,11 @@ class Range:
     @staticmethod
     @cache
     def of_signs(signs: Signs) -> Range:
-        if signs & NEGATIVE and signs & POSITIVE:
+        """The least range that holds all numbers of these signs."""
+        if may_change(signs):
             return LINE
         low, high = -INF if signs & NEGATIVE else Q0, INF if signs & POSITIVE else Q0
-        return Range(
-            low, high, bool(signs & NEGATIVE or not signs & NULL), bool(signs & POSITIVE or not signs & NULL)
-        )
+        return Range(low, high, low < 0 or not signs & NULL, high > 0 or not signs & NULL)
 
     @property
     def interval(self) -> Interval:
@@ -64,22 +65,18 @@ class Range:
 
     def times(self, c: Rational) -> Range:
         """The range times a nonzero rational."""
+        if c == 1:
+            return self
         if c > 0:
-            return (
-                self
-                if c == 1
-                else Range.of(Interval(self.low * c, self.high * c), self.low_open, self.high_open)
-            )
+            return Range.of(Interval(self.low * c, self.high * c), self.low_open, self.high_open)
         return Range.of(Interval(self.high * c, self.low * c), self.high_open, self.low_open)
 
     def __mul__(self, other: Range) -> Range:
         if self.low >= 0 and other.low >= 0:
             positive = not (self.signs | other.signs) & NULL
-            values = self.interval * other.interval
             low_open = positive and (self.low_open or other.low_open)
-            return Range.of(
-                values, low_open, (self.high_open or other.high_open) and self.high > 0 and other.high > 0
-            )
+            high_open = (self.high_open or other.high_open) and self.high > 0 and other.high > 0
+            return Range.of(self.interval * other.interval, low_open, high_open)
         if self.high <= 0 and self.low < 0:
             return -(-self * other)
         if other.high <= 0 and other.low < 0:
@@ -96,22 +93,28 @@ class Range:
         values = base.interval ** fraction(r)
         if base.low < 0:
             return Range.of(values, r < 0 and values.low == 0)
-        return Range.of(values, *(base.low_open, base.high_open)[:: 1 if r > 0 else -1])
+        return base._monotone_image(values, rises=r > 0)
+
+    def _monotone_image(self, values: Interval, rises: bool) -> Range:
+        """A strictly monotone function takes an open end to an open end."""
+        if rises:
+            return Range.of(values, self.low_open, self.high_open)
+        return Range.of(values, self.high_open, self.low_open)
 
     def under(self, function: str) -> Range:
-        """The image under a function of one variable. A strictly monotone one keeps the ends open."""
+        """The image under a function of one variable."""
         values, slope = apply(function, self.interval), FUNCTIONS[function].slope
         if slope and (values.defined == EVERYWHERE or function == "log"):
-            return Range.of(values, *(self.low_open, self.high_open)[::slope])
+            return self._monotone_image(values, rises=slope > 0)
         return Range.of(values)
 
     def whole(self) -> Range:
         """The hull of the whole numbers in the range."""
         low, high = as_rational(self.low), as_rational(self.high)
-        if type(low) is type(Q0):
-            low = low + 1 if self.low_open and is_whole(low) else Q0 + low.ceil()
-        if type(high) is type(Q0):
-            high = high - 1 if self.high_open and is_whole(high) else Q0 + high.floor()
+        if isinstance(low, fmpq):
+            low = low + 1 if self.low_open and is_whole(low) else fmpq(low.ceil())
+        if isinstance(high, fmpq):
+            high = high - 1 if self.high_open and is_whole(high) else fmpq(high.floor())
         return self & Range(low, high)
 
 
@@ -131,9 +134,9 @@ def of_sum(term: Term, *monomials: Range) -> Range:
     """The range of a term, given those of its monomials other than 1, in order."""
     coefficients = (c for m, c in term.ordered() if m is not UNIT)
     pieces = [values.times(c) for values, c in zip(monomials, coefficients, strict=True)]
-    return reduce(
-        Range.__add__, pieces + [Range(term.offset, term.offset)] * (bool(term.offset) or not pieces)
-    )
+    if term.offset or not pieces:
+        pieces.append(Range(term.offset, term.offset))
+    return reduce(Range.__add__, pieces)
 
 
 meet = lru_cache(maxsize=1 << 14)(Range.__and__)

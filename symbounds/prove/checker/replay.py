@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from symbounds.core.deadline import tick
-from symbounds.prove.checker import algebraic, analytic, boxes, series
+from symbounds.prove.checker import algebraic, analytic, boxes, integrals, series
 from symbounds.prove.checker.goal import Goal, require
 
 _RULES: list[Callable[..., list[Goal]]] = [
@@ -36,15 +36,21 @@ _RULES: list[Callable[..., list[Goal]]] = [
     boxes.boxes,
     series.termwise,
     series.cauchy_schwarz,
-    series.primitive,
-    series.additive,
-    series.converges,
-    series.numerically,
+    series.reindex,
+    integrals.primitive,
+    integrals.integral_test,
+    integrals.comparison,
+    integrals.additive,
+    integrals.converges,
+    integrals.dominated,
+    integrals.numerically,
 ]
 RULES = {rule.__name__: rule for rule in _RULES}
 
 
 class Inference(NamedTuple):
+    """A rule with its arguments, and an inference for each goal that it leaves open."""
+
     rule: str
     arguments: tuple[Any, ...]
     premises: tuple[Inference, ...]

@@ -13,11 +13,14 @@ from symbounds.algebra.factor import cancel, vanishes
 from symbounds.algebra.normal import Normalizer, substitute
 from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, Knowledge
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import ONE, ZERO, Atom, Monomial, Term, monomial, number, total
+from symbounds.algebra.term import HALF, Q0, ZERO, Atom, Monomial, Rational, Term, monomial
 from symbounds.core.errors import BadInput
+
+_MOST_ROUNDS = 10
 
 
 def antiderivative(f: Term, t: Atom, known: Knowledge) -> Term | None:
+    """G with G' = f."""
     return _undo(f, t, known, lambda g: derivative(g, t))
 
 
@@ -28,7 +31,7 @@ def antidifference(f: Term, t: Atom, known: Knowledge) -> Term | None:
 
 def _undo(f: Term, t: Atom, known: Knowledge, operator: Callable[[Term], Term]) -> Term | None:
     n, found = Normalizer(known), ZERO
-    for _ in range(10):
+    for _ in range(_MOST_ROUNDS):
         parts = {m: c for m, c in collect(f, t).items() if not vanishes(c)}
         if not parts or vanishes(f):
             return found
@@ -51,35 +54,35 @@ def _undo(f: Term, t: Atom, known: Knowledge, operator: Callable[[Term], Term]) 
     return None
 
 
-def _height(m: Monomial, t: Atom) -> tuple[object, ...]:
-    return (
-        sum(e for a, e in m.powers.items() if "~log" in a.key and a.head != "exp"),
-        m.powers.get(t, 0),
-        len(m.powers),
-    )
+def _height(m: Monomial, t: Atom) -> tuple[Rational, Rational, int]:
+    """The order in which monomials are removed: by their logarithms, then their degree."""
+    logarithms = sum(e for a, e in m.powers.items() if a.head != "exp" and a.term.mentions("log"))
+    return logarithms, m.powers.get(t, Q0), len(m.powers)
 
 
 def _guesses(n: Normalizer, m: Monomial, t: Atom) -> Iterator[Term]:
-    exponential = monomial((a, e) for a, e in m.powers.items() if a.head == "exp")
+    """Terms whose derivative or difference may hold the monomial."""
     yield from (m.term * t.term, m.term, m.term * t.term**-1)
-    for a, e in m.powers.items():
-        inside = a.args[0] if a.head == "base" else a.term
-        if a.head in ("base", "log"):
-            yield from (m.term * inside, m.term * inside * t.term**-1, m.term * inside * t.term)
-        if e == -1 and not n.knows(inside, NONPOSITIVE):
-            yield n.log(inside)
-        if a.head in ("sin", "cos"):
-            yield m.term * a.term**-1 * n.call("cos" if a.head == "sin" else "sin", a.args[0])
-        if a.head == "exp":
-            yield from (m.term * b.args[0] for b in a.args[0].atoms() if b.head == "log")
-        if e.q == 2 and (slope := derivative(inside, t) * t.term) and t not in slope.variables:
-            yield n.call(
-                "erfc", n.power(n.divide(inside * -(m.powers.get(t, 0) + 1), slope), ONE * fmpq(1, 2))
-            )
-        if a.head == "base" and e == -1 and (width := a.args[0] - t.term**2) and t not in width.variables:
-            yield n.call("atan", t.term * n.power(width, number(fmpq(-1, 2))))
-    quadratic = collect(total(a.args[0] * e for a, e in exponential.powers.items()), t)
-    if (a2 := quadratic.get(monomial([(t, fmpq(2))]))) and m is exponential:
-        centre = n.divide(quadratic.get(monomial([(t, fmpq(1))]), ZERO), a2 * -2)
-        if not n.knows(a2, NONNEGATIVE):
-            yield n.call("erfc", n.power(-a2, ONE * fmpq(1, 2)) * (t.term - centre))
+    for a in m.powers:
+        yield from _by_factor(n, m, a, t)
+    quadratic = collect(m.exponent, t)
+    a2, a1 = (quadratic.get(monomial([(t, fmpq(k))]), ZERO) for k in (2, 1))
+    if all(a.head == "exp" for a in m.powers) and not n.knows(a2, NONNEGATIVE):  # a Gaussian
+        yield n.call("erfc", n.power(-a2, HALF) * (t.term + n.divide(a1, a2 * 2)))
+
+
+def _by_factor(n: Normalizer, m: Monomial, a: Atom, t: Atom) -> Iterator[Term]:
+    """The guesses that one factor of the monomial suggests."""
+    inside, e = a.value, m.powers[a]
+    if a.head in ("base", "log"):
+        yield from (m.term * inside, m.term * inside * t.term**-1, m.term * inside * t.term)
+    if e == -1 and not n.knows(inside, NONPOSITIVE):
+        yield n.log(inside)
+    if a.head in ("sin", "cos"):
+        yield m.term * a.term**-1 * n.call("cos" if a.head == "sin" else "sin", a.args[0])
+    if a.head == "exp":
+        yield from (m.term * b.args[0] for b in a.args[0].atoms() if b.head == "log")
+    if e.q == 2 and (slope := derivative(inside, t) * t.term) and t not in slope.variables:  # sqrt(c - log t)
+        yield n.call("erfc", n.power(n.divide(inside * -(m.powers.get(t, 0) + 1), slope), HALF))
+    if a.head == "base" and e == -1 and (width := inside - t.term**2) and t not in width.variables:
+        yield n.call("atan", t.term * n.power(width, -HALF))

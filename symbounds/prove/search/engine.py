@@ -11,7 +11,7 @@ in steps, so the outcome is the same on every machine.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
@@ -25,18 +25,21 @@ from symbounds.core.errors import tentatively
 from symbounds.core.formula import Relation
 from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.goal import Goal, goals_of
-from symbounds.prove.checker.replay import RULES, Inference, open_goals
+from symbounds.prove.checker.replay import Inference, open_goals
 from symbounds.prove.sampling import Style, points
-from symbounds.prove.search import lemmas
-from symbounds.prove.search.moves import Move, Tactic, View, chain, difficulty
+from symbounds.prove.search.library import LIBRARY
+from symbounds.prove.search.moves import Expansion, Move, chain, expand
 from symbounds.prove.search.tactics import SAFE, tiers_for
+from symbounds.prove.search.view import Tactic, View, difficulty
 
 # The weights of the search, on the scale of `difficulty`. Its results change little with them.
 TIER = 1.5  # on the moves not yet tried, for each tier
 AGAIN = 0.4  # on those too, for each move already tried
 OTHERS = 0.4  # the share that counts of each goal of a move besides the hardest
 PATIENCE, SCALE = 4, 60  # sunk work w counts as PATIENCE * log(1 + w/SCALE)
-MOST_NESTED = 60
+MOST_NESTED, MOST_SAFE_MOVES = 60, 6
+# One move on a longer goal would cost more than the budget can see, since steps are counted between moves.
+LONGEST_ROOT, LONGEST_GOAL = 400, 150  # monomials
 # After this much work on a goal, it is sampled again in this style.
 SECOND_LOOKS = [(100, Style(768, 1)), (500, Style(1024, 2, wide=True)), (inf, Style())]
 
@@ -47,16 +50,9 @@ Stone = Relation | Instance
 
 
 @dataclass
-class Expansion:
-    """A move carried out: the goals that it leaves, and how their proofs make one of its goal."""
-
-    leaves: list[Goal]
-    assemble: Callable[[dict[Goal, Inference]], Inference]
-    lemmas: list[Statement]  # those used, whose own goals are among the leaves
-
-
-@dataclass
 class _Option:
+    """A move that has been made on a goal, with those of its goals that are still open."""
+
     expansion: Expansion
     open: list[_Node]
     tier: int
@@ -66,6 +62,8 @@ class _Option:
 
 @dataclass(eq=False)
 class _Node:
+    """A goal, the moves made on it, and those still to try."""
+
     view: View
     pending: Iterator[Expansion | int]  # a number announces the tier of what follows
     difficulty: float
@@ -91,23 +89,6 @@ def _priority(estimate: float, work: float) -> float:
     return estimate + PATIENCE * log(1 + work / SCALE)
 
 
-def expand(goal: Goal, move: Move) -> Expansion:
-    goals = RULES[move.rule](goal, *move.arguments)
-    left = open_goals(goals)
-    ways = zip(reversed(goals), (move.then, move.aside), strict=False)
-    rest = {g: expand(g, following) for g, way in ways if way and g in left and (following := way(g))}
-
-    def assemble(proofs: dict[Goal, Inference]) -> Inference:
-        premises = (rest[g].assemble(proofs) if g in rest else proofs[g] for g in left)
-        return Inference(move.rule, move.arguments, tuple(premises))
-
-    leaves = [leaf for g in left for leaf in (rest[g].leaves if g in rest else [g])]
-    used = [move.arguments[0].statement] if move.rule == "instance" else []
-    return Expansion(
-        list(dict.fromkeys(leaves)), assemble, used + [s for e in rest.values() for s in e.lemmas]
-    )
-
-
 def prove_statement(
     statement: Statement, via: Sequence[Stone], search: Search
 ) -> dict[Goal, Inference] | Goal:
@@ -117,7 +98,8 @@ def prove_statement(
     moves = (Move("have" if isinstance(stone, Relation) else "instance", (stone,)) for stone in via)
     path = next(chain(moves), None) if main in goals else None
     stones = search.registered(expand(main, path)) if path else None
-    for goal in [*(g for g in goals if g != main), *stones.leaves] if stones else goals:
+    wanted = [*(g for g in goals if g != main), *stones.leaves] if stones else goals
+    for goal in wanted:
         if not search.prove(goal):
             return goal
     return {g: stones.assemble(search.proofs) if stones and g == main else search.proofs[g] for g in goals}
@@ -126,8 +108,8 @@ def prove_statement(
 @lru_cache(maxsize=256)
 def _lemma(statement: Statement) -> dict[Goal, Inference]:
     """A lemma has a budget of its own, and is proved once."""
-    search = Search(THOROUGH, uses_library=statement not in lemmas.LIBRARY)
-    found = prove_statement(statement, lemmas.LIBRARY.get(statement, ()), search)
+    search = Search(THOROUGH, uses_library=statement not in LIBRARY)
+    found = prove_statement(statement, LIBRARY.get(statement, ()), search)
     return {} if isinstance(found, Goal) else found
 
 
@@ -137,7 +119,10 @@ def _goals_of_lemma(statement: Statement) -> list[Goal]:
 
 
 class Search:
-    """A blind search takes no guidance from sampling: it is there to try the checker with false goals."""
+    """The goals seen so far and the proofs found, within one budget of steps.
+
+    A blind search takes no guidance from sampling: it is there to try the checker with false goals.
+    """
 
     def __init__(self, steps: int, blind: bool = False, uses_library: bool = True) -> None:
         self.steps, self.blind, self.uses_library = float(steps), blind, uses_library
@@ -146,12 +131,13 @@ class Search:
         self._lemma_of: dict[Goal, Statement] = {}
 
     def registered(self, expansion: Expansion) -> Expansion:
+        """The expansion, with the goals of its lemmas noted as such and put last."""
         self._lemma_of |= {goal: lemma for lemma in expansion.lemmas for goal in _goals_of_lemma(lemma)}
         expansion.leaves.sort(key=self._lemma_of.__contains__)
         return expansion
 
     def prove(self, goal: Goal) -> bool:
-        if not self.is_plausible(goal):
+        if len(goal.term) > LONGEST_ROOT or not self.is_plausible(goal):
             return False
         root = self._node(goal)
         while goal not in self.proofs and root.estimate < inf and self.steps > 0:
@@ -162,9 +148,9 @@ class Search:
         view = self._node(goal).view
         if goal.signs == ANY or self.blind or view.sample.is_partial or _ties_indices(goal):
             return True
-        return view.seems_empty or (
-            view.seems(goal.term, goal.signs) and bool(goal.context.sign(goal.term) & goal.signs)
-        )
+        if view.seems_empty:
+            return True
+        return view.seems(goal.term, goal.signs) and bool(goal.context.sign(goal.term) & goal.signs)
 
     def _node(self, goal: Goal) -> _Node:
         if goal not in self.nodes:
@@ -187,11 +173,8 @@ class Search:
         path.add(node)
         usable = [option for option in node.options if path.isdisjoint(option.open)]
         best = min(usable, key=lambda option: _priority(option.estimate, option.work), default=None)
-        if (
-            best
-            and len(path) < MOST_NESTED
-            and _priority(best.estimate, best.work) <= _priority(node.untried, node.own_work)
-        ):
+        untried = _priority(node.untried, node.own_work)
+        if best and len(path) < MOST_NESTED and _priority(best.estimate, best.work) <= untried:
             if best.open:
                 self._advance(min(best.open, key=lambda leaf: leaf.work), path)
             best.work += before - self.steps
@@ -216,6 +199,7 @@ class Search:
         return not points(context, style).allows(term, signs)
 
     def _try_another(self, node: _Node, depth: int = 0) -> None:
+        """Take the next move for this goal, and the safe moves for the goals that it leaves."""
         match next(node.pending, None):
             case None:
                 node.untried = inf
@@ -225,17 +209,16 @@ class Search:
                 leaves = [self._node(g) for g in expansion.leaves]
                 node.options.append(_Option(expansion, leaves, max(node.tier, 0)))
                 node.untried = node.untried + AGAIN if node.tier >= 0 else inf
-                for leaf in leaves if depth < 6 else ():  # a goal is judged after its safe moves
-                    if (
-                        leaf.tier < 0
-                        and not leaf.options
-                        and leaf.view.goal not in self._lemma_of
-                        and self.steps > 0
-                    ):
+                for leaf in (
+                    leaves if depth < MOST_SAFE_MOVES else ()
+                ):  # a goal is judged after its safe moves
+                    is_new = leaf.tier < 0 and not leaf.options and leaf.view.goal not in self._lemma_of
+                    if is_new and self.steps > 0:
                         self._try_another(leaf, depth + 1)
                         self._update(leaf)
 
     def _update(self, node: _Node) -> None:
+        """Close the goal if one of its moves is complete, or else revise its estimate."""
         for option in node.options:
             option.open = [leaf for leaf in option.open if leaf.view.goal not in self.proofs]
             if not option.open:
@@ -255,24 +238,29 @@ class Search:
         for tier, tactics in groupby(tiers_for(view), key=itemgetter(0)):
             yield tier
             for _, tactic in tactics:
-                yield from self._carried_out(view, tactic)
+                yield from self._carried_out(view, tactic) if self.steps > 0 else ()
 
     def _carried_out(self, view: View, tactic: Tactic) -> Iterator[Expansion]:
         """The tactic's moves that apply and leave only plausible goals. It may build something undefined."""
         self._spend(0.3 + len(repr(view.term)) / 200)
         with tentatively():
             for move in tactic(view):
-                self._spend(
-                    3 + _length(view.goal) / 60 + (move.arguments[0] / 3 if move.rule == "boxes" else 0)
-                )
-                with tentatively():
-                    expansion = self.registered(expand(view.goal, move))
-                    leaves = expansion.leaves
-                    self._spend(sum(2 + _length(g) / 60 for g in leaves))
-                    if view.goal not in leaves and all(
-                        len(g.term) <= 150 and self.is_plausible(g) for g in leaves
-                    ):
-                        yield expansion
+                if expansion := self._tried(view.goal, move):
+                    yield expansion
+                elif self.steps <= 0:
+                    return
+
+    def _tried(self, goal: Goal, move: Move) -> Expansion | None:
+        self._spend(3 + _length(goal) / 60 + (move.arguments[0] / 3 if move.rule == "boxes" else 0))
+        with tentatively():
+            expansion = self.registered(expand(goal, move))
+            leaves = expansion.leaves
+            self._spend(sum(2 + _length(g) / 60 for g in leaves))
+            if goal not in leaves and all(
+                len(g.term) <= LONGEST_GOAL and self.is_plausible(g) for g in leaves
+            ):
+                return expansion
+        return None
 
     def _spend(self, steps: float) -> None:
         tick()

@@ -1,97 +1,20 @@
-"""Bounds on one atom at a time: tangents, Padé approximants, Stirling's formula and the like.
-
-The lemmas here are not trusted. Each is proved when first used, and its proof joins the whole.
-"""
+"""Tactics that bound one atom by a lemma: tangents, Padé approximants, Stirling's formula and the like."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import permutations
 
-from flint import fmpq
-
-from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE, SIGNS_OF
 from symbounds.algebra.solve import collect
-from symbounds.algebra.term import ONE, ZERO, Monomial, Term, monomial, total, variable
-from symbounds.core.domain import Domain, Instance, Statement
+from symbounds.algebra.term import HALF, ONE, Q0, ZERO, Monomial, Term, variable
+from symbounds.core.domain import Statement
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import PI, Big, Name, Relation, call, exp, log, sqrt
 from symbounds.prove.checker import classical
-from symbounds.prove.checker.classical import i, k, n, p, x, y
 from symbounds.prove.checker.context import Fact
-from symbounds.prove.search.algebra import multiples
-from symbounds.prove.search.moves import Move, View
-
-
-def _lemma(name: str, claim: Relation, *hypotheses: Relation) -> Statement:
-    return Statement(claim, Domain(hypotheses), name)
-
-
-_erfc, _gauss = call("erfc", x), exp(-(x**2)) / sqrt(PI)
-
-TANGENTS = {
-    "log": [
-        _lemma("the tangent to the logarithm", log(x) <= x - 1, x > 0),
-        _lemma("the tangent to the logarithm", log(x) >= 1 - 1 / x, x > 0),
-    ],
-    "exp": [_lemma("the tangent to the exponential", exp(x) >= 1 + x)],
-    "factorial": [classical.STIRLING_POSITIVE, classical.STIRLING_ABOVE, classical.STIRLING_BELOW],
-    "digamma": [classical.DIGAMMA_ABOVE, classical.DIGAMMA_BELOW],
-    "W0": [classical.LAMBERT_UPPER],
-    "W-1": [classical.LAMBERT_LOWER],
-    "erfcinv": [classical.ERFC_INVERSE],
-    "sin": [classical.SINE_POSITIVE, classical.SINE_NONNEGATIVE, classical.PYTHAGORAS],
-    "cos": [classical.COSINE_POSITIVE, classical.COSINE_NONNEGATIVE, classical.PYTHAGORAS],
-}
-FINER = {
-    "log": [
-        _lemma("a Padé bound", log(x) >= 2 * (x - 1) / (x + 1), x >= 1),
-        _lemma("a Padé bound", log(x) <= 2 * (x - 1) / (x + 1), x > 0, x <= 1),
-        _lemma("a Padé bound", log(x) <= (x - 1 / x) / 2, x >= 1),
-        _lemma("a Padé bound", log(x) >= (x - 1 / x) / 2, x > 0, x <= 1),
-        _lemma("the tangent to the logarithm", log(x) <= x * Fraction(3, 8), x > 0),
-        _lemma("a bound on the logarithm", log(x) <= sqrt(x) * Fraction(3, 4), x > 0),
-    ],
-    "exp": [
-        _lemma("Taylor's theorem", exp(x) >= 1 + x + x**2 / 2, x >= 0),
-        _lemma("Taylor's theorem", exp(x) <= 1 + x + x**2 / 2, x <= 0),
-        _lemma("Taylor's theorem", exp(x) <= 1 + x + x**2 * Fraction(3, 4), x <= 1),
-        _lemma("the tangent to the exponential", exp(x) <= 1 / (1 - x), x < 1),
-    ],
-    "erfc": [
-        _lemma("the Gaussian tail bound", _erfc <= exp(-(x**2)), x >= 0),
-        _lemma("Mills' ratio", _erfc <= _gauss / x, x > 0),
-        _lemma("Mills' ratio", _erfc >= _gauss * 2 * x / (1 + 2 * x**2), x >= 0),
-    ],
-    "sin": [_lemma("Taylor's theorem", call("sin", x) <= x, x >= 0)],
-    "cos": [_lemma("Taylor's theorem", call("cos", x) >= 1 - x**2 / 2)],
-}
-
-CHERNOFF = Statement(
-    Big("sum", call("binomial", n, i) * x**i, i, k, p) <= (1 + x * y) ** n / y**p,
-    Domain((x > 0, y > 0, y <= 1, n >= 0, k >= 0), frozenset({n, k, p})),
-    "Chernoff's bound on a binomial sum",
-)
-CHERNOFF_ABOVE = Statement(
-    Big("sum", call("binomial", n, i) * x**i, i, k, p) <= (1 + x * y) ** n / y**k,
-    Domain((x > 0, y >= 1, n >= 0, k >= 0), frozenset({n, k, p})),
-    "Chernoff's bound on a binomial sum",
-)
-BINOMIAL_TERM = Statement(
-    log(call("binomial", n, k)) <= n * log(1 + x) - k * log(x),
-    Domain((x > 0, k >= 0, n >= k), frozenset({n, k})),
-    "the binomial theorem",
-)
-_TILT = (classical.BINOMIAL_PART.at({x: x * y, y: literal(ONE)}),)
-
-# Each lemma of the library, with the stepping stones of its own proof, which uses no other lemma.
-LIBRARY: dict[Statement, tuple[Instance, ...]] = {
-    **{lemma: () for table in (TANGENTS, FINER) for lemmas in table.values() for lemma in lemmas},
-    BINOMIAL_TERM: (classical.BINOMIAL_PART.at({p: k, y: literal(ONE)}),),
-    CHERNOFF: _TILT,
-    CHERNOFF_ABOVE: _TILT,
-}
+from symbounds.prove.search.hypotheses import multiples, take_off
+from symbounds.prove.search.library import BINOMIAL_TERM, FINER, TANGENTS
+from symbounds.prove.search.moves import Move, cite
+from symbounds.prove.search.view import View
 
 
 def tangents(view: View) -> Iterator[Move]:
@@ -105,15 +28,14 @@ def finer_bounds(view: View) -> Iterator[Move]:
 def _bound_atoms(view: View, table: dict[str, list[Statement]]) -> Iterator[Move]:
     for head, argument in _places(view):
         for lemma in table.get(head, ()):
-            if lemma in classical.CLASSICAL or view.uses_library:
-                yield from apply_lemma(view, lemma, {x.text: argument})
+            yield from apply_lemma(view, lemma, {"x": argument})
 
 
 def tangent_gaps(view: View) -> Iterator[Term]:
     """Nonnegative multiples of tangent bounds that would take a logarithm or exponential off the term."""
     for head, argument in _places(view):
         for lemma in TANGENTS[head] if head in ("log", "exp") else ():
-            gap = Normalizer(view.context, {variable(x.text): argument}).term(lemma.claim.excess)
+            gap = Normalizer(view.context, {variable("x"): argument}).term(lemma.claim.excess)
             parts = multiples(view, Fact(gap, NONNEGATIVE))
             yield from (part for part in parts if _hard_atoms(view.term - part) < _hard_atoms(view.term))
 
@@ -121,10 +43,19 @@ def tangent_gaps(view: View) -> Iterator[Term]:
 def binomial_term(view: View) -> Iterator[Move]:
     """One term of the binomial theorem is at most the whole."""
     factorials = [a.args[0] for a in view.atoms if a.head == "factorial"]
-    for low, rest in permutations(factorials, 2) if view.uses_library else ():
+    for low, rest in permutations(factorials, 2):
         if (top := low + rest) in factorials and len(low) <= len(rest):
             for ratio in (ONE, low * rest**-1, low * top**-1):
                 yield from apply_lemma(view, BINOMIAL_TERM, {"n": top, "k": low, "x": ratio})
+
+
+def log_convexity(view: View) -> Iterator[Move]:
+    """Bound the ratio of two factorials, one of which may be 0! or 1!, by a chord of log Gamma."""
+    arguments = [a.args[0] for a in view.atoms if a.head == "factorial"]
+    for a, b in permutations([*arguments, ZERO, ONE] if len(arguments) == 1 else arguments[:3], 2):
+        for x, shift in ((a + 1, 0), (a, 0), (a + 1, 1)) if (a - b).variables or a.variables else ():
+            for fact in (classical.LOG_CONVEX_INSIDE, classical.LOG_CONVEX_OUTSIDE):
+                yield from apply_lemma(view, fact, {"x": x, "y": b + 1 + shift - x})
 
 
 def addition_formulas(view: View) -> Iterator[Move]:
@@ -132,15 +63,16 @@ def addition_formulas(view: View) -> Iterator[Move]:
     waves = [a for a in view.atoms if a.head in ("sin", "cos")]
     for a in waves:
         angle, fact = a.args[0], classical.SINE_OF_SUM if a.head == "sin" else classical.COSINE_OF_SUM
-        smaller = [
-            b.args[0] for b in waves if len(b.args[0]) < len(angle) or (angle * b.args[0] ** -1).offset > 1
-        ]
+        others = (b.args[0] for b in waves)
+        smaller = [part for part in others if len(part) < len(angle) or (angle * part**-1).offset > 1]
         for part in smaller[:1]:
             yield from apply_lemma(view, fact, {"x": part, "y": angle - part})
 
 
 def apply_lemma(view: View, lemma: Statement, values: dict[str, Term]) -> Iterator[Move]:
     """Bring in a lemma whose hypotheses seem to hold, and take a multiple of it off the claim."""
+    if lemma not in classical.CLASSICAL and not view.uses_library:
+        return
     at = Normalizer(view.context, {variable(name): value for name, value in values.items()})
     try:
         if not all(view.seems(at.term(h.excess), SIGNS_OF[h.op]) for h in lemma.domain.relations):
@@ -150,38 +82,24 @@ def apply_lemma(view: View, lemma: Statement, values: dict[str, Term]) -> Iterat
         return
     if fact in view.context.facts or not fact.term:
         return
-    use = Move("instance", (lemma.at({Name(name): literal(value) for name, value in values.items()}),))
+    use = cite(lemma, values)
     if len(fact.term) == 1 or fact.signs == NULL:
         yield use
         return
     parts = [part for part in multiples(view, fact) if view.seems(view.term - part, NONNEGATIVE)]
     for part in sorted(parts, key=lambda part: len(repr(view.term - part)))[:1]:
         if _hard_atoms(view.term - part) < _hard_atoms(view.term):
-            signs = view.signs if view.signs == fact.signs else NONNEGATIVE
-            yield Move("split", (part, signs), aside=lambda _: use)
+            yield take_off(part, fact.signs, view.signs)._replace(aside=lambda _: use)
 
 
 def _hard_atoms(term: Term) -> tuple[int, ...]:
-    """How many monomials hold a sum, a factorial, and any transcendental atom, counting its depth."""
-    keys = [a.key for m, _ in term for a in m.powers if a.variables and a.head not in ("name", "base")]
-    return tuple(sum(key.count(mark) for key in set(keys)) for mark in ("~sum", "~factorial", "~erfc", "~"))
-
-
-def _absorbed(view: View, multiplier: Monomial, logs: Term) -> list[Term]:
-    """For A x^r - B log x, the points y at which the tangent to log y leaves half of A x^r, or none of it."""
-    found = []
-    for m, c in logs.ordered():
-        x = m.term.atoms()[0].args[0].atom
-        if x and x.is_variable and c < 0:
-            for power, slope in collect(view.term, x).items():
-                if list(power.powers) == [x] and power.powers[x] > 0 and view.context.sign(slope) == POSITIVE:
-                    y = view.n.divide(slope * power.term * power.powers[x], multiplier.term * -c)
-                    found += [y * fmpq(1, 2), y]
-    return found
+    """How many sums, factorials, Gaussian tails and functions of any kind the transcendental atoms hold."""
+    keys = [a.key for a in term.atoms() if a.is_transcendental]
+    return tuple(sum(key.count(mark) for key in keys) for mark in ("~sum", "~factorial", "~erfc", "~"))
 
 
 def _places(view: View) -> list[tuple[str, Term]]:
-    """Where a lemma might apply: each atom, each merged logarithm or exponential, and log(a + b) - log(a)."""
+    """Where a lemma might apply, as a function and its argument: at merged logarithms, and at each atom."""
     found = [
         (a.head, a.args[0])
         for a in reversed(view.atoms)
@@ -189,24 +107,40 @@ def _places(view: View) -> list[tuple[str, Term]]:
     ]
     logs: dict[Monomial, Term] = {}
     for m, c in view.term.ordered():
-        if (exponent := total(a.args[0] * e for a, e in m.powers.items() if a.head == "exp")).variables:
-            found.append(("exp", exponent))
+        if m.exponent.variables:
+            found.append(("exp", m.exponent))
         for a in (a for a, e in m.powers.items() if a.head == "log" and e == 1):
-            multiplier = monomial((b, e) for b, e in m.powers.items() if b is not a)
-            logs[multiplier] = logs.get(multiplier, ZERO) + a.term * c
-    merged = []
+            logs[m.without(a)] = logs.get(m.without(a), ZERO) + a.term * c
+    merged: list[Term] = []
     for multiplier, combination in logs.items():
-        merged += _absorbed(view, multiplier, combination)
-        moving = [(m, c) for m, c in combination.ordered() if m.variables]
-        for m, c in moving:
-            (a,) = m.powers
-            opposite = [b.term for b, k in moving if k * c < 0] if len(a.args[0]) > 1 or c > 0 else []
-            merged += [view.n.exp(a.term - b) for b in opposite[:2]]
-            if len(a.args[0]) > 1:
-                summands = [
-                    b.term * k for b, k in a.args[0].ordered() if view.context.sign(b.term * k) == POSITIVE
-                ]
-                merged += [a.args[0] * summand**-1 for summand in summands[:3]]
-        if len(combination) > 1 and moving and all(c.height_bits() < 6 for _, c in combination):
-            merged.insert(0, view.n.exp(combination * (1 / min(abs(c) for _, c in moving))))
+        merged += [*_absorbed(view, multiplier, combination), *_ratios(view, combination)]
+        scales = [abs(c) for m, c in combination if m.variables]
+        if len(combination) > 1 and scales and all(c.height_bits() < 6 for _, c in combination):
+            merged.insert(0, view.n.exp(combination * (1 / min(scales))))
     return list(dict.fromkeys([("log", argument) for argument in merged] + found))[:12]
+
+
+def _absorbed(view: View, multiplier: Monomial, logs: Term) -> Iterator[Term]:
+    """For A x^r - B log x, the points y at which the tangent to log y leaves half of A x^r, or none of it."""
+    for m, c in logs.ordered():
+        x = m.term.atoms()[0].args[0].atom
+        if not (x and x.is_variable and c < 0):
+            continue
+        for power, slope in collect(view.term, x).items():
+            r = power.powers.get(x, Q0)
+            if len(power.powers) == 1 and r > 0 and view.context.sign(slope) == POSITIVE:
+                y = view.n.divide(slope * power.term * r, multiplier.term * -c)
+                yield from (y * HALF, y)
+
+
+def _ratios(view: View, logs: Term) -> Iterator[Term]:
+    """a/b for two logarithms of opposite signs, and (a + b)/a for the logarithm of a sum."""
+    moving = [(m.term, c) for m, c in logs.ordered() if m.variables]
+    for logarithm, c in moving:
+        argument = logarithm.atoms()[0].args[0]
+        if len(argument) > 1 or c > 0:
+            opposed = [other for other, k in moving if k * c < 0]
+            yield from (view.n.exp(logarithm - other) for other in opposed[:2])
+        if len(argument) > 1:
+            positive = [s for s in argument.summands() if view.context.sign(s) == POSITIVE]
+            yield from (argument * summand**-1 for summand in positive[:3])

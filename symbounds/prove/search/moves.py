@@ -1,17 +1,17 @@
-"""What a tactic sees and what it proposes."""
+"""A move is a rule of the checker with its arguments. Moves chain, and the checker carries them out."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
-from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
-from symbounds.algebra.term import Atom, Term, variable
+from symbounds.algebra.literal import literal
+from symbounds.algebra.term import Atom, Term
+from symbounds.core.domain import Statement
+from symbounds.core.formula import Name
 from symbounds.prove.checker.goal import Goal
-from symbounds.prove.sampling import Sample, Style, points
+from symbounds.prove.checker.replay import RULES, Inference, open_goals
 
 
 class Move(NamedTuple):
@@ -22,114 +22,56 @@ class Move(NamedTuple):
     then: Callable[[Goal], Move | None] | None = None
     aside: Callable[[Goal], Move | None] | None = None  # the same, for the last goal but one
 
-    def followed_by(self, following: Move) -> Move:
-        return self._replace(then=lambda _: following)
+    def and_then(self, following: Move | Callable[[Goal], Move | None]) -> Move:
+        """The same chain of moves, and one more at its end, which may depend on the goal reached there."""
 
-    def and_then(self, following: Callable[[Goal], Move | None]) -> Move:
-        """The same chain of moves, and one more step at its end."""
-        then = self.then
-        return self._replace(
-            then=lambda g: move.and_then(following) if then and (move := then(g)) else following(g)
-        )
+        def go_on(goal: Goal) -> Move | None:
+            if self.then and (move := self.then(goal)):
+                return move.and_then(following)
+            return following if isinstance(following, Move) else following(goal)
 
-
-class View:
-    """A goal, with its sample points. A blind view has none, and so believes anything."""
-
-    def __init__(self, goal: Goal, blind: bool = False, uses_library: bool = True) -> None:
-        self.goal, self.blind, self.uses_library = goal, blind, uses_library
-        self.context, self.term, self.signs = goal
-        self.extra_steps = 0.0  # what a costly tactic has used, for the search to count
-        self.divisors: dict[Atom, list[Term]] = {}  # kept here by the tactics of calculus
-
-    @cached_property
-    def sample(self) -> Sample:
-        return points(self.context, Style(size=0) if self.blind else Style())
-
-    @cached_property
-    def atoms(self) -> list[Atom]:
-        """The atoms that are not constant, at every depth."""
-        return [a for a in self.term.all_atoms() if a.variables]
-
-    @cached_property
-    def variables(self) -> list[Atom]:
-        """The term's variables, those buried least deeply first."""
-        found = [x for x in self.term.variables if x.is_variable]
-        return sorted(found, key=lambda x: (sum(x in a.variables for a in self.atoms), x.key))
-
-    @cached_property
-    def seems_empty(self) -> bool:
-        return not self.blind and not self.sample.valid.any()
-
-    @property
-    def n(self) -> Normalizer:
-        return Normalizer(self.context)
-
-    def seems(self, term: Term, signs: Signs) -> bool:
-        return self.sample.allows(term, signs)
-
-    def side(self, term: Term) -> int:
-        """1 if the term seems nonnegative, -1 if nonpositive, else 0."""
-        known = self.context.sign(term)
-        seen = known if not (known & NEGATIVE and known & POSITIVE) else self.sample.seen(term)
-        return 1 if not seen & ~NONNEGATIVE else -1 if not seen & ~NONPOSITIVE else 0
-
-    def fresh(self, letters: str = "uvwz") -> Term:
-        return next(self.fresh_names(letters))
-
-    def fresh_names(self, letters: str = "uvwz") -> Iterator[Term]:
-        taken = self.context.variables | self.term.variables
-        names = (letter + "'" * k for k in count() for letter in letters)
-        return (x.term for name in names if (x := variable(name)) not in taken)
-
-
-Tactic: TypeAlias = Callable[[View], Iterator[Move]]
-
-
-def parts_by_sign(view: View, term: Term) -> tuple[Term, Term]:
-    """term = P - N, where P gathers the monomials that seem nonnegative."""
-    positive = Term({m: c for m, c in term if view.side(m.term * c) > 0})
-    return positive, positive - term
-
-
-def is_transcendental(a: Atom) -> bool:
-    return a.head not in ("name", "base") and bool(a.variables)
-
-
-def difficulty(view: View) -> float:
-    """A guess at the work that a goal will take, from its variables, functions, length and hypotheses."""
-    tangles = [_bulk(f.term) for f in view.context.facts if len(f.term.atoms()) > 1]
-    if view.seems_empty:
-        return 8 + sum(tangles) + 2 * len(view.context.variables)
-    return (
-        2 * sum(not x.args for x in view.term.variables)
-        + _bulk(view.term)
-        + 0.3 * sum(bulk**0.5 for bulk in tangles)
-    )
-
-
-@lru_cache(maxsize=1 << 12)
-def _bulk(term: Term) -> float:
-    atoms = [a for a in term.all_atoms() if a.args and a.variables]
-    monomials = sum(sum(1 for m, _ in t if m.variables) for t in (term, *(x for a in atoms for x in a.args)))
-    return sum(_WEIGHTS.get(a.head, 1.5) for a in atoms) + 1.2 * monomials**0.6
-
-
-_WEIGHTS = {
-    "base": 0.7,
-    "name": 0.5,
-    "sum": 4,
-    "product": 4,
-    "integral": 5,
-    "factorial": 2.5,
-    "binomial": 4,
-    "digamma": 7,
-}
+        return self._replace(then=go_on)
 
 
 def chain(moves: Iterable[Move]) -> Iterator[Move]:
     """The moves as one, each going on from the one before; nothing if there are none."""
     joined = None
     for move in reversed(list(moves)):
-        joined = move.followed_by(joined) if joined else move
+        joined = move.and_then(joined) if joined else move
     return iter([joined] if joined else [])
+
+
+def cite(lemma: Statement, values: Mapping[str, Term]) -> Move:
+    """Bring in a lemma, with these terms for its variables."""
+    return Move("instance", (lemma.at({Name(name): literal(value) for name, value in values.items()}),))
+
+
+def generalize(a: Atom, u: Atom) -> Move:
+    """Put the new variable u for an atom, and so keep only its range and what the hypotheses say of it."""
+    return Move("let", (u.term, a.term, a.term, u.term))
+
+
+@dataclass
+class Expansion:
+    """A move carried out: the goals that it leaves, and how their proofs make one of its goal."""
+
+    leaves: list[Goal]
+    assemble: Callable[[dict[Goal, Inference]], Inference]
+    lemmas: list[Statement]  # those used, whose own goals are among the leaves
+
+
+def expand(goal: Goal, move: Move) -> Expansion:
+    """Carry out a chain of moves. Raises a `SymboundsError` if one of them does not apply."""
+    goals = RULES[move.rule](goal, *move.arguments)
+    left = open_goals(goals)
+    ways = zip(reversed(goals), (move.then, move.aside), strict=False)
+    rest = {g: expand(g, following) for g, way in ways if way and g in left and (following := way(g))}
+
+    def assemble(proofs: dict[Goal, Inference]) -> Inference:
+        premises = (rest[g].assemble(proofs) if g in rest else proofs[g] for g in left)
+        return Inference(move.rule, move.arguments, tuple(premises))
+
+    leaves = [leaf for g in left for leaf in (rest[g].leaves if g in rest else [g])]
+    lemmas = [move.arguments[0].statement] if move.rule == "instance" else []
+    lemmas += [lemma for expansion in rest.values() for lemma in expansion.lemmas]
+    return Expansion(list(dict.fromkeys(leaves)), assemble, lemmas)

@@ -12,18 +12,19 @@ from symbounds.algebra.signs import (
     NULL,
     POSITIVE,
     Signs,
+    may_change,
     opposite,
     within,
 )
 from symbounds.algebra.term import BINDERS, ONE, Atom, Term
-from symbounds.core.domain import Statement
 from symbounds.prove.checker import classical
 from symbounds.prove.checker.algebraic import INEQUALITIES
 from symbounds.prove.checker.bounds import eliminate, ends
 from symbounds.prove.checker.context import Context, Fact
 from symbounds.prove.sampling import is_opaque
-from symbounds.prove.search.algebra import abstraction
-from symbounds.prove.search.moves import Move, View, is_transcendental
+from symbounds.prove.search.moves import Move, chain, cite, generalize
+from symbounds.prove.search.substitution import name_each
+from symbounds.prove.search.view import View
 
 
 def forget_unused(view: View) -> Iterator[Move]:
@@ -32,7 +33,7 @@ def forget_unused(view: View) -> Iterator[Move]:
     if context.universals:
         return
     while x := next(
-        (x for x in sorted(context.variables - view.term.variables) if _is_idle(view, context, x)), None
+        (x for x in sorted(context.variables - view.term.variables) if _is_idle(context, x)), None
     ):
         context = eliminate(context, x)
         gone.append(x.term)
@@ -40,28 +41,26 @@ def forget_unused(view: View) -> Iterator[Move]:
         yield Move("forget", tuple(gone))
 
 
-def _is_idle(view: View, context: Context, x: Atom) -> bool:
+def _is_idle(context: Context, x: Atom) -> bool:
+    """Whether eliminating the variable loses nothing, and adds few facts."""
     facts = [f for f in context.facts if x in f.term.variables]
     if not x.is_variable or all(len(f.term.variables) == 1 and len(f.term.atoms()) == 1 for f in facts):
         return x.is_variable
     lower, upper = ends(context, x)
     all_solved = len(lower) + len(upper) == sum((f.signs == NULL) + (f.signs != NONZERO) for f in facts)
-    return all_solved and (
-        not (lower and upper) or (x not in context.integers and len(lower) * len(upper) <= 2)
-    )
+    pairs = len(lower) * len(upper)
+    return all_solved and pairs <= (0 if x in context.integers else 2)
 
 
 def use_equations(view: View) -> Iterator[Move]:
     """Put in the value of an atom that an equation fixes: a sum or the like first, else a variable."""
     equations = [term for term, signs in view.context.facts if signs == NULL]
     for a in sorted(view.atoms if equations else (), key=lambda a: (a.is_variable, -len(a.key), a.key)):
-        for term in equations if a.head in (*BINDERS, "name", "sin", "cos") else ():
-            having = Term({m: c for m, c in term if a in m.powers})
-            slope, rest = having * a.term**-1, term - having
-            alone = (
-                a not in slope.all_atoms() + rest.all_atoms() and a not in slope.variables | rest.variables
-            )
-            if having and alone and view.context.holds(Fact(slope, NONZERO)):
+        for term in equations if a.head in (*BINDERS, "name", "sin", "cos", "asinh") else ():
+            slope = term.coefficient(a)
+            rest = term - slope * a.term
+            elsewhere = {*slope.all_atoms(), *rest.all_atoms(), *slope.variables, *rest.variables}
+            if slope and a not in elsewhere and view.knows(slope, NONZERO):
                 yield Move("replace", (a.term, view.n.divide(-rest, slope), slope))
     for x in view.variables:
         lower, upper = ends(view.context, x)
@@ -73,7 +72,7 @@ def use_equations(view: View) -> Iterator[Move]:
 def name_quantities(view: View) -> Iterator[Move]:
     """Where no sum or universal hypothesis ties them, c_1, g_t and the like are variables like any other."""
     if not view.sample.is_partial and not is_opaque(view.term):
-        yield from abstraction(view, ("name",))
+        yield from name_each(view, ("name",))
 
 
 def split_kinks(view: View) -> Iterator[Move]:
@@ -84,34 +83,30 @@ def split_kinks(view: View) -> Iterator[Move]:
             if test and view.context.sign(test[0]) & test[1] and view.context.sign(test[0]) & ~test[1]:
                 yield Move("cases", test)
             if a.head == "ceiling":
-                u = view.fresh("kjq")
-                named = Move("let", (u, a.term, a.term, u))
-                above, below = (
-                    use(fact, a.args[0]) for fact in (classical.CEILING_ABOVE, classical.CEILING_BELOW)
+                bounds = (
+                    cite(f, {"x": a.args[0]}) for f in (classical.CEILING_ABOVE, classical.CEILING_BELOW)
                 )
-                yield above.followed_by(below.followed_by(named))
+                yield from chain([*bounds, generalize(a, view.fresh("kjq"))])
 
 
 def _closed_atoms(term: Term) -> list[Atom]:
     """The atoms at every depth, with those in the body of a sum that do not depend on its index."""
     atoms = term.all_atoms()
-    return [
-        b for a in atoms if a.head in BINDERS for b in _closed_atoms(a.args[0]) if a.index not in b.variables
-    ] + atoms
-
-
-def use(fact: Statement, x: Term) -> Move:
-    return Move("instance", (fact.at({classical.x: literal(x)}),))
+    bigs = (a for a in atoms if a.head in BINDERS)
+    return [b for a in bigs for b in _closed_atoms(a.args[0]) if a.index not in b.variables] + atoms
 
 
 def _test(view: View, a: Atom) -> tuple[Term, Signs] | None:
+    """A term, and signs on which the atom has a simpler form than it has on the others."""
+    if a.is_alternating and view.context.whole(a.args[1]):
+        return a.term, POSITIVE
     if a.head == "max":
         return a.args[0] - a.args[1], NONNEGATIVE
     if a.head == "choice":
         return a.args[0], int(a.label)
     if a.head == "binomial":
         top, k = a.args
-        return (k + 1, POSITIVE) if not view.context.holds(Fact(k + 1, POSITIVE)) else (top - k + 1, POSITIVE)
+        return (k + 1, POSITIVE) if not view.knows(k + 1, POSITIVE) else (top - k + 1, POSITIVE)
     if a.head in ("sign", "power"):
         known = view.context.sign(a.args[0])
         if a.head == "power" and known == NULL:
@@ -135,23 +130,21 @@ def split_factors(view: View) -> Iterator[Move]:
     _, found = factor(view.term)
     above = [(f, e) for f, e in found.items() if e > 0 and f.variables]
     is_product = len(above) != 1 or len(above[0][0]) == 1 or above[0][1] != 1
-    shared = [
-        a for a in view.term.atoms() if a.variables and all(m.powers.get(a, 0) < 0 for m, _ in view.term)
-    ]
-    is_algebraic = not any(map(is_transcendental, view.atoms)) and not is_opaque(view.term)
+    shared = any(a.variables and all(m.powers.get(a, 0) < 0 for m, _ in view.term) for a in view.term.atoms())
+    is_algebraic = not any(a.is_transcendental for a in view.atoms) and not is_opaque(view.term)
     if is_product or shared or is_algebraic:
-        tangled = any(len(f.term.atoms()) > 1 and len(f.term) > 2 for f in view.context.facts)
-        yield from (move for move in by_factors(view) if move.rule != "cases" or not tangled)
+        yield from (move for move in by_factors(view) if move.rule != "cases" or not view.constraints)
 
 
 def by_factors(view: View) -> Iterator[Move]:
+    """Give each factor the sign that it seems to have, or split on one of several that change sign."""
     coefficient, found = factor(view.term)
     if view.signs not in INEQUALITIES or found == {view.term * coefficient: 1}:
         return
     strict = view.signs == POSITIVE
     odd = [f for f, e in found.items() if e.p % 2 and e.q == 1]
     sides = {f: view.side(f) for f in odd}
-    unclear = [f for f in odd if view.context.sign(f) & NONZERO == NONZERO and not view.sample.seen(f)]
+    unclear = [f for f in odd if may_change(view.context.sign(f)) and not view.sample.seen(f)]
     if unclear:  # nothing was seen of it: it must take the sign that makes the product right
         others = [side for f, side in sides.items() if f != unclear[0]]
         sides[unclear[0]] = (1 if coefficient > 0 else -1) * (-1) ** others.count(-1)
@@ -172,9 +165,9 @@ def by_factors(view: View) -> Iterator[Move]:
 
 def take_logarithms(view: View) -> Iterator[Move]:
     """Two products of exponentials or factorials are compared by their logarithms."""
-    heads = {a.head for a in view.term.atoms() if is_transcendental(a)}
+    heads = {a.head for a in view.term.atoms() if a.is_transcendental}
     if len(view.term) == 2 and heads and heads <= {"exp", "factorial", "power"}:
-        first, second = sorted((m.term * c for m, c in view.term), key=lambda t: -view.side(t))
+        first, second = sorted(view.term.summands(), key=lambda t: -view.side(t))
         if view.context.sign(first) == POSITIVE and view.context.sign(second) == NEGATIVE:
             yield Move("both_sides", (first, "log"))
 
