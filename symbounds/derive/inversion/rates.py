@@ -6,12 +6,12 @@ bounded above has the first. A whole unknown shares the rate of that solution on
 
 from dataclasses import replace
 
-from symbounds.algebra.factor import Factored, factor
+from symbounds.algebra.factor import Factored, factor, vanishes
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.readable import readable
 from symbounds.algebra.signs import POSITIVE
 from symbounds.core.errors import BadInput, Undecided, tentatively
-from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Number, equal
+from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Number
 from symbounds.derive.inversion.inequality import Inequality
 from symbounds.derive.rate import Limit, Rate, limit_of, rate_of, rate_of_solution
 from symbounds.notation.text import text
@@ -58,10 +58,10 @@ def _of_first_solution(inequality: Inequality, limit: Limit, last: Rate) -> Rate
     domain = replace(domain, relations=relations, integers=parameters.integers)
     rate = rate_of_solution(inequality.relation.substitute({x: reflected}), x, limit, domain)
     if (leading := rate.formula("leading")) is None:
-        return rate
+        return rate if last.formula("leading") else last
     first = rate_of(reflected.substitute({x: leading}), limit, parameters)
     ours, theirs = first.formula("leading"), last.formula("leading")
-    return last if ours and theirs and proves(equal(ours, theirs), parameters) else first
+    return last if ours and theirs and vanishes(normalize(ours - theirs, knowledge(parameters))) else first
 
 
 def usual_rate(inequality: Inequality) -> Rate | None:
