@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, reduce
 from math import comb, prod
+from operator import attrgetter
 from threading import Lock
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
@@ -30,6 +31,7 @@ Q0, Q1 = fmpq(0), fmpq(1)
 
 _interned: WeakValueDictionary[object, Any] = WeakValueDictionary()
 _interning = Lock()
+_KEY = attrgetter("key")
 
 
 class Atom:
@@ -154,10 +156,12 @@ def monomial(powers: Iterable[tuple[Atom, Rational]]) -> Monomial:
 class Term:
     """An immutable sum. It is falsy exactly when it has no monomials."""
 
-    __slots__ = ("_hash", "_ordered", "_text", "_variables", "coefficients")
+    __slots__ = ("_all_atoms", "_atoms", "_hash", "_ordered", "_text", "_variables", "coefficients")
 
     def __init__(self, coefficients: dict[Monomial, Rational]) -> None:
         self.coefficients = coefficients
+        self._atoms: tuple[Atom, ...] | None = None
+        self._all_atoms: tuple[Atom, ...] | None = None
         self._hash: int | None = None
         self._ordered: list[tuple[Monomial, Rational]] | None = None
         self._text: str | None = None
@@ -203,7 +207,7 @@ class Term:
     @property
     def rational(self) -> Rational | None:
         """The value, if the term is a rational number."""
-        return self.offset if len(self) == (UNIT in self.coefficients) else None
+        return self.offset if len(self.coefficients) == (UNIT in self.coefficients) else None
 
     @property
     def atom(self) -> Atom | None:
@@ -214,16 +218,20 @@ class Term:
 
     def atoms(self) -> list[Atom]:
         """The atoms at the top level, in order."""
-        return sorted({a for m in self.coefficients for a in m.powers})
+        if self._atoms is None:
+            self._atoms = tuple(sorted({a for m in self.coefficients for a in m.powers}, key=_KEY))
+        return list(self._atoms)
 
     def all_atoms(self) -> list[Atom]:
         """The atoms at every depth outside the bodies of sums and integrals, inner ones first."""
-        found: dict[Atom, None] = {}
-        for a in self.atoms():
-            for arg in a.args[a.head in BINDERS :]:
-                found.update(dict.fromkeys(arg.all_atoms()))
-            found[a] = None
-        return list(found)
+        if self._all_atoms is None:
+            found = []
+            for a in self.atoms():
+                for arg in a.args[1:] if a.head in BINDERS else a.args:
+                    found += arg.all_atoms()
+                found.append(a)
+            self._all_atoms = tuple(dict.fromkeys(found))
+        return list(self._all_atoms)
 
     def mentions(self, *heads: str) -> bool:
         """Whether an atom with one of these heads occurs at any depth, even in the body of a sum."""
@@ -263,12 +271,12 @@ class Term:
             return Term({m: c * other for m, c in self} if other else {})
         if len(other) == 1 and UNIT in other.coefficients:
             return self * other.offset
-        if len(self) * len(other) > 100:
+        if (products := len(self.coefficients) * len(other.coefficients)) > 100:
             tick()
-            afford(len(self) * len(other))
+            afford(products)
         result: dict[Monomial, Rational] = {}
         for m, c in self:
-            for n, d in other:
+            for n, d in other.coefficients.items():
                 for product, k in _times(m, n):
                     result[product] = result.get(product, Q0) + c * d * k
         return Term({m: c for m, c in result.items() if c})
@@ -321,7 +329,7 @@ def as_term(x: Operand) -> Term:
 def total(terms: Iterable[Term]) -> Term:
     result: dict[Monomial, Rational] = {}
     for term in terms:
-        for m, c in term:
+        for m, c in term.coefficients.items():
             result[m] = result[m] + c if m in result else c
     return Term({m: c for m, c in result.items() if c})
 
@@ -340,7 +348,7 @@ def powers(pairs: Iterable[tuple[Atom, Rational]]) -> Term:
         if a.head == "base" and (e >= 1 or (e < 0 and a.args[0].rational is not None)):
             expanded.append(a.args[0] ** e.floor())
             e -= e.floor()
-        elif a.is_alternating and e.q == 1:
+        elif a.head == "power" and a.is_alternating and e.q == 1:
             e = fmpq(e.p % 2)
         kept.append((a, e))
     return product([monomial(kept).term, *expanded])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import combinations, islice
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -18,6 +17,8 @@ from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import suppose
 from symbounds.prove.search.moves import Move, chain, generalize
 from symbounds.prove.search.view import View
+
+_Burden = tuple[int, int, int]
 
 
 def name_opaque(view: View) -> Iterator[Move]:
@@ -67,19 +68,12 @@ def change_variable(view: View) -> Iterator[Move]:
     yield from (move for _, move in sorted(simpler, key=lambda option: option[0])[:3])
 
 
-class _Burden(NamedTuple):
-    variables: int
-    radicals: int
-    nested_variables: int
-
-
 def _burden(term: Term) -> _Burden:
+    """The numbers of variables, of radicals, and of variables inside functions. They count in that order."""
     radicals = {
         a for m, _ in term for a, e in m.powers.items() if e.q > 1 and a.head == "base" and a.variables
     }
-    return _Burden(
-        len(term.variables), len(radicals), sum(len(a.variables) for a in term.all_atoms() if a.args)
-    )
+    return (len(term.variables), len(radicals), sum(len(a.variables) for a in term.all_atoms() if a.args))
 
 
 def _solved_for(view: View, x: Atom, definition: Term) -> Iterator[tuple[_Burden, Move]]:
