@@ -11,8 +11,8 @@ from symbounds.core.formula import Formula, Name, Relation, call, equal, sqrt
 from symbounds.derive.boundary import Limits
 from symbounds.notation.text import text
 from symbounds.prove.domains import range_of
-from symbounds.prove.isolate import isolate
 from symbounds.prove.prover import proves
+from symbounds.prove.ranges.isolate import isolate
 
 
 @dataclass(frozen=True)

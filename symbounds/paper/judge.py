@@ -28,10 +28,10 @@ from symbounds.paper.outcome import IN_PART, NO_PROOF, NO_TIME, NOT_FOUND, Outco
 from symbounds.paper.rescues import holds_in_part, may_single_out_a_value, rescue, with_constants_fixed
 from symbounds.paper.setting import Setting
 from symbounds.prove.check import decide
-from symbounds.prove.diagnosis import Diagnosis
 from symbounds.prove.domains import added
 from symbounds.prove.prover import QUICK, USUAL, plausible, prove
 from symbounds.prove.refute import Point, refute
+from symbounds.prove.sharpness.diagnosis import Diagnosis
 from symbounds.prove.verdict import Verdict
 
 _INEQUALITIES = ("<", "<=", ">", ">=")

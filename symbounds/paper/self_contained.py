@@ -29,8 +29,8 @@ from symbounds.core.formula import (
 from symbounds.paper.conventions import DUMMIES, common_factors, is_inner_product, is_parameter
 from symbounds.paper.facts import Distance
 from symbounds.paper.setting import Setting
+from symbounds.prove.counterexamples.laws import entangled
 from symbounds.prove.prover import knowledge, plausible
-from symbounds.prove.sequences import entangled
 
 _NEAR = 4  # the factor within which a step is nearly true
 

@@ -19,12 +19,12 @@ from symbounds.core.steps import Words, say
 from symbounds.notation.read import read_claim, read_domain, read_name
 from symbounds.notation.text import text
 from symbounds.prove.counterexamples.hunt import Hunt
+from symbounds.prove.counterexamples.laws import entangled
 from symbounds.prove.counterexamples.models import opening
 from symbounds.prove.domains import added, settle
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import QUICK, THOROUGH, attempt
 from symbounds.prove.refute import hunts, refute, seen, witness
-from symbounds.prove.sequences import entangled
 from symbounds.prove.verdict import Status, Verdict, listed
 
 _LEAST_DIAGNOSIS = 0.2  # seconds, however few the verdict left over

@@ -20,8 +20,8 @@ from symbounds.core.errors import BadInput, Undefined
 from symbounds.core.formula import INFINITY, Big, Call, Formula, Name, Order, Relation
 from symbounds.notation.quantities import implied_ranges
 from symbounds.notation.text import plain, text
-from symbounds.prove.isolate import isolate, solved_for
 from symbounds.prove.prover import QUICK, prove
+from symbounds.prove.ranges.isolate import isolate, solved_for
 from symbounds.prove.ranges.needs import Need, is_evident, needs
 from symbounds.prove.refute import FALSE, Point, refute, truth, witness
 

@@ -32,8 +32,8 @@ from symbounds.prove.checker.context import Context
 from symbounds.prove.checker.goal import Goal, context_of, goals_of
 from symbounds.prove.checker.replay import replay
 from symbounds.prove.proof import Proof
-from symbounds.prove.sampling import points
 from symbounds.prove.search.engine import LONGEST_ROOT, QUICK, THOROUGH, USUAL, Search, Stone, prove_statement
+from symbounds.prove.search.sampling import points
 
 __all__ = [
     "QUICK",

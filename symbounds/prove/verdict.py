@@ -22,7 +22,7 @@ from symbounds.prove.proof import Proof
 from symbounds.prove.refute import Point, truth
 
 if TYPE_CHECKING:
-    from symbounds.prove.diagnosis import Diagnosis
+    from symbounds.prove.sharpness.diagnosis import Diagnosis
 
 Status: TypeAlias = Literal["proved", "refuted", "unknown"]
 
@@ -94,7 +94,7 @@ class Verdict(Shown):
     @cached_property
     def diagnosis(self) -> Diagnosis | None:
         """For a refuted relation, the `Diagnosis` that says whether the failure matters."""
-        from symbounds.prove.diagnosis import Diagnosis
+        from symbounds.prove.sharpness.diagnosis import Diagnosis
 
         if self.point is None or isinstance(self.claim, Order):
             return None

@@ -9,7 +9,7 @@ import sympy
 import symbounds as sb
 from symbounds.notation.read import read_domain, read_formula, read_name
 from symbounds.prove.bigo.paths import Path, is_unbounded
-from symbounds.prove.simplex import cheapest
+from symbounds.prove.search.simplex import cheapest
 
 SMALL = "0 < eps <= 1/2, 0 < delta <= 1/2, d >= 1"
 

@@ -25,8 +25,8 @@ from symbounds.prove.checker.goal import Goal, context_of, goals_of
 from symbounds.prove.checker.replay import RULES, apply, open_goals
 from symbounds.prove.prover import THOROUGH, attempt, prove
 from symbounds.prove.refute import refute
-from symbounds.prove.sampling import points
 from symbounds.prove.search.library import LIBRARY
+from symbounds.prove.search.sampling import points
 
 MUTANTS, APPLICATIONS, BLIND_EFFORT = 3, 100, 300
 

@@ -16,9 +16,9 @@ from symbounds.core.steps import Chain, Link, Step, Words, say
 from symbounds.derive.bound import Bound
 from symbounds.notation.text import text
 from symbounds.prove.domains import settle
-from symbounds.prove.isolate import isolate
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import QUICK, USUAL, knowledge, plausible, prove
+from symbounds.prove.ranges.isolate import isolate
 
 T = TypeVar("T")
 _SHORT = 20  # symbols in a hypothesis from which others are deduced; to keep one is always sound

@@ -21,11 +21,11 @@ from symbounds.derive.document.blocks import Mention
 from symbounds.derive.document.scope import Claim, Scope, conjoined, letters, states
 from symbounds.notation.quantities import implied_ranges
 from symbounds.prove.check import decide
+from symbounds.prove.counterexamples.laws import entangled
+from symbounds.prove.counterexamples.vectors import refuted_on_a_line
 from symbounds.prove.domains import added, settle
 from symbounds.prove.prover import QUICK, USUAL, plausible, prove
 from symbounds.prove.refute import witness
-from symbounds.prove.sequences import entangled
-from symbounds.prove.vectors import refuted_on_a_line
 from symbounds.prove.verdict import Verdict, listed
 
 _SINGLES = 4  # facts that are tried one by one

@@ -42,8 +42,8 @@ from symbounds.derive.optimization.optimum import Optimum
 from symbounds.derive.rate import limit_of
 from symbounds.derive.variable import Variable
 from symbounds.prove.domains import settle
-from symbounds.prove.isolate import isolate
 from symbounds.prove.prover import knowledge, proves
+from symbounds.prove.ranges.isolate import isolate
 
 _ATTEMPTS = 4
 _LONGEST = 25  # symbols in a best value

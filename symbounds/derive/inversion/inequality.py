@@ -20,7 +20,7 @@ from symbounds.derive.variable import Variable
 from symbounds.notation.text import text
 from symbounds.numeric import certified
 from symbounds.prove.refute import truth
-from symbounds.prove.sampling import sample
+from symbounds.prove.search.sampling import sample
 
 if TYPE_CHECKING:
     from symbounds.numeric.threshold import Threshold

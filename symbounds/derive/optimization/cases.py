@@ -36,7 +36,7 @@ from symbounds.derive.optimization.tidy import gathered, rationalized, without_m
 from symbounds.notation.text import text
 from symbounds.prove import prover
 from symbounds.prove.prover import QUICK, knowledge, proves
-from symbounds.prove.sampling import points
+from symbounds.prove.search.sampling import points
 
 T = TypeVar("T")
 PATIENT = 2 * QUICK  # steps for a proof that sampling favours and that nothing else can replace

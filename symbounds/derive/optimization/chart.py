@@ -42,7 +42,7 @@ from symbounds.derive.optimization.interval import End, Interval
 from symbounds.derive.optimization.roots import Root, confirmed, proposals
 from symbounds.prove import prover
 from symbounds.prove.prover import QUICK, knowledge
-from symbounds.prove.sampling import points
+from symbounds.prove.search.sampling import points
 
 
 class Piece(NamedTuple):

@@ -25,8 +25,8 @@ from symbounds.prove.bigo.blocks import Blocks, Product, as_formula, combined, o
 from symbounds.prove.bigo.estimates import Estimate
 from symbounds.prove.bigo.paths import Paths
 from symbounds.prove.prover import plausible, prove, sign
+from symbounds.prove.search.simplex import cheapest
 from symbounds.prove.sharpness.rounding import rounded_up
-from symbounds.prove.simplex import cheapest
 
 # The powers of its inside that a block is compared with, and what each adds to the price.
 _PRICES = {"1": 0, "2": 1, "1/2": 1, "-1": 1, "-2": 2, "1/4": 4, "-4": 4, "1/16": 30, "-16": 30, "1/128": 200}

@@ -33,8 +33,8 @@ from symbounds.numeric.balls import compare
 from symbounds.numeric.precision import INF, Real, precision, rational
 from symbounds.numeric.program import Arithmetic, Program
 from symbounds.numeric.sums import BALLS
-from symbounds.prove.isolate import solved_for
 from symbounds.prove.prover import knowledge
+from symbounds.prove.ranges.isolate import solved_for
 
 LAST_PIECE = 0.99
 _NEAR_END = 30.0  # the position that stands in for an end that is open or infinite

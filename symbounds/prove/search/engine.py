@@ -26,9 +26,9 @@ from symbounds.core.formula import Relation
 from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.goal import Goal, goals_of
 from symbounds.prove.checker.replay import Inference, open_goals
-from symbounds.prove.sampling import Style, points
 from symbounds.prove.search.library import LIBRARY
 from symbounds.prove.search.moves import Expansion, Move, chain, expand
+from symbounds.prove.search.sampling import Style, points
 from symbounds.prove.search.tactics import SAFE, tiers_for
 from symbounds.prove.search.view import Tactic, View, difficulty
 

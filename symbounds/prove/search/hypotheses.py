@@ -6,7 +6,7 @@ from symbounds.algebra.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
 from symbounds.algebra.solve import solve
 from symbounds.algebra.term import Q0, Monomial, Term, total
 from symbounds.prove.checker.context import Fact
-from symbounds.prove.sampling import is_opaque
+from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.moves import Move
 from symbounds.prove.search.view import View
 

@@ -9,7 +9,7 @@ from symbounds.algebra.term import BINDERS, Atom, Term, number
 from symbounds.numeric.precision import as_fraction
 from symbounds.prove.checker.bounds import ends
 from symbounds.prove.checker.goal import Goal
-from symbounds.prove.sampling import is_opaque
+from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.hypotheses import multiples
 from symbounds.prove.search.moves import Move
 from symbounds.prove.search.sequences import name_all

@@ -12,8 +12,8 @@ from symbounds.algebra.sums import Span
 from symbounds.algebra.term import BINDERS, HALF, INFINITY, ONE, ZERO, Atom, Term, atom, number, total
 from symbounds.prove.checker import classical
 from symbounds.prove.checker.goal import Goal, as_atom
-from symbounds.prove.sampling import is_opaque
 from symbounds.prove.search.antiderivative import antiderivative, antidifference
+from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.lemmas import apply_lemma
 from symbounds.prove.search.moves import Move, generalize
 from symbounds.prove.search.sums import finite_sums, with_inner_sum_estimated

@@ -18,8 +18,8 @@ from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import Goal
 from symbounds.prove.search.hypotheses import take_off
 from symbounds.prove.search.moves import Move
+from symbounds.prove.search.simplex import cheapest
 from symbounds.prove.search.view import View
-from symbounds.prove.simplex import cheapest
 
 _MOST_COLUMNS, _MOST_ROWS = 90, 70
 

@@ -11,7 +11,7 @@ from symbounds.core.domain import ForAll
 from symbounds.core.errors import BadInput
 from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import Goal, suppose
-from symbounds.prove.sampling import is_opaque
+from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.hypotheses import multiples
 from symbounds.prove.search.moves import Move, chain
 from symbounds.prove.search.substitution import name_each

@@ -21,7 +21,7 @@ from symbounds.prove.checker import classical
 from symbounds.prove.checker.algebraic import INEQUALITIES
 from symbounds.prove.checker.bounds import eliminate, ends
 from symbounds.prove.checker.context import Context, Fact
-from symbounds.prove.sampling import is_opaque
+from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.moves import Move, chain, cite, generalize
 from symbounds.prove.search.substitution import name_each
 from symbounds.prove.search.view import View

@@ -17,8 +17,8 @@ from symbounds.core.errors import BadInput
 from symbounds.prove.checker.analytic import value_at
 from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import Goal
-from symbounds.prove.sampling import is_opaque
 from symbounds.prove.search.antiderivative import antiderivative, antidifference
+from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.hypotheses import multiples
 from symbounds.prove.search.lemmas import tangent_gaps
 from symbounds.prove.search.moves import Move

@@ -1,7 +1,6 @@
 """Which tactics are tried on a goal, and in what order. A lower tier comes first and is likelier to pay."""
 
 from symbounds.algebra.signs import ANY, NONZERO, NULL
-from symbounds.prove.sampling import is_opaque
 from symbounds.prove.search import (
     algebra,
     calculus,
@@ -17,6 +16,7 @@ from symbounds.prove.search import (
     substitution,
     sums,
 )
+from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.view import Tactic, View
 
 # The first of these that applies is taken, and nothing else is tried.

@@ -13,8 +13,8 @@ from symbounds.algebra.sums import Span
 from symbounds.algebra.term import Atom, Term, total, variable
 from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import Goal
-from symbounds.prove.sampling import Sample, Style, points
 from symbounds.prove.search.moves import Move
+from symbounds.prove.search.sampling import Sample, Style, points
 
 # What an atom adds to the difficulty of a term, by its head. Any other function adds 1.5.
 _WEIGHTS = {

@@ -19,9 +19,9 @@ from symbounds.core.steps import Words, say
 from symbounds.notation.text import text
 from symbounds.prove.bigo.paths import Path, Paths
 from symbounds.prove.counterexamples.models import claim_at, is_plain
-from symbounds.prove.isolate import solved_for
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import USUAL, plausible, prove
+from symbounds.prove.ranges.isolate import solved_for
 from symbounds.prove.refute import Point, refute, truth, witness
 from symbounds.prove.sharpness.dinkelbach import sharpest
 from symbounds.prove.sharpness.rounding import as_number, recognised

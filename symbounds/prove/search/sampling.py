@@ -24,9 +24,7 @@ from symbounds.core.formula import Name
 from symbounds.prove.checker.bounds import End, eliminate, ends
 from symbounds.prove.checker.context import Context, Fact
 from symbounds.prove.checker.goal import context_of
-from symbounds.prove.floating import REAL, TINY, ULP, Array, Floats, Values, is_opaque
-
-__all__ = ["Sample", "Style", "is_opaque", "points", "sample"]
+from symbounds.prove.search.floating import REAL, TINY, ULP, Array, Floats, Values, is_opaque
 
 _CLEAR, _MET = 100, 8  # how many times its error a value must exceed, for a sign to be seen or a fact met
 _REDRAWS = 4

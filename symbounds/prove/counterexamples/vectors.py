@@ -13,8 +13,8 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import INFINITY, Formula, Name, Number, Relation, call, mul
 from symbounds.core.steps import say
+from symbounds.prove.counterexamples.laws import entangled
 from symbounds.prove.refute import refute
-from symbounds.prove.sequences import entangled
 from symbounds.prove.verdict import Verdict
 
 _PRODUCTS = (r"\langle#1,#2\rangle", r"#1^{\top}#2")
