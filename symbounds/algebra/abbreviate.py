@@ -8,7 +8,7 @@ in L - 1.
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from symbounds.algebra.readable import size
+from symbounds.algebra.regrouping import size
 from symbounds.core.formula import MINUS_ONE, Add, Big, Call, Formula, Name, Power, add
 
 Definition = tuple[Name, Formula]

@@ -197,9 +197,8 @@ _ARGUMENTS = {
     "--audit-timeout": _argument(
         "--timeout",
         type=_seconds,
-        default=DEFAULT_TIMEOUT,
         metavar="SECONDS",
-        help="for each step (default: 10)",
+        help="for each step, by the clock (default: 30 s of processor time)",
     ),
     "--macros": _argument(metavar="FILE", help="a LaTeX file whose macros the formulas use"),
     "--maximize": _flag(help="seek the maximum"),

@@ -337,3 +337,8 @@ def equal(left: Operand, right: Operand) -> Relation:
 
 def unequal(left: Operand, right: Operand) -> Relation:
     return Relation(formula(left), "!=", formula(right))
+
+
+def wholeness(x: Formula) -> Relation:
+    """That x is a whole number."""
+    return equal(call("floor", x), x)

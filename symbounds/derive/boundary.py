@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import INFINITY, Big, Formula, Name, Relation, call, equal
+from symbounds.core.formula import INFINITY, Big, Formula, Name, Relation, equal, wholeness
 from symbounds.core.steps import Row
-from symbounds.notation.display import Shown
+from symbounds.notation.display import Shown, as_sympy
 from symbounds.notation.read import read_values
 from symbounds.notation.spelling import SEAL, reads_as, unsealed
 from symbounds.notation.text import plain, text
@@ -90,9 +90,7 @@ def _throughout(x: Any, change: Callable[[Formula], Formula]) -> Any:
 
 
 def sympy_of(x: Formula | Relation | None) -> Any:
-    from symbounds.notation.sympy_bridge import to_sympy
-
-    return None if x is None else to_sympy(opened(x))
+    return as_sympy(opened(x))
 
 
 def require_plain(x: Name, *formulas: Formula | Relation) -> None:
@@ -137,7 +135,7 @@ def checked_values(
     for name, value in values.items():
         if value.names():
             raise BadInput(f"the value of {text(name)} must be a number, not {text(value)}.")
-        if name in domain.integers and not certified.holds(equal(call("floor", value), value)):
+        if name in domain.integers and not certified.holds(wholeness(value)):
             raise BadInput(
                 f"{text(name)} is assumed whole, but is given {text(value)}. Change one of the two."
             )

@@ -11,8 +11,6 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-import mpmath
-
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, POSITIVE, Signs
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
@@ -20,7 +18,16 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Formula, Mul, Name, Relation, equal, mul
 from symbounds.core.steps import Row, Words, say
-from symbounds.derive.boundary import Seal, Summary, checked_values, opened, range_at, require_plain, sympy_of
+from symbounds.derive.boundary import (
+    Seal,
+    Summary,
+    checked_values,
+    digits_asked,
+    opened,
+    range_at,
+    require_plain,
+    sympy_of,
+)
 from symbounds.derive.optimization.cases import Case, Stuck, essential, explore, leaves
 from symbounds.derive.optimization.chart import between, branches, chart
 from symbounds.derive.optimization.line import Line
@@ -112,7 +119,7 @@ class Comparison(Shown):
 
     def _crossings(self, values: object, digits: int | None) -> tuple[bool, list[Crossing]]:
         """Whether the first is the smaller to begin with, and where that changes."""
-        line, digits = self._line, mpmath.mp.dps if digits is None else digits
+        line, digits = self._line, digits_asked(digits)
         with time_limit(self.timeout):
             point = checked_values(values, [self.first, self.second], [self.over], self.domain)
             point, (first, second) = self._seal(point), _cancelled(*self._sides, line.domain)

@@ -119,7 +119,9 @@ class TunedInversion(Inversion):
                 f"at {text(equal(a, value))} the inequality bounds {text(asked.x)} on the other side."
                 " Choose another value."
             )
-        return TunedInversion(asked, a, self._seal, self._timeout, self.bound, own)
+        chosen = TunedInversion(asked, a, self._seal, self._timeout, self.bound, own)
+        chosen._bests = self._bests  # which do not depend on the choice
+        return chosen
 
     @cached_property
     def _tuning(self) -> Tuning | None:

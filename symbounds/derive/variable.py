@@ -7,7 +7,7 @@ from functools import cached_property
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Relation, call, equal, sqrt
+from symbounds.core.formula import Formula, Name, Relation, equal, sqrt, wholeness
 from symbounds.derive.boundary import Limits
 from symbounds.notation.text import text
 from symbounds.prove.domains import range_of
@@ -69,4 +69,4 @@ class Variable:
 
     def _hypotheses_at(self, value: Formula) -> list[Relation]:
         stated = [r.substitute({self.x: value}) for r in self.domain.relations if self.x in r.variables()]
-        return [*stated, equal(call("floor", value), value)] if self.whole else stated
+        return [*stated, wholeness(value)] if self.whole else stated

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from symbounds.core.domain import Domain
+from symbounds.core.formula import Formula, Relation
 from symbounds.core.steps import Piece, Row
 from symbounds.notation.latex import latex
 from symbounds.notation.text import plain, text
@@ -94,3 +95,10 @@ def _prose(prose: str) -> str:
         )
         parts.append(special.get(run, math))
     return "".join(parts)
+
+
+def as_sympy(x: Formula | Relation | None) -> Any:
+    """A part of a result, as the user is handed it. SymPy is loaded only then."""
+    from symbounds.notation.sympy_bridge import to_sympy
+
+    return None if x is None else to_sympy(x)

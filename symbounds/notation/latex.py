@@ -31,7 +31,7 @@ from symbounds.core.steps import Chain, Piece, Step, Words
 from symbounds.notation.alphabet import RELATIONS, TEX_FUNCTIONS, glue
 from symbounds.notation.layout import Binding, Box, Layout, is_logarithm
 from symbounds.notation.measure import measure
-from symbounds.notation.prose import escape as escape
+from symbounds.notation.prose import escape
 from symbounds.notation.quantities import OPEN_ENDED
 from symbounds.notation.read import read_name
 from symbounds.notation.spelling import fill, head_of, pieces_of, reads_as, tight

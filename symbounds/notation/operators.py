@@ -16,6 +16,7 @@ from symbounds.notation.quantities import bound_variables, free_variables, quant
 from symbounds.notation.source import APART, Unreadable, too_deep
 
 _GREEK_OPERATORS: dict[str, BigKind] = {"Sigma": "sum", "Pi": "product"}
+_TIMES = ("*", r"\cdot", r"\times")
 
 
 class Range(NamedTuple):
@@ -146,9 +147,10 @@ class Operators(Calls):
             ends[script] = self.enclosed(self.formula) if self.next in ("{", "(") else self.bare_script()
         if len(ends) < 2:
             self.refuse("an integral needs both its limits.", sign)
-        if self.next == "d" and (end := self.name_end(self.position + 1)) and self.tokens[end].gap >= APART:
-            self.advance()  # the differential first, as physicists write it
+        if self._at_leading_differential():
+            self.advance()
             variable = self.variable()
+            self.accept(*_TIMES)
             return Big("integral", self.term(), variable, ends["_"], ends["^"])
         stop = self.differential() or self.refuse(
             "this integral does not end in a differential such as dx.", sign
@@ -156,6 +158,16 @@ class Operators(Calls):
         body = self.until(stop, self.formula) if stop > self.position else ONE
         self.advance()
         return Big("integral", body, self.variable(), ends["_"], ends["^"])
+
+    def _at_leading_differential(self) -> bool:
+        """Whether this is ∫ dx f(x), as physicists write it. In ∫ d x dx, the first d is a variable."""
+        if self.next != "d" or not (end := self.name_end(self.position + 1)):
+            return False
+        start, self.position = self.position, end
+        is_measure = self.next == "(" and self.holds_arguments(end)  # dP(x)
+        followed = (self.at_factor() and not is_measure) or self.next in _TIMES
+        self.position = start
+        return followed and (self.tokens[end].gap >= APART or self.differential() in (0, start))
 
     def differential(self) -> int:
         """The position of the first d that ends a term with the name after it; otherwise 0."""

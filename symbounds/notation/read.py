@@ -17,7 +17,6 @@ from symbounds.core.formula import INFINITY, Formula, Name, Number, Order, Relat
 from symbounds.notation.grammar import number
 from symbounds.notation.macros import Macros, macro_table
 from symbounds.notation.plain_text import plain_tokens
-from symbounds.notation.quantities import implied_ranges as implied_ranges
 from symbounds.notation.quantities import require_distinct
 from symbounds.notation.source import Unreadable, scan, too_deep
 from symbounds.notation.statements import Parser
@@ -64,13 +63,14 @@ class Hypothetical(Protocol):
     @property
     def domain(self) -> Domain: ...
 
-    def evaluate(self, values: Any, digits: int | None, timeout: float | None) -> Any: ...
+    @property
+    def source(self) -> str: ...
 
     def demand(self, at_most: object, assume: object) -> tuple[Relation, Domain]: ...
 
 
 def is_bound(x: object) -> TypeGuard[Hypothetical]:
-    return hasattr(x, "expression") and hasattr(x, "evaluate")
+    return hasattr(x, "expression") and hasattr(x, "demand")
 
 
 def read_formula(x: object, macros: str | Macros = "") -> Formula:

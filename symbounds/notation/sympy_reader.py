@@ -42,7 +42,13 @@ from symbounds.notation.source import too_deep
 from symbounds.notation.spelling import head_of
 from symbounds.notation.sympy_bridge import BIG_CLASSES, FUNCTION_NAMES
 
-_CONSTANTS = {sympy.E: E, sympy.pi: PI, sympy.oo: INFINITY, -sympy.oo: -INFINITY}
+_CONSTANTS = {
+    sympy.E: E,
+    sympy.pi: PI,
+    sympy.EulerGamma: -call("digamma", 1),
+    sympy.oo: INFINITY,
+    -sympy.oo: -INFINITY,
+}
 _SIGNS: dict[str, Operator] = {
     "positive": ">",
     "negative": "<",

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from symbounds.core.errors import BadInput, Undecided, Undefined
-from symbounds.core.formula import Name, Relation, call, equal
+from symbounds.core.formula import Name, Relation, wholeness
 from symbounds.notation.read import Hypothetical
 from symbounds.notation.text import text
 from symbounds.numeric.certified import Values, described, holds
@@ -38,6 +38,6 @@ def hypotheses_on(names: set[Name], bound: Hypothetical) -> list[Hypothesis]:
     """Those that speak of these names alone, simplest first: a later one may be undefined without them."""
     whole = sorted(bound.domain.integers, key=text)
     relations = sorted(bound.domain.relations, key=lambda relation: len(relation.names()))
-    hypotheses = [Hypothesis(equal(call("floor", name), name), bound.source, name) for name in whole]
+    hypotheses = [Hypothesis(wholeness(name), bound.source, name) for name in whole]
     hypotheses += (Hypothesis(relation, bound.source) for relation in relations)
     return [hypothesis for hypothesis in hypotheses if hypothesis.relation.names() <= names]

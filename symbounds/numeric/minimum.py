@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
+from symbounds.algebra.formulas import derivative
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import ZERO, Formula, Name
 from symbounds.notation.text import text
@@ -30,7 +31,6 @@ from symbounds.numeric.precision import (
 from symbounds.numeric.roots import bracket
 from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range, resolution
-from symbounds.numeric.ties import derivative
 
 
 class NoMinimum(BadInput):

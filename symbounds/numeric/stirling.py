@@ -6,11 +6,11 @@ unknown is first written y! = theta sqrt(2 pi y) (y/e)^y, where 1 < theta < 1.09
 
 from flint import arb
 
+from symbounds.algebra.formulas import simplified
 from symbounds.core.formula import PI, Big, Call, Formula, Name, call, exp, log, sqrt
 from symbounds.numeric.precision import INF, Real
 from symbounds.numeric.program import compiled
 from symbounds.numeric.tails import Tail, tail
-from symbounds.numeric.ties import simplified
 
 
 def cancelled_tail(formula: Formula, x: Name, start: Real) -> Tail | None:

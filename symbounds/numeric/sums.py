@@ -6,25 +6,26 @@ end. What is cut off at such an end is at most the integral of C t^-p, with C fr
 Where none of this applies, the result is nan.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
 from flint import acb, arb, ctx, fmpq
 
 from symbounds.core.deadline import tick
-from symbounds.core.errors import OutOfTime
 from symbounds.core.formula import log
 from symbounds.numeric import balls, rationals
 from symbounds.numeric.analytic import COMPLEX, Complex
 from symbounds.numeric.interval import EVERYWHERE, INTERVALS, around
 from symbounds.numeric.precision import INF, NAN, Real, as_rational, is_finite, is_whole, precision, rational
 from symbounds.numeric.program import FIELD, Arithmetic, Program, compiled, term_by_term
+from symbounds.numeric.shield import Integrand, shielded
 from symbounds.numeric.tails import tail
 from symbounds.numeric.taylor import coefficients
 
 SHORT = 2000  # terms that are simply added up
 _LONGEST = 300_000  # and the most that are, if nothing better applies
+_NESTED = 300  # or the most on the way to infinity, if each is itself a sum or an integral
 _DECAYS = (Fraction(2), Fraction(5, 4), Fraction(33, 32))  # the powers p tried on a tail
 _NODES = 256  # of a Gauss-Legendre rule; Arb cannot be interrupted while it finds them
 _FARTHEST = 16  # a tail is cut off before 2^(this * precision)
@@ -63,31 +64,17 @@ def diverges(body: Program, outer: Sequence[Real], end: Real, side: int) -> bool
 # Integrals
 
 
-def _quadrature(
-    function: Callable[[Complex, bool], Complex], a: Real, b: Real, beside: Real = 0, panels: int = 1
-) -> Real:
+def _quadrature(function: Integrand, a: Real, b: Real, beside: Real = 0, panels: int = 1) -> Real:
     """An integral, to the working precision of itself or of a sum `beside` it."""
-    late: list[OutOfTime] = []
-
-    def integrand(z: Complex, analytic: bool) -> Complex:
-        try:
-            tick()
-            return function(z, analytic)
-        except OutOfTime as error:  # which cannot pass through Arb; a constant ends its work
-            late.append(error)
-            return acb(0)
-
-    integral = partial(acb.integral, integrand, a, b, deg_limit=min(ctx.prec // 2 + 60, _NODES))
-    rough = integral(rel_tol=2.0**-12, abs_tol=2.0**-12, eval_limit=300).real
-    size = rough.abs_upper().min(1) if rough.is_finite() and not rough.is_zero() else arb(1)
-    budget = (60 + panels) * ctx.prec + ctx.prec**2 // 16
-    result = integral(abs_tol=size.max(abs(beside)) * arb(2) ** -ctx.prec, eval_limit=budget).real
-    if late:
-        raise late[0]
-    return result
+    with shielded(function) as integrand:
+        integral = partial(acb.integral, integrand, a, b, deg_limit=min(ctx.prec // 2 + 60, _NODES))
+        rough = integral(rel_tol=2.0**-12, abs_tol=2.0**-12, eval_limit=300).real
+        size = rough.abs_upper().min(1) if rough.is_finite() and not rough.is_zero() else arb(1)
+        budget = (60 + panels) * ctx.prec + ctx.prec**2 // 16
+        return integral(abs_tol=size.max(abs(beside)) * arb(2) ** -ctx.prec, eval_limit=budget).real
 
 
-def _integrand(body: Program, outer: Sequence[Real]) -> Callable[[Complex, bool], Complex]:
+def _integrand(body: Program, outer: Sequence[Real]) -> Integrand:
     reals, complexes = [*map(arb, outer)], [*map(acb, outer)]
     return lambda z, analytic: (
         body.run(COMPLEX, (z, *complexes)) if analytic else acb(body.run(BALLS, (z.real, *reals)))
@@ -195,7 +182,7 @@ def _long_sum(body: Program, outer: Sequence[Real], a: int, b: int | None) -> Re
         goal = min(reached**2, b or reached**2)
         if not (stretch := _euler_maclaurin(body, outer, reached + 1, goal, total)).is_finite():
             goal = min(2 * reached, goal)
-            if goal - a > _LONGEST // 8:
+            if goal - a > (_NESTED if any(step.kind == "big" for step in body.steps) else _LONGEST // 8):
                 break
             stretch = add_up(reached + 1, goal)
         total, reached, rest = total + stretch, goal, _cut_off(body, outer, fmpq(goal), INF)

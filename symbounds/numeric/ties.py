@@ -50,29 +50,6 @@ def normal_form(x: Formula) -> Formula:
     return x
 
 
-def simplified(x: Formula) -> Formula:
-    """The same, with logarithms and factors gathered. The checker relies on `normal_form` alone."""
-    from symbounds.algebra.normal import normalize
-    from symbounds.algebra.readable import readable
-
-    with tentatively():
-        return readable(normalize(x))
-    return x
-
-
-def derivative(x: Formula, name: Name) -> Formula | None:
-    """The derivative of a formula in one name, if the normal form has it."""
-    from symbounds.algebra import calculus
-    from symbounds.algebra.normal import normalize
-    from symbounds.algebra.readable import readable
-
-    try:
-        atom = normalize(name).atom
-        return readable(calculus.derivative(normalize(x), atom)) if atom else None
-    except calculus.NoDerivative:
-        return None
-
-
 def _is_zero(x: Formula) -> bool:
     return as_fraction(value_of(normal_form(x))) == 0
 

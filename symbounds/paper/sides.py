@@ -13,7 +13,6 @@ from typing import Literal, NamedTuple, TypeVar, cast
 
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import (
-    ONE,
     Big,
     Formula,
     Mul,
@@ -61,17 +60,7 @@ def read_side(tokens: list[Token], functions: frozenset[str]) -> Side:
     found = attempt(tokens, lambda ready: tuple(readings(ready, rule, most=_MOST_READINGS)))
     if isinstance(found, str):
         return Side(trouble=found)
-    if any(map(_has_stray_integrand, found[0].walk())):
-        return Side(trouble="an integrand follows its differential.")
     return Side(tuple(dict.fromkeys([*found, _narrowly(found[0])])), "".join(orders[:1]))
-
-
-def _has_stray_integrand(x: Formula) -> bool:
-    """Whether ∫ dx f(x) was read as the integral of 1, times f(x)."""
-    return isinstance(x, Mul) and any(
-        isinstance(factor, Big) and factor.body == ONE and factor.index in x.variables() - factor.variables()
-        for factor in x.factors
-    )
 
 
 def _narrowly(x: Formula) -> Formula:

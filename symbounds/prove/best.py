@@ -11,7 +11,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import Name, Number, Relation, call, equal
 from symbounds.core.steps import Row, Words, say
-from symbounds.notation.display import Shown
+from symbounds.notation.display import Shown, as_sympy
 from symbounds.notation.read import read_domain, read_name, read_relation
 from symbounds.notation.text import text
 from symbounds.numeric import certified
@@ -19,7 +19,7 @@ from symbounds.prove.domains import added, settle
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import USUAL
 from symbounds.prove.sharpness.dinkelbach import Sharpest, sharpest
-from symbounds.prove.verdict import Assignment, as_sympy, conditions_of, listed, stated, with_digits
+from symbounds.prove.verdict import Assignment, conditions_of, listed, stated, with_digits
 
 
 def best_constant(

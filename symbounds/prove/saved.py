@@ -70,8 +70,10 @@ def _document(source: object) -> dict[str, Any]:
         raise BadInput(
             "this holds no proof. Only a proved claim has one: see `symbounds check --format json`."
         )
-    if document.get("version") != VERSION:
-        raise BadInput(
-            f"this proof has format version {document.get('version')!r}. Upgrade symbounds to read it."
+    if (version := document.get("version")) != VERSION:
+        later = isinstance(version, int) and version > VERSION
+        way_out = (
+            "Upgrade symbounds to read it." if later else "No release writes that, so the file was altered."
         )
+        raise BadInput(f"this proof has format version {version!r}. {way_out}")
     return document

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import SymboundsError
-from symbounds.core.formula import Formula, Number, Order, Relation, call, equal
+from symbounds.core.formula import Formula, Number, Order, Relation, equal, wholeness
 from symbounds.core.steps import Row, Words, say
-from symbounds.notation.display import Shown
+from symbounds.notation.display import Shown, as_sympy
 from symbounds.notation.text import plain, text
 from symbounds.numeric import certified
 from symbounds.prove.counterexamples.models import claim_at
@@ -142,15 +142,9 @@ class Verdict(Shown):
         }
 
 
-def as_sympy(x: Formula | Relation | None) -> Any:
-    from symbounds.notation.sympy_bridge import to_sympy
-
-    return None if x is None else to_sympy(x)
-
-
 def conditions_of(domain: Domain) -> list[Any]:
     """The domain as SymPy relations."""
-    whole = [equal(call("floor", name), name) for name in sorted(domain.integers, key=repr)]
+    whole = map(wholeness, sorted(domain.integers, key=repr))
     return list(map(as_sympy, (*domain.relations, *whole, *(u.relation for u in domain.universals))))
 
 

@@ -12,18 +12,19 @@ import shutil
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from symbounds.core.errors import BadInput
+from symbounds.core.workers import Ended, Send, messages
 from symbounds.derive.derivation import Derivation
 from symbounds.notation.text import text
 from symbounds.render.build import STAMP, Build
 from symbounds.render.outcome import Report
 from symbounds.render.templating import templates_in
-from symbounds.render.workers import finished
 
 Progress = Callable[[float, int, str], object]  # how many are done, of how many, and the name of one in hand
 
@@ -43,8 +44,7 @@ def report(
 
     `derivation` is a `Derivation`, a Python file that makes one, a folder of such files, or a list of
     these. None means the bundled ones. A file is run as Python, so give only files that you trust.
-    `full` asks for experiments at their full size. Files are shared among so many `workers`; a script that
-    asks for several needs the `__main__` guard of multiprocessing.
+    `full` asks for experiments at their full size. Files are shared among so many `workers`.
     """
     sources = _sources(derivation)
     if name is not None and len(sources) > 1:
@@ -70,19 +70,31 @@ def _outcomes(builds: list[Build], folder: Path, workers: int, progress: Progres
     """Each is installed as soon as it is built. Only files can be sent to workers."""
     sizes = {build: build.source.stat().st_size for build in builds if isinstance(build.source, Path)}
     workers = min(workers, len(builds)) if len(sizes) == len(builds) else 1
+    fractions, outcomes = dict[Build, float](), dict[Build, Report]()
+
+    def receive(build: Build, message: float | Report | Ended) -> None:
+        if isinstance(message, float):
+            fractions[build] = message
+            progress(sum(fractions.values()), len(builds), build.name)
+        elif build not in outcomes:
+            fractions[build], outcomes[build] = 1, _installed(message, build, folder)
+
     if workers > 1:
         builds = sorted(builds, key=lambda build: -sizes[build])  # the longest is likely the slowest
-    fractions, outcomes = dict[int, float](), dict[Build, Report]()
-
-    def advance(n: int, done: int, total: int) -> None:
-        fractions[n] = done / total
-        progress(sum(fractions.values()), len(builds), builds[n].name)
-
-    with closing(finished([build.run for build in builds], workers, advance)) as results:
-        for n, made in results:
-            fractions[n], outcomes[builds[n]] = 1, _installed(made, builds[n], folder)
+        with closing(messages([partial(_run, build) for build in builds], workers)) as mail:
+            for n, message in mail:
+                receive(builds[n], message)
+    else:
+        for build in builds:
+            _run(build, partial(receive, build))
     progress(len(builds), len(builds), "")
     return outcomes
+
+
+def _run(build: Build, send: Send) -> None:
+    """Send the fraction that is done as it grows, and then what was made."""
+    send(0.0)
+    send(build.run(lambda done, total: send(done / total)))
 
 
 def _scratch(folder: Path) -> TemporaryDirectory[str]:
@@ -93,9 +105,9 @@ def _scratch(folder: Path) -> TemporaryDirectory[str]:
         raise BadInput(f"cannot write to the folder {folder}: {error.strerror}. Choose another.") from None
 
 
-def _installed(made: Report | None, build: Build, folder: Path) -> Report:
+def _installed(made: Report | Ended, build: Build, folder: Path) -> Report:
     try:
-        if made is None:
+        if isinstance(made, Ended):
             raise BadInput("the process that was building it ended. Build this file alone to see why.")
         if not made.ok:
             return made

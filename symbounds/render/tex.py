@@ -9,7 +9,7 @@ import re
 
 from symbounds.core.steps import Words
 from symbounds.derive.document.blocks import Display, Figure, Table
-from symbounds.notation.latex import escape
+from symbounds.notation.prose import escape
 from symbounds.render.fitting import NARROW, WIDE, Line
 from symbounds.render.templating import Strings
 from symbounds.render.typesetter import Typesetter, number_latex, prose_columns

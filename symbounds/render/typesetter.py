@@ -31,7 +31,8 @@ from symbounds.derive.document.blocks import (
     Sign,
     Table,
 )
-from symbounds.notation.latex import escape, latex, width
+from symbounds.notation.latex import latex, width
+from symbounds.notation.prose import escape
 from symbounds.render.fitting import NARROW, Fitter
 from symbounds.render.templating import Strings, Templates
 

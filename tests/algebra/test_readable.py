@@ -7,7 +7,8 @@ import pytest
 
 from symbounds.algebra.abbreviate import abbreviate, fresh
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import readable, regrouped
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import regrouped
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Name, formula
 from symbounds.notation.read import read_formula

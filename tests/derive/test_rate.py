@@ -36,6 +36,8 @@ def same(found: sympy.Expr, expected: str) -> bool:
         ("log(1/(eps*(1 - g)))/log(1/g)", "g -> 1", "g < 1", "log(1/(1 - g))/(1 - g)"),
         ("x + sqrt(x^2 + 1)", "x -> -oo", "", "1/(2*abs(x))"),
         # cancellation
+        ("(a + b + c + u + x)^20 - x^20", "x -> oo", "", "20*(a + b + c + u)*x^19"),
+        ("(1 + 1/x)^5000 - 1", "x -> oo", "", "5000/x"),
         (KL, "q -> p", "p < 1, q < 1", "(q - p)^2/(2*p*(1 - p))"),
         ("(1 + u)*log(1 + u) - u - u^2/(2 + 2*u/3)", "u -> 0", "", "u^4/36"),
         ("sqrt(log(2*n)/n) - sqrt(log(2*n + 2)/(n + 1))", "n -> oo", "", "sqrt(log(n)/n^3)/2"),

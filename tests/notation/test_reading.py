@@ -11,8 +11,8 @@ import symbounds as sb
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.formula import INFINITY, ONE, ZERO, Big, Name, Number, Order, Power, call, log
 from symbounds.notation.macros import Macros
+from symbounds.notation.quantities import implied_ranges
 from symbounds.notation.read import (
-    implied_ranges,
     read_claim,
     read_domain,
     read_formula,
@@ -53,6 +53,7 @@ READINGS = r"""
     \sum_{i=1}^n i + i^2                    ==> Sum(i + i^2, (i, 1, n))
     (\sum_{i=1}^n i) + i^2                  ==> Sum(i, (i, 1, n)) + i^2
     \int_0^1 d\sqrt{u}\,\mathrm{d}u         ==> Integral(d*sqrt(u), (u, 0, 1))
+    \int_0^1 du [u+1] + \int_0^2 dv\sqrt{v}  ==> Integral(u + 1, (u, 0, 1)) + Integral(sqrt(v), (v, 0, 2))
     \exp{-x} + exp(y) + \operatorname{erf}(x)    ==> exp(-x) + exp(y) + erf(x)
     \Gamma(n+1) + \gamma(n+1) + W_{-1}(x)   ==> gamma(n+1) + gamma*(n+1) + LambertW(x, -1)
     2\,\text{OPT}                           ==> 2*OPT
@@ -118,6 +119,7 @@ def test_macros() -> None:
 REFUSALS = r"""
     x*(x+1              ==> never closed        ==> (
     n(k+1)              ==> n*(...)             ==> (
+    \int_0^1 dP(x)      ==> differential        ==> \int
     sqr(x)              ==> not a known         ==> (
     1/2m                ==> two readings        ==> m
     d/n\log n           ==> two readings        ==> \

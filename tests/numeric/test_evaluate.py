@@ -1,7 +1,9 @@
 """Digits, signs and refusals, against values known in closed form."""
 
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from threading import Timer
 
 import flint
 import mpmath
@@ -148,6 +150,17 @@ def test_limits():
         evaluate("factorial(pi)", digits=10**5)
     with pytest.raises(OutOfTime):
         evaluate("Integral(1/(1 + u^2), (u, 0, oo))", digits=2000, timeout=0.05)
+
+
+def test_ctrl_c_during_quadrature_is_an_ordinary_interrupt():
+    for delay in (0.05, 0.07, 0.11):
+        Timer(delay, signal.raise_signal, [signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            evaluate("Integral(1/(1 + u^2), (u, 0, oo))", digits=2000)
+
+
+def test_eulers_constant_is_read_from_sympy():
+    assert float(evaluate(sympy.EulerGamma)) == pytest.approx(0.5772156649015329, rel=1e-14)
 
 
 def test_threads_agree_and_leave_the_precision_alone():

@@ -14,7 +14,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import readable, size
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import size
 from symbounds.algebra.solve import solve
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided

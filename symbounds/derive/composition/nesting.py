@@ -32,7 +32,7 @@ from symbounds.derive.composition.record import (
 )
 from symbounds.derive.composition.substitution import substituted
 from symbounds.derive.document.sentences import joined, without_stop
-from symbounds.notation.read import implied_ranges
+from symbounds.notation.quantities import implied_ranges
 from symbounds.notation.text import text
 from symbounds.prove.proof import Proof
 from symbounds.prove.prover import QUICK, plausible

@@ -19,10 +19,9 @@ from symbounds.core.formula import (
     Power,
     Relation,
     add,
-    call,
-    equal,
     is_divisor,
     mul,
+    wholeness,
 )
 
 Values = Mapping[Name, Formula]
@@ -49,11 +48,6 @@ def put_in_domain(domain: Domain, values: Values) -> Domain:
         tuple(_put_in_universal(universal, values) for universal in domain.universals),
         frozenset(x for name in domain.signed if isinstance(x := put(name, values), Name)),
     )
-
-
-def wholeness(x: Formula) -> Relation:
-    """That x is whole, as a relation."""
-    return equal(call("floor", x), x)
 
 
 def _put_in_universal(universal: ForAll, values: Values) -> ForAll:

@@ -8,7 +8,8 @@ from itertools import count
 from typing import TypeVar
 
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import readable, size
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import size
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Add, Formula, Mul, Name, Relation

@@ -11,10 +11,10 @@ from dataclasses import replace
 from symbounds.algebra.normal import normalize
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Relation
+from symbounds.core.formula import Formula, Name, Relation, wholeness
 from symbounds.core.steps import Piece, Words, say
 from symbounds.derive.bound import Bound
-from symbounds.derive.composition.putting import Values, put, put_in_domain, put_in_relation, wholeness
+from symbounds.derive.composition.putting import Values, put, put_in_domain, put_in_relation
 from symbounds.derive.composition.record import assuming, distinct, needing, recorded, variables
 from symbounds.derive.document.sentences import series
 from symbounds.notation.text import text

@@ -13,11 +13,11 @@ from typing import Any
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Relation, call
+from symbounds.core.formula import Formula, Name, Relation, call, wholeness
 from symbounds.core.steps import Words, say
 from symbounds.derive.bound import Bound
 from symbounds.derive.compare import Comparison
-from symbounds.derive.composition.putting import Values, put_in_domain, wholeness
+from symbounds.derive.composition.putting import Values, put_in_domain
 from symbounds.derive.document.blocks import Mention
 from symbounds.derive.document.citing import label_of, stated_bound
 from symbounds.derive.document.draft import Draft

@@ -13,9 +13,8 @@ from functools import cached_property
 from symbounds.core.deadline import time_limit
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import ONE, Big, Formula, Name, Number, Order, Relation
+from symbounds.core.formula import ONE, Big, Formula, Name, Number, Order, Relation, wholeness
 from symbounds.core.steps import Words, say
-from symbounds.derive.composition.putting import wholeness
 from symbounds.notation.text import text
 from symbounds.prove.domains import added, settle
 from symbounds.prove.prover import QUICK, prove

@@ -17,7 +17,8 @@ import numpy as np
 
 from symbounds.algebra.calculus import derivative
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import regrouped, size
 from symbounds.algebra.solve import solve
 from symbounds.algebra.term import variable
 from symbounds.core.errors import tentatively

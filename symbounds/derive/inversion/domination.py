@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbounds.algebra.abbreviate import fresh, named
-from symbounds.algebra.readable import size
+from symbounds.algebra.regrouping import size
 from symbounds.core.domain import Domain, Statement
 from symbounds.core.formula import (
     HALF,

@@ -7,7 +7,7 @@ an end of the range is dropped only if the root is proved to be past it.
 from dataclasses import replace
 
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import regrouped
+from symbounds.algebra.regrouping import regrouped
 from symbounds.core.formula import Call, Choice, Formula, Operator, Relation
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.extrema import extremum

@@ -10,7 +10,8 @@ from itertools import product
 
 from symbounds.algebra.abbreviate import named
 from symbounds.algebra.normal import normalize
-from symbounds.algebra.readable import is_negative, readable, regrouped, size
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import is_negative, regrouped, size
 from symbounds.algebra.term import total
 from symbounds.core.domain import Domain
 from symbounds.core.formula import (

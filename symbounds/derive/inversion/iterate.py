@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from symbounds.algebra.abbreviate import named
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, substitute
-from symbounds.algebra.readable import regrouped, size
+from symbounds.algebra.regrouping import regrouped, size
 from symbounds.algebra.signs import NONNEGATIVE, POSITIVE
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import UNIT, ZERO, Atom, Term

@@ -13,7 +13,8 @@ from itertools import chain
 from symbounds.algebra.abbreviate import named
 from symbounds.algebra.factor import factor
 from symbounds.algebra.normal import EULER
-from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import regrouped, size
 from symbounds.algebra.signs import POSITIVE
 from symbounds.algebra.term import ONE, UNIT, Term, product, total
 from symbounds.core.formula import Formula, Name, Number, Relation, call, equal, exp, formula, log

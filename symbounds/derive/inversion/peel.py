@@ -13,7 +13,8 @@ from flint import fmpq
 from symbounds.algebra.factor import factor
 from symbounds.algebra.literal import fraction, literal
 from symbounds.algebra.normal import substitute
-from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import regrouped, size
 from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symbounds.algebra.term import (
     UNIT,

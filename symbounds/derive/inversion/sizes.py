@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from symbounds.algebra.readable import regrouped, size
+from symbounds.algebra.regrouping import regrouped, size
 from symbounds.core.domain import Statement
 from symbounds.core.formula import MINUS_ONE, Add, Choice, Formula, Mul, Number, Power, Relation, call
 from symbounds.core.steps import Form, Step, say

@@ -18,7 +18,8 @@ from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.factor import cancel, factor, vanishes
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, normalize
-from symbounds.algebra.readable import readable, regrouped, size
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import regrouped, size
 from symbounds.algebra.signs import (
     NEGATIVE,
     NONNEGATIVE,

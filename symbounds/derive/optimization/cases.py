@@ -17,7 +17,8 @@ from symbounds.algebra.abbreviate import fresh
 from symbounds.algebra.factor import cancel, factor
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, normalize, substitute
-from symbounds.algebra.readable import readable_relation, size
+from symbounds.algebra.readable import readable_relation
+from symbounds.algebra.regrouping import size
 from symbounds.algebra.signs import (
     ANY,
     NEGATIVE,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symbounds.algebra.normal import Normalizer, normalize
-from symbounds.algebra.readable import size
+from symbounds.algebra.regrouping import size
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import ONE, Formula, Number, Relation, equal
 from symbounds.core.steps import Step, say

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import mpmath
 from flint import arb
 
+from symbounds.algebra.formulas import derivative
 from symbounds.core.errors import OutOfTime, Undecided, tentatively
 from symbounds.core.formula import INFINITY, Formula, Name, Relation
 from symbounds.derive.boundary import Values, number, range_at
@@ -27,7 +28,6 @@ from symbounds.numeric.minimum import NoMinimum, minimum
 from symbounds.numeric.precision import bits_for, precision
 from symbounds.numeric.rounding import rounded_mpf
 from symbounds.numeric.span import Range
-from symbounds.numeric.ties import derivative
 
 _SPARE_DIGITS = 15  # of the last variable, when others follow from it
 

@@ -20,7 +20,8 @@ from flint import fmpq
 
 from symbounds.algebra.factor import cancel, split_common, vanishes
 from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.readable import readable, size
+from symbounds.algebra.readable import readable
+from symbounds.algebra.regrouping import size
 from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE, Knowledge, Signs
 from symbounds.algebra.solve import collect, solve
 from symbounds.algebra.term import ONE, Q0, UNIT, ZERO, Atom, Term, number, variable

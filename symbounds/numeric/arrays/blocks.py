@@ -1,6 +1,5 @@
 """Long arrays are worked through in blocks that fit the cache, and each core takes a share of the blocks."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,11 +10,12 @@ from typing import TypeVar
 import numpy as np
 
 from symbounds.core.deadline import tick
+from symbounds.core.workers import cores
 from symbounds.numeric.floats import Array
 
 T = TypeVar("T")
 BLOCK = 65536  # points
-THREADS = min(4, os.cpu_count() or 1)
+THREADS = min(4, cores())
 _WORTH_A_THREAD = 4  # blocks
 
 

@@ -75,7 +75,7 @@ class Dominance(Blocks):
         used = {x for use in estimate.stones for _, value in use.values for x in value.walk()}
         signs = [
             self._cited(x > 0 if signs == POSITIVE else x >= 0)
-            for x, signs in self.signs.items()
+            for x, signs in list(self.signs.items())  # `factored` may add to them
             if x in used and self.factored(x) == (ONE, single(x)) and signs != sign(x, self.domain, effort=0)
         ]
         return Dominated(constant, estimate._replace(stones=(*signs, *estimate.stones)))

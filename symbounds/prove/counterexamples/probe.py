@@ -13,15 +13,15 @@ from typing import TypeAlias
 
 from flint import arb
 
+from symbounds.algebra.formulas import simplified
 from symbounds.core.deadline import tick
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import Big, Formula, Name, Number, Relation, call, equal, formula
+from symbounds.core.formula import Big, Formula, Name, Number, Relation, formula, wholeness
 from symbounds.numeric import certified
 from symbounds.numeric.balls import compare
 from symbounds.numeric.precision import Real, as_fraction, precision
 from symbounds.numeric.program import Program
 from symbounds.numeric.sums import BALLS
-from symbounds.numeric.ties import simplified
 from symbounds.prove.counterexamples.coordinates import (
     LAST_PIECE,
     Chart,
@@ -128,7 +128,7 @@ class Probe:
         if self.has_given_up:
             return None
         point, domain = self.exact(place), self.model.domain
-        hypotheses = (*domain.relations, *(equal(call("floor", n), n) for n in domain.integers))
+        hypotheses = (*domain.relations, *map(wholeness, domain.integers))
         if truth(self.claim, point) is False and all(truth(r, point) for r in hypotheses):
             if (whole_point := self.model.completed(point)) is not None:
                 return whole_point

@@ -25,6 +25,7 @@ from symbounds.core.formula import (
     call,
     equal,
     unequal,
+    wholeness,
 )
 from symbounds.core.functions import FUNCTIONS
 from symbounds.prove.prover import knowledge
@@ -97,7 +98,7 @@ def _needs_of_big(x: Big, domain: Domain) -> Iterator[Need]:
     for end in (limit.right for limit in limits):
         yield from needs(end, domain)
         if whole:
-            yield Need(x, equal(call("floor", end), end))
+            yield Need(x, wholeness(end))
     scope = Domain(limits, frozenset([index] if whole else []))
     for need in needs(x.body, domain & scope):
         yield need._replace(scope=scope & need.scope, sums=(x, *need.sums))

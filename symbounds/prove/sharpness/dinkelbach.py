@@ -17,10 +17,10 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
+from symbounds.algebra.formulas import simplified
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Formula, Name, Number, Relation
 from symbounds.numeric.balls import compare
-from symbounds.numeric.ties import simplified
 from symbounds.prove.counterexamples.coordinates import Coordinate, Place, roots
 from symbounds.prove.counterexamples.hunt import Hunt
 from symbounds.prove.counterexamples.models import models

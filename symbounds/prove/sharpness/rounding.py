@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 
+from symbounds.algebra.formulas import simplified
 from symbounds.core.formula import ONE, PI, E, Formula, formula, log, sqrt
 from symbounds.numeric import certified
 from symbounds.numeric.precision import as_fraction
-from symbounds.numeric.ties import simplified
 
 _UNITS = (ONE, E, 1 / E, log(2), 1 / log(2), PI, 1 / PI, PI**2, E**2, E**-2, 1 / log(2) ** 2, log(3))
 
