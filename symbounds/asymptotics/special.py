@@ -125,9 +125,8 @@ def _binomial_series(germs: Germs, base: Term, n: int) -> Term:
     lead = coefficient * germs.term(scale)
     u = germs.normal.divide(base - lead, lead)
     known = [number(comb(n, k)) for k in range(germs.detail + 2)]
-    return germs.normal.power(lead, number(n)) * total(
-        c * u**k for k, c in enumerate([*known, germs.bounded()])
-    )
+    series = total(c * u**k for k, c in enumerate([*known, germs.bounded()]))
+    return germs.normal.power(coefficient, number(n)) * germs.term(scale ** number(n)) * series
 
 
 def _strict_sign(germs: Germs, f: Term) -> Signs:

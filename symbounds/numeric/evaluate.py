@@ -79,11 +79,10 @@ class _Compiled:
     def in_full(self, values: Iterable[Any], digits: int) -> Any:
         given = dict(zip(self.names, values, strict=True))
         scalars = read_values({name: x for name, x in given.items() if not is_array(x)})
-        for hypothesis in self.hypotheses:
-            if hypothesis.relation.names() <= scalars.keys():
-                hypothesis.require(scalars)
         if arrays := {name: x for name, x in given.items() if name not in scalars}:
             return self._on_arrays(scalars, arrays)
+        for hypothesis in self.hypotheses:
+            hypothesis.require(scalars)
         return rounded_mpf(ball(self.formula, scalars, bits_for(digits)), digits)
 
     def _on_arrays(self, scalars: Values, arrays: dict[Name, Any]) -> Any:
@@ -91,9 +90,8 @@ class _Compiled:
 
         grid = Grid(scalars, arrays, whole=[h.whole for h in self.hypotheses if h.whole])
         for hypothesis in self.hypotheses:
-            if not hypothesis.relation.names() <= scalars.keys():
-                for point in grid.suspects(hypothesis):
-                    hypothesis.require(point)
+            for point in grid.suspects(hypothesis):
+                hypothesis.require(point)
         return grid.values(self.formula)
 
 

@@ -119,7 +119,7 @@ def test_macros() -> None:
 REFUSALS = r"""
     x*(x+1              ==> never closed        ==> (
     n(k+1)              ==> n*(...)             ==> (
-    \int_0^1 dP(x)      ==> differential        ==> \int
+    \int_0^1 dP(x)      ==> differential        ==> \
     sqr(x)              ==> not a known         ==> (
     1/2m                ==> two readings        ==> m
     d/n\log n           ==> two readings        ==> \

@@ -1,9 +1,11 @@
 """Long arrays are worked through in blocks that fit the cache, and each core takes a share of the blocks."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import cache
 from math import prod
 from typing import TypeVar
 
@@ -45,11 +47,14 @@ def in_blocks(work: Callable[[Iterator[slice]], T], shape: tuple[int, ...]) -> l
             yield slice(start, min(start + rows, shape[0]))
 
     others = min(THREADS, len(starts) // _WORTH_A_THREAD) - 1
-    if others < 1:
-        return [work(share())]
-    with ThreadPoolExecutor(others) as pool:
-        jobs = [pool.submit(copy_context().run, work, share()) for _ in range(others)]
-        try:
-            return [work(share()), *(job.result() for job in jobs)]
-        finally:  # after Ctrl-C, leave the other threads no block to take
-            deque(waiting, maxlen=0)
+    jobs = [_pool(os.getpid()).submit(copy_context().run, work, share()) for _ in range(others)]
+    try:
+        return [work(share()), *(job.result() for job in jobs if not job.cancel())]
+    finally:  # after Ctrl-C, leave the other threads no block to take
+        deque(waiting, maxlen=0)
+
+
+@cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """Kept between calls, since starting a thread takes as long as several blocks. A fork gets its own."""
+    return ThreadPoolExecutor(THREADS)

@@ -7,7 +7,7 @@ Each method takes the points that the one before it left in doubt.
 3. The rest are evaluated one by one, with certified digits.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import reduce
 from math import factorial, inf, prod
 from typing import Any
@@ -69,27 +69,23 @@ class Grid:
             result[doubtful] = self._with_care(formula, plans, self._arrays_at(doubtful))
         return result
 
-    def suspects(self, hypothesis: Hypothesis) -> Iterator[Values]:
+    def suspects(self, hypothesis: Hypothesis) -> Iterable[Values]:
         """The points at which a hypothesis may fail. Usually the ranges alone show that there is none."""
-        if not prod(self.shape):
-            return
-        if hypothesis.whole:
+        relation = hypothesis.relation
+        if hypothesis.whole in self.columns:
             column = self.columns[hypothesis.whole]
-            doubtful = None if column.whole else np.rint(column.points) != column.points
-        else:
-            doubtful = self._may_fail(hypothesis.relation)
-        if doubtful is not None:
-            yield from self._points(self._arrays_at(doubtful))
+            return () if column.whole else self._points_at(np.rint(column.points) != column.points)
+        if self._holds_on_ranges(relation):
+            return ()
+        if relation.names().isdisjoint(self.columns):
+            return [self.scalars]
+        excess = self.values(relation.excess)
+        return self._points_at({"==": np.True_, "!=": excess == 0}.get(relation.op, excess <= 0))
 
-    def _may_fail(self, relation: Relation) -> Array | None:
+    def _holds_on_ranges(self, relation: Relation) -> bool:
         with precision(_BITS):
             left, right = (enclose(side, self._box, _BITS) for side in (relation.left, relation.right))
-            if left and right and decide(left, relation.op, right):
-                return None
-        if relation.op == "==":
-            return np.True_
-        excess = self.values(relation.excess)
-        return excess == 0 if relation.op == "!=" else excess <= 0
+            return bool(left and right and decide(left, relation.op, right))
 
     def _run_bare(self, plans: list[Plan], result: Array) -> Array | None:
         """Fill in what is safe without a test. Returns a mask of the other points, if there are any."""
@@ -118,6 +114,9 @@ class Grid:
     def _arrays_at(self, mask: Array) -> list[Array]:
         mask = np.broadcast_to(mask, self.shape)
         return [np.broadcast_to(column.points, self.shape)[mask] for column in self.columns.values()]
+
+    def _points_at(self, mask: Array) -> Iterator[Values]:
+        return self._points(self._arrays_at(mask))
 
     def _points(self, arrays: list[Array]) -> Iterator[Values]:
         for row in zip(*arrays, strict=True):
