@@ -1,7 +1,11 @@
 """The verbs whose subject is stored: the catalog, a class, a derivation, a paper or a proof."""
 
-import os
+import signal
+import sys
+import threading
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
 
 import symbounds as sb
 from symbounds.cli import terminal
@@ -54,19 +58,34 @@ def finite_class(options: Namespace) -> Answer:
 
 
 def report(options: Namespace) -> Answer:
-    with terminal.progress("building") as progress:
+    from symbounds.core.workers import cores
+
+    with _tidy_if_terminated(), terminal.progress("building") as progress, redirect_stdout(sys.stderr):
         built = sb.report(
             options.derivations or None,
             options.output,
             pdf=not options.no_pdf,
             templates=options.templates,
             full=options.full,
-            workers=min(os.cpu_count() or 1, 4),
+            workers=min(cores(), 4),
             progress=progress,
         )
     if built.failed:
         return Answer(built, REFUTED if any(failure.refuted for failure in built.failed) else BAD_INPUT)
     return Answer(built, UNKNOWN if options.strict and built.cautions else DONE)
+
+
+@contextmanager
+def _tidy_if_terminated() -> Iterator[None]:
+    """Let `kill`, `timeout` and a closed terminal act as Ctrl-C does, which leaves no scratch folder."""
+    with ExitStack() as restore:
+        for number in (x for x in signal.Signals if x.name in ("SIGTERM", "SIGHUP")):
+            if (
+                threading.current_thread() is threading.main_thread()
+                and signal.getsignal(number) == signal.SIG_DFL
+            ):
+                restore.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
+        yield
 
 
 def audit(options: Namespace) -> Answer:

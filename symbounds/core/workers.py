@@ -2,7 +2,8 @@
 
 A worker is this module run by a fresh interpreter, with pickles over its pipes. No process is forked,
 so a script needs no main guard. A worker that dies costs only the job in hand, and the next job starts
-another. Workers ignore Ctrl-C: the parent has it, and ends them.
+another. Each leads a session of its own, so Ctrl-C reaches only the parent, and whatever a worker has
+started, such as pdflatex, ends with it. It ends itself when the parent has gone, however that came about.
 """
 
 import os
@@ -15,6 +16,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
+from threading import Thread
 from time import monotonic
 from typing import IO, Any, NamedTuple, TypeAlias, cast
 
@@ -77,14 +79,13 @@ class _Worker:
     def retire(self) -> None:
         self.retired = True
         if process := self.process:
-            process.kill()
-            process.wait()
+            _kill(process)
 
     def _run(self, job: Job) -> Generator[Any, None, None]:
         process, start = self.process or self._start(), monotonic()
         jobs, answers = cast(tuple[IO[bytes], IO[bytes]], (process.stdin, process.stdout))
         try:
-            pickle.dump(job, jobs)
+            pickle.dump(pickle.dumps(job), jobs)  # so that the thread that listens imports nothing
             jobs.flush()
             while (message := pickle.load(answers)) is not None:
                 yield message
@@ -99,6 +100,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if self.quiet else None,
             env={**os.environ, **_SETTINGS, "PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,
         )
         if self.retired or not (process.stdout and process.stdout.read(1)):
             raise SymboundsError(
@@ -109,13 +111,38 @@ class _Worker:
     def _stop(self) -> None:
         process, self.process = self.process, None
         if process:
-            with suppress(OSError), process:  # which closes its pipes and waits for it
-                process.kill()
+            with suppress(OSError), process:  # which closes its pipes
+                _kill(process)
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    if process.returncode is None:  # once it has been waited for, its number may be another's
+        _kill_session(process.pid)
+    process.wait()
+
+
+def _kill_session(leader: int) -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(leader, signal.SIGTERM)
+        else:
+            os.killpg(leader, signal.SIGKILL)
+
+
+def _listen(pipe: IO[bytes], jobs: SimpleQueue[bytes]) -> None:
+    """Pass on each job. When the pipe closes the parent has gone, and the job in hand is for nobody."""
+    try:
+        while True:
+            jobs.put(pickle.load(pipe))
+    finally:
+        _kill_session(os.getpid())
+        os._exit(0)
 
 
 def _serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions
+    jobs, answers = SimpleQueue[bytes](), os.fdopen(os.dup(1), "wb")
+    Thread(target=_listen, args=(os.fdopen(os.dup(0), "rb"), jobs), daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # so that no job can read or corrupt the pickles
     os.dup2(2, 1)
 
@@ -124,10 +151,10 @@ def _serve() -> None:
         answers.write(pickle.dumps(message))
         answers.flush()
 
-    with suppress(EOFError, BrokenPipeError):  # the parent has gone
+    with suppress(BrokenPipeError):  # the parent has gone
         os.write(answers.fileno(), b".")  # ready
         while True:
-            pickle.load(jobs)(send)
+            pickle.loads(jobs.get())(send)
             send(None)
 
 

@@ -7,9 +7,11 @@ import runpy
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from threading import RLock
 
 from symbounds.core.errors import BadInput, SymboundsError
 from symbounds.derive.derivation import BUILD, Derivation
@@ -23,6 +25,7 @@ from symbounds.render.typesetter import walk
 
 STAMP = "Written by symbounds, which will overwrite this file while this line is in it."
 _TEX_SECONDS = 120
+_ONE_AT_A_TIME = RLock()  # threads share the search path and the working folder
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,13 +91,27 @@ class Build:
         return [self.scratch / file for file in contents]
 
 
-def _loaded(path: Path) -> Derivation:
-    """The file may import its neighbours, as a script may."""
-    sys.path.append(str(path.parent))
+@contextmanager
+def _as_a_script(path: Path) -> Iterator[None]:
+    """The file has no arguments. It may import its neighbours or change folder; the next inherits neither."""
+    folder, before = path.parent.resolve(), set(sys.modules)
+    search, arguments = sys.path, sys.argv
+    sys.path, sys.argv = [*search, str(folder)], [str(path)]
     try:
-        found = runpy.run_path(str(path))
+        with chdir(Path.cwd()):
+            yield
     finally:
-        sys.path.remove(str(path.parent))
+        sys.path, sys.argv = search, arguments
+        for name in sys.modules.keys() - before:
+            home = folder / name.partition(".")[0]
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if file == home.with_suffix(".py") or (home in file.parents and home.name not in before):
+                del sys.modules[name]
+
+
+def _loaded(path: Path) -> Derivation:
+    with _ONE_AT_A_TIME, _as_a_script(path):
+        found = runpy.run_path(str(path))
     if isinstance(found.get("doc"), Derivation):
         return found["doc"]
     made = {x for x in found.values() if isinstance(x, Derivation)}

@@ -62,9 +62,10 @@ def test_a_long_line_goes_on_under_its_words():
     assert all(len(line) <= 50 and line.startswith(" " * 10) for line in lines[1:])
 
 
-def test_ctrl_c_leaves_no_output_and_no_traceback(tmp_path):
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_leaves_no_output_and_no_traceback(tmp_path, sent):
     (tmp_path / "slow.py").write_text(
-        "import sys, time\nprint('begun', file=sys.stderr, flush=True)\nfor _ in range(99): time.sleep(1)\n"
+        "import time\nprint('begun', flush=True)\nfor _ in range(99): time.sleep(1)\n"
     )
     with subprocess.Popen(
         [*COMMAND, "report", "slow.py"],
@@ -74,7 +75,7 @@ def test_ctrl_c_leaves_no_output_and_no_traceback(tmp_path):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
         assert process.stderr.readline() == b"begun\n"
-        process.send_signal(signal.SIGINT)
+        process.send_signal(sent)
         assert process.communicate() == (b"", b"")
     assert process.returncode == 130
     assert list(tmp_path.glob("build/*")) == []

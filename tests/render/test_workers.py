@@ -1,5 +1,8 @@
 """Derivations that are built side by side, and what a report tells them."""
 
+import subprocess
+import sys
+
 import pytest
 
 import symbounds as sb
@@ -32,3 +35,27 @@ def test_a_worker_that_dies_costs_only_its_own_derivation(tmp_path):
     assert [(x.name, x.line) for x in result.failed] == [("b", None), ("c", 1)]
     assert [path.name for path in result.written if path.suffix == ".html"] == ["a.html", "d.html"]
     assert not list((tmp_path / "out").glob(".*"))
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_file_inherits_neither_the_neighbours_nor_the_folder_of_the_last(tmp_path, monkeypatch, workers):
+    monkeypatch.chdir(tmp_path)
+    words = ["ash", "elm", "oak"]
+    for word in words:
+        (tmp_path / word).mkdir()
+        (tmp_path / word / "_common.py").write_text(f"WORD = 'only{word}'")
+        (tmp_path / word / f"{word}.py").write_text(
+            EXPERIMENT + f"import os, _common\ndoc.text(_common.WORD)\nos.chdir('{word}')"
+        )
+    assert sb.report(words, "out", pdf=False, workers=workers).ok
+    assert all(f"only{word}" in (tmp_path / "out" / f"{word}.tex").read_text() for word in words)
+
+
+def test_workers_and_what_they_started_end_when_their_parent_is_killed(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.py").write_text("import os\nos.system('echo begun; sleep 60')")
+    script = "import symbounds as sb; sb.report('.', pdf=False, workers=2)"
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stderr=subprocess.PIPE) as parent:
+        assert [parent.stderr.readline() for _ in "ab"] == [b"begun\n"] * 2
+        parent.kill()
+        assert parent.communicate(timeout=30) == (None, b"")  # the pipe closes with the last that holds it
