@@ -27,11 +27,12 @@ from symbounds.core.functions import FUNCTIONS
 from symbounds.notation.alphabet import EXTREMA
 from symbounds.notation.lookahead import OPENS_GROUP
 from symbounds.notation.opaque import Opaque
-from symbounds.notation.source import Token
+from symbounds.notation.source import SPACED, Token
 
 LAMBERT_BRANCHES: dict[Formula, str] = {ZERO: "W0", MINUS_ONE: "W-1"}
 _INVERSES = {name[1:]: name for name in FUNCTIONS if name.startswith("a") and name[1:] in FUNCTIONS}
 _INVERSES |= {"erf": "erfinv", "erfc": "erfcinv"}
+_INSIDE = "is this factor inside the function? Write f(a b) or f(a) b."
 _BARS = ("|", r"\lvert", r"\|", r"\lVert")
 
 # Functions that are written in terms of those in the table, by name and number of arguments.
@@ -144,12 +145,14 @@ class Calls(Opaque):
             self.at_factor() and self.token.gap < self.visible_gap and self.takes_factor(first, factors[-1])
         ):
             factors.append(self.factor())
+        loose = self.notation != "latex" and self.token.kind == "letter" and self.token.gap == SPACED
+        if loose and isinstance(factors[-1], Number):  # log 2 n is also how log₂ n is pasted
+            self.doubt(_INSIDE, usual=False, even=True)
         return mul(*factors)
 
     def takes_factor(self, first: Token, last: Formula) -> bool:
         """Whether the factor at hand belongs to an argument that begins and so far ends with these."""
-        question = "is this factor inside the function? Write f(a b) or f(a) b."
-        numeric, touching = isinstance(last, Number), not self.token.gap
+        question, numeric, touching = _INSIDE, isinstance(last, Number), not self.token.gap
         if first.kind not in ("number", "letter"):
             return (
                 first.text in _BARS and self.next in _BARS and touching and self.doubt(question, usual=True)

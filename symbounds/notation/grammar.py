@@ -139,9 +139,9 @@ class Grammar(Powers):
         """Factors side by side."""
         factors = [self.factor()]
         while self.at_factor():
-            opener = self.token
+            opener, after_digits = self.token, self.ahead(-1).kind == "number"
             factors.append(self.next_factor())
-            if opener.text == r"\frac" and all(isinstance(f, Number) for f in factors[-2:]):
+            if opener.text == r"\frac" and after_digits and all(isinstance(f, Number) for f in factors[-2:]):
                 self.refuse("this may be a mixed number. Put + or a product sign before it.", opener)
         return factors
 

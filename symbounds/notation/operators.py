@@ -152,12 +152,33 @@ class Operators(Calls):
             variable = self.variable()
             self.accept(*_TIMES)
             return Big("integral", self.term(), variable, ends["_"], ends["^"])
+        if (
+            self.texts(self.position, self.position + 2) == [r"\frac", "{"]
+            and not self.differential()
+            and (found := self._differential_over())
+        ):
+            return Big("integral", *found, ends["_"], ends["^"])
         stop = self.differential() or self.refuse(
             "this integral does not end in a differential such as dx.", sign
         )
-        body = self.until(stop, self.formula) if stop > self.position else ONE
+        return Big("integral", *self._integrand(stop), ends["_"], ends["^"])
+
+    def _integrand(self, differential: int) -> tuple[Formula, Name]:
+        """What stands before the d at this position, and the variable after it."""
+        body = self.until(differential, self.formula) if differential > self.position else ONE
         self.advance()
-        return Big("integral", body, self.variable(), ends["_"], ends["^"])
+        return body, self.variable()
+
+    def _differential_over(self) -> tuple[Formula, Name] | None:
+        r"""The integrand and the variable of \frac{x dx}{1 + x}, if the fraction at hand is like that."""
+        self.position += 2
+        stop = self.differential()
+        self.position -= 1
+        if not stop:
+            return None
+        top, variable = self.enclosed(lambda: self._integrand(stop))
+        body = top / self.enclosed(self.formula)
+        return (body * self.term() if self.at_factor() else body), variable
 
     def _at_leading_differential(self) -> bool:
         """Whether this is ∫ dx f(x), as physicists write it. In ∫ d x dx, the first d is a variable."""

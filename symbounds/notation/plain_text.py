@@ -38,6 +38,7 @@ _IN_MODULES = {
 _IN_MATHEMATICA = {"[": "(", "]": ")", "Pi": "pi", "E": "e"}
 _BRACKETED_ONLY = {"abs", "floor", "ceil", "ceiling", "erf", "erfc", "sgn", "sign", "factorial"}
 _CAPITALISED_CALL = re.compile(r"\b([A-Z][A-Za-z0-9]+)\[")
+_ENDS_IN_FUNCTION = re.compile(r"[a-z]?(log|ln){2,}|[a-z](log|ln|sqrt)")  # as in loglog n, or nlog n
 _RUN_TOGETHER = re.compile(r"(?P<factor>[a-z]?)(?:(?:log){1,2}|ln|sqrt)(?P<argument>[a-z]|2[a-z]|[0-9]+)")
 
 
@@ -73,7 +74,9 @@ def _objection(word: str, following: str, text: str) -> str:
         return f"{word} needs brackets round its argument. For a product, write {word}*x."
     if word == "x10" and re.search(r"[0-9] ?x10\^", text):
         return "x10 would be a name. Write as in 3*10^-3, or 3e-3."
-    if _runs_together(word, text):
+    if _runs_together(word, text) or (
+        _ENDS_IN_FUNCTION.fullmatch(word) and (following.isalnum() or following == "(")
+    ):
         return f"{word} runs a function into its argument. Write as in n*log(n), or `{word}` for a name."
     return ""
 

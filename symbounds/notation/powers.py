@@ -5,14 +5,12 @@ n^1/2 mean more. Where the rule and the likely intent differ, the formula is ref
 """
 
 from symbounds.core import limits
-from symbounds.core.formula import ONE, E, Formula, Name, Number, Power, call
+from symbounds.core.formula import ONE, E, Formula, Name, Number, Power, call, log
 from symbounds.notation.alphabet import WORD, letter_command
 from symbounds.notation.cases import Cases
 from symbounds.notation.names import constant_or
 from symbounds.notation.quantities import quantity
 from symbounds.notation.source import too_deep
-
-_DEGREES = ("p", "q", "n", "d", "k")  # the letters in which a root x^(1/p) is usually written
 
 
 class Powers(Cases):
@@ -79,9 +77,12 @@ class Powers(Cases):
             return False
         if self.next != "/":
             return self.token.kind == "letter" and base in (E, 2 * ONE)
-        if self.ahead().kind == "number":
-            return exponent in (ONE, -ONE) or (signed and base == E)
-        return exponent == ONE and self.ahead().text in _DEGREES and self.ahead(2).text != "^"
+        below = self.ahead()
+        if below.kind == "number":
+            return exponent in (ONE, -ONE) or (signed and not isinstance(base, Number))
+        # Nobody raises to the power 1 by hand. A program does, in log(m)^1/m and x^1/m^2, which are no roots.
+        is_rate = self.ahead(2).text == "^" or base == log(Name(below.text))
+        return exponent in (ONE, -ONE) and (below.kind == "letter" or below.text == "(") and not is_rate
 
     def exponent(self) -> Formula:
         if self.negated():

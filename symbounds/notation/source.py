@@ -38,6 +38,7 @@ def too_deep() -> TooLarge:
     return TooLarge(f"the formula is nested more than {limits.NESTING} deep. Give names to its parts.")
 
 
+_LONGEST_DELIMITED = 500  # tokens in an argument that no braces enclose
 _TEX = re.compile(r"(\s+)|%(?:(?<![0-9]%)|(?![$.]*\Z))[^\n\r]*|(\\[A-Za-z]+|\\.|`[^`\n]*`|.)", re.DOTALL)
 _PASTED = re.compile(r"([^\S\n]+)|(`[^`\n]*`|.)", re.DOTALL)
 
@@ -61,17 +62,23 @@ def take(stack: list[Token], text: str) -> bool:
 
 
 def take_until(stack: list[Token], closer: str, opener: Token) -> list[Token]:
-    """Remove tokens up to a closer that is outside all braces, and return those before it."""
-    inside: list[Token] = []
+    """Remove tokens up to a closer that is outside all braces, and return those before it.
+
+    It must come before the enclosing group ends. If it is missing nothing is removed, so that one bad call
+    does not cost the rest of a document.
+    """
     depth = 0
-    while stack:
-        token = stack.pop()
-        if token.text == closer and not depth:
+    for n in reversed(range(len(stack))):
+        text = stack[n].text
+        if text == closer and not depth:
+            inside = stack[:n:-1]
+            del stack[n:]
             return inside
-        depth += (token.text == "{") - (token.text == "}")
+        depth += (text == "{") - (text == "}")
         if depth > limits.NESTING:
             raise too_deep()
-        inside.append(token)
+        if depth < 0 or (closer != "}" and len(stack) - n > _LONGEST_DELIMITED):
+            break
     raise Unreadable(f"a closing {closer} is missing.", opener.at)
 
 

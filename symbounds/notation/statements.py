@@ -20,6 +20,16 @@ _BEFORE_ORDER: dict[OrderKind, tuple[str, ...]] = {
     "Omega": ("=", r"\ge", ">", *MEMBERSHIP),
     "Theta": ("=", *MEMBERSHIP),
 }
+_ONLY_ORDERS = "only f = O(g), f = Ω(g) and f = Θ(g) are read as orders."
+
+
+def related(left: Formula, sign: str, order: OrderKind | None, right: Formula) -> Relation | Order | None:
+    """What a sign claims of two sides, of which the second may be an order. f >= O(g) claims nothing."""
+    if sign in ORDERS:
+        return Order(left, ORDERS[sign], right) if order in (None, ORDERS[sign]) else None
+    if order:
+        return Order(left, order, right) if sign in _BEFORE_ORDER[order] else None
+    return Relation(left, RELATIONS[sign], right) if sign in RELATIONS else None
 
 
 class Claim(NamedTuple):
@@ -51,20 +61,23 @@ class Parser(Assumptions):
 
     def link(self, left: Formula, sign: Token) -> Relation | Order:
         """What a sign says of `left` and of the side that follows."""
-        if symbol := self.order_symbol():
-            letter, self.position = symbol
-            kind = next((k for k, signs in _BEFORE_ORDER.items() if k == letter and sign.text in signs), None)
-            if not kind:
-                self.refuse("only f = O(g), f = Ω(g) and f = Θ(g) are read as orders.", sign)
-            right = self.enclosed(self.formula)
-            if self.next in RELATIONS:
-                self.refuse("a chain must end at its O(...). State what follows as a claim of its own.")
-            return Order(left, kind, right)
-        if sign.text in MEMBERSHIP:
+        order, right = self.side()
+        claim = related(left, sign.text, order, right)
+        if claim is None and order:
+            self.refuse(_ONLY_ORDERS, sign)
+        if claim is None:
             self.refuse("membership can be assumed, but not claimed. Write inequalities.", sign)
-        if sign.text in ORDERS:
-            return Order(left, ORDERS[sign.text], self.formula())
-        return Relation(left, RELATIONS[sign.text], self.formula())
+        if order and self.next in RELATIONS:
+            self.refuse("a chain must end at its O(...). State what follows as a claim of its own.")
+        return claim
+
+    def side(self) -> tuple[OrderKind | None, Formula]:
+        """A formula, with the O, Ω or Θ round it if there is one."""
+        if not (symbol := self.order_symbol()):
+            return None, self.formula()
+        kind = next((kind for kind in _BEFORE_ORDER if kind == symbol[0]), None) or self.refuse(_ONLY_ORDERS)
+        self.position = symbol[1]
+        return kind, self.enclosed(self.formula)
 
     def formula_or_claims(self) -> Formula | list[Claim]:
         related = self.tokens[self.find({*RELATIONS, *ORDERS}, self.position)].text

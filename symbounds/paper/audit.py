@@ -52,6 +52,8 @@ def audit(
     chains = chains_of(Outline(project.tokens()).passages())
     reader = Reader(project, chains, _assumed(assume, project))
     steps = _chosen(list(reader.steps()), only, project)
+    if not steps:
+        project.note(0, "no relation was found, so nothing was checked. Is this the main file of the paper?")
     questions = list(dict.fromkeys(step.question for step in steps if step.question))
     outcomes = {}
     for question, outcome in judged(questions, timeout):

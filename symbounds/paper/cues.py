@@ -13,7 +13,7 @@ from symbounds.paper.outline import CITATION
 
 Role: TypeAlias = Literal["given", "case", "reason", "goal", "claim"]
 Hedge: TypeAlias = Literal[
-    "contradiction", "mistaken", "roughly", "eventually", "solving", "modular", "unread condition"
+    "contradiction", "mistaken", "roughly", "eventually", "solving", "modular", "parity", "unread condition"
 ]
 NumberSet: TypeAlias = Literal["integers", "reals", "a set", "unspecified constants"]
 
@@ -37,6 +37,7 @@ _CUE = re.compile("|".join(rf"(?P<{role}>(?<!\w)(?:{cues})(?!\w))" for role, cue
 _END = re.compile(r"(?<!\b[a-zA-Z])(?<!\b(?:[Ee]q|cf|vs|al))(?<!resp)(?<!Eqs)[.?!](?![0-9])|¶")
 _JOINER = re.compile(r"[\s,]*(and|be)?[\s,]*")
 _QUANTIFIER = re.compile(r"\b(for (all|any|every|each)|valid for|holds for|true for)\b", re.I)
+_RANGE = r"(for|if|when(ever)?|provided( that)?)( all| any| every| each)?( real| integers?)?"
 _APPEAL = re.compile(
     rf"{CITATION}|\b(by|from|since|because|us(e[sd]?|ing)|due|lemma|theorem|assumption|definition)\b", re.I
 )
@@ -101,6 +102,31 @@ def explains(words: str) -> bool:
 def turns(words: str) -> bool:
     """Whether these words leave one case of an argument for another."""
     return bool(_TURN.search(words))
+
+
+def ends_paragraph(words: str) -> bool:
+    """A blank line with no full stop before it only sets a display off."""
+    return bool(re.search(r"\.\s*¶", words))
+
+
+def speaks_of_parity(words: str) -> bool:
+    return bool(
+        re.search(r"\b(is|are|be|for|an) (even|odd)\b|\b(even|odd) (case|value|integer|number)", words, re.I)
+    )
+
+
+def restricts(words: str) -> bool:
+    """Whether these words, between a definition and a formula, make that formula its range."""
+    return bool(re.fullmatch(rf"[\s,(]*({_RANGE}|where|with|and)?[\s,]*", words, re.I))
+
+
+def leads(before: str, between: str) -> bool:
+    """Whether a formula is the range of the definition after it, as in "for x > 1, let"."""
+    return bool(re.search(rf"\b({_RANGE})\s*$", before, re.I)) and len(sentences(between)) == 1
+
+
+def is_the_other_case(after: str) -> bool:
+    return bool(re.match(r"[\s,]*otherwise", after))
 
 
 def quantifies(words: str) -> bool:

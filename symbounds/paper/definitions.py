@@ -1,36 +1,45 @@
-"""Putting the paper's definitions in for names."""
+"""Putting the paper's definitions in for names.
+
+A definition such as f(x) = x^2 for x > 1 has a range. It is not used at an argument that the facts put
+outside that range. Elsewhere the author's f(y) is taken to be defined, so y > 1 is among the `needs`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
 from typing import TypeVar, cast
 
 from symbounds.core.deadline import tick
-from symbounds.core.formula import Big, Formula, Name, Number, Order, Relation
+from symbounds.core.domain import Domain
+from symbounds.core.formula import INFINITY, Big, Formula, Name, Number, Order, Relation
 from symbounds.paper.facts import Fact
+from symbounds.paper.regions import has_interior, is_evident, narrowed
 
 Claim = TypeVar("Claim", bound=Relation | Order)
 _DEEPEST = 6  # definitions within definitions
 
 
 class Definitions:
-    """The first definition offered for each name, unless it would lead in a circle.
+    """For each name, the first definition offered that reaches it, unless that would lead in a circle.
 
     One such as f(x) = x^2, whose arguments are distinct names that it uses, defines every value of f.
     So does h_3(x) = x^2 for h_3.
     """
 
-    def __init__(self, facts: Iterable[Fact] = ()) -> None:
-        self.chosen: dict[object, Fact] = {}
+    def __init__(self, facts: Iterable[Fact] = (), context: Iterable[Fact] = ()) -> None:
+        self.known = [x.content for x in context if x.applies and isinstance(x.content, Relation)]
+        self.offered: list[tuple[object, Fact]] = []
         self.used: list[Fact] = []
+        self.needs: list[Relation] = []
         for fact in facts:
             if name := fact.defined:
                 self._offer(name, fact)
-        self.used.clear()
+        self.used, self.needs = [], []
 
     def _offer(self, name: Name, fact: Fact) -> None:
-        if self.of(name):
+        if any(not earlier.range for earlier in self._of(name)):
             return
         value = cast(Relation, fact.content).right
         inside = self.unfolded(value).names()
@@ -39,34 +48,48 @@ class Definitions:
         general = 0 < len(arguments) == len(name.args) - len(subscript)
         circular = any(x.text == name.text and x.args[: len(subscript)] == subscript for x in inside)
         if general and name.text[:2] != r"\|" and not circular:
-            self.chosen[name.text, subscript] = fact
+            self.offered.append(((name.text, subscript), fact))
         elif name not in inside:
-            self.chosen[name] = fact
+            self.offered.append((name, fact))
 
-    def of(self, name: Name) -> Fact | None:
+    def _of(self, name: Name) -> list[Fact]:
         keys = (name, (name.text, name.args[:1]), (name.text, ()))
-        return next(filter(None, map(self.chosen.get, keys)), None)
+        return [fact for key, fact in self.offered if key in keys]
 
-    def unfolded(self, x: Formula, bound: frozenset[Name] = frozenset(), depth: int = 0) -> Formula:
-        """With every definition put in, but for one whose names a `bound` index would capture."""
+    def unfolded(self, x: Formula, within: tuple[Big, ...] = (), depth: int = 0) -> Formula:
+        """With every definition put in, but for one whose names the index of a sum would capture."""
         tick()
         if isinstance(x, Big):
-            low, high = (self.unfolded(end, bound, depth) for end in (x.low, x.high))
-            return Big(x.kind, self.unfolded(x.body, bound | {x.index}, depth), x.index, low, high)
+            low, high = (self.unfolded(end, within, depth) for end in (x.low, x.high))
+            big = replace(x, low=low, high=high)
+            return replace(big, body=self.unfolded(x.body, (big, *within), depth))
         if not isinstance(x, Name):
-            return x.map(lambda part: self.unfolded(part, bound, depth))
-        fact = self.of(x)
-        if fact is None or fact.defined is None or depth > _DEEPEST:
-            return x
-        values = {
-            a: b for a, b in zip(fact.defined.args, x.args, strict=True) if isinstance(a, Name) and a != b
-        }
-        value = cast(Relation, fact.content).right
-        if (bound - x.variables()) & value.variables():
-            return x
-        if fact not in self.used:
-            self.used.append(fact)
-        return self.unfolded(value.substitute(values) if values else value, bound, depth + 1)
+            return x.map(lambda part: self.unfolded(part, within, depth))
+        for fact in self._of(x) if depth <= _DEEPEST else ():
+            definition = cast(Relation, fact.content)
+            pairs = zip(definition.left.parts, x.args, strict=True)
+            values = {a: b for a, b in pairs if isinstance(a, Name) and a != b}
+            if ({big.index for big in within} - x.variables()) & definition.right.variables():
+                break
+            needs = _at_the_ends([need.substitute(values) for need in fact.range], within)
+            if all(map(self._may_hold, needs)):
+                self.used += [fact] * (fact not in self.used)
+                self.needs += needs
+                value = definition.right.substitute(values) if values else definition.right
+                return self.unfolded(value, within, depth + 1)
+        return x
+
+    def _may_hold(self, need: Relation) -> bool:
+        known = reduce(narrowed, (x for x in self.known if x.names() <= need.names()), Domain())
+        return need in self.known or is_evident(need, known) or has_interior(known.where(need))
 
     def applied(self, claim: Claim) -> Claim:
         return replace(claim, left=self.unfolded(claim.left), right=self.unfolded(claim.right))
+
+
+def _at_the_ends(needs: list[Relation], within: tuple[Big, ...]) -> list[Relation]:
+    """What is needed of an index is needed of its finite limits."""
+    for big in within:
+        ends = [end for end in (big.low, big.high) if INFINITY not in end.walk()]
+        needs = [*dict.fromkeys(need.substitute({big.index: end}) for need in needs for end in ends)]
+    return needs

@@ -54,6 +54,8 @@ def _in_the_words(setting: Setting) -> Iterator[Words]:
         yield say("The text says that it holds only roughly.")
     if "unread condition" in question.hedges and not setting.is_equation:
         yield say("A condition beside it could not be read.")
+    if "parity" in question.hedges and any(map(_may_turn_on_parity, setting.parts)):
+        yield say("It may be claimed only of even numbers, or only of odd ones.")
 
 
 def _in_an_equation(setting: Setting) -> Iterator[Words]:
@@ -100,6 +102,12 @@ def _in_the_notation(setting: Setting) -> Iterator[Words]:
                 yield say("It may write a vector as a binomial coefficient.")
             case Call("sin" | "cos" | "tan", (Number(angle),)) if angle and angle % 15 == 0:
                 yield say("Its angles may be in degrees.")
+
+
+def _may_turn_on_parity(x: Formula) -> bool:
+    """Whether it is a floor, a ceiling or a power of -1."""
+    is_rounded = isinstance(x, Call) and x.function in ("floor", "ceiling")
+    return is_rounded or (isinstance(x, Power) and x.base == MINUS_ONE)
 
 
 def _is_near_identity(setting: Setting) -> bool:

@@ -49,6 +49,7 @@ class Fact(NamedTuple):
     place: Place | None  # None if it was given with the question
     distance: Distance = Distance.ASSUMED
     passing: bool = False  # said of one case, as in "if x = y", or of one value, as in "t = 0"
+    range: tuple[Relation, ...] = ()  # of the arguments of a definition, as in "f(x) = x^2 for x > 1"
 
     @property
     def defined(self) -> Name | None:
@@ -91,6 +92,7 @@ class Position(NamedTuple):
     explains: bool = False  # whether it is offered in support of what came before
     steering: bool = False  # whether it is a comment to the audit
     branch: int = 0  # how many times the text has turned to another case
+    paragraph: int = 0
 
 
 class FactIndex:
@@ -160,6 +162,8 @@ def _distance(there: Position, fact: Fact, here: Position) -> Distance | None:
         return Distance.FAR
     if there.passage == here.passage and (earlier or there.role != "claim" or there.explains):
         return Distance.BESIDE
+    if fact.passing and there.paragraph != here.paragraph:
+        return max(_by_place(there, here), Distance.IN_SCOPE)
     concluded = there.role == "claim" and not fact.defined and len(fact.names()) > 1
     established = earlier and visible and (there.block.kind != "statement" or there.block is here.block)
     return None if concluded and not established else _by_place(there, here)

@@ -66,7 +66,7 @@ class _Reading:
 
     def __init__(self, claim: Relation | Order, question: Question) -> None:
         def setting(definitions: list[Fact], premise_signs: tuple[str, ...] = ()) -> Setting:
-            return Setting(claim, question, Definitions(definitions), premise_signs)
+            return Setting(claim, question, Definitions(definitions, question.facts), premise_signs)
 
         self.bare = bare = setting([])
         facts = [*question.facts, *_identities(bare)]

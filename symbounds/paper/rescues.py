@@ -209,10 +209,13 @@ def may_single_out_a_value(claim: Relation, setting: Setting) -> bool:
 
 
 def with_constants_fixed(setting: Setting) -> Domain:
-    """An order is wrong only if it fails as counts grow, or as ε and δ shrink, with all else held still."""
+    """An order is wrong only if it fails as counts grow, or as ε and δ shrink, with all else held still.
+
+    The rest are kept away from 1 if they may be, since a factor such as 1/(b - 1) is unbounded there.
+    """
     domain = setting.typical
     for name in sorted(setting.names - domain.integers, key=repr):
         low = [] if name.text in ("eps", "delta") else [4 * name >= 1]
-        boxes = (Domain((*low, 2 * name <= 1)), Domain((2 * name >= 1, name <= 4)))
+        boxes = (Domain((*low, 2 * name <= 1)), *(Domain((name >= least, name <= 4)) for least in (2, HALF)))
         domain = next((domain & box for box in boxes if has_interior(domain & box)), domain)
     return domain

@@ -52,13 +52,14 @@ class Setting:
         self.written, needs = claim, list[Relation]()
         claim = replace(claim, left=attained(claim.left, needs), right=attained(claim.right, needs))
         claim = definitions.applied(claim)
-        self.defining = tuple(definitions.used)
+        self.defining, ranges = tuple(definitions.used), tuple(definitions.needs)
         self.scalars = Scalars(claim)
         self.claim = self.scalars.applied(claim)
         self.needs = [self.scalars.applied(definitions.applied(need)) for need in needs]
         self.sides = left, right = self.claim.left, self.claim.right
         self.parts = [*left.walk(), *right.walk()]
         self.names = left.names() | right.names()
+        self.ranges = [x for x in map(self._in_its_variables, ranges) if x is not None]  # of definitions
         self.is_equation = isinstance(claim, Relation) and claim.op == "=="
         self.free = left.variables() | right.variables()
 
@@ -85,9 +86,10 @@ class Setting:
 
     def relation(self, fact: Fact) -> Relation | None:
         """A fact in the variables of the claim, if it speaks of those alone."""
-        if isinstance(fact.content, Member):
-            return None
-        found = self.scalars.applied(self.definitions.applied(fact.content))
+        return None if isinstance(fact.content, Member) else self._in_its_variables(fact.content)
+
+    def _in_its_variables(self, relation: Relation) -> Relation | None:
+        found = self.scalars.applied(self.definitions.applied(relation))
         return found if found.names() and found.names() <= self.names and found.left != found.right else None
 
     @cached_property
@@ -137,7 +139,7 @@ class Setting:
 
     def _with_usual_ranges(self, said: Domain) -> Domain:
         """Counts are whole, parameters positive and proportions below 1, unless the paper says otherwise."""
-        domain = said.where(*self.needs)
+        domain = reduce(narrowed, self.ranges, said.where(*self.needs))
         signed = self.members("integers", "reals", "a set")
         signed.update(name for side in self.sides for name in conventions.of_either_sign(side))
         capped = {(r if r.op[0] == "<" else r.mirrored()).left for r in said.relations}

@@ -9,21 +9,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice, product
-from typing import Literal, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import (
-    Big,
-    Formula,
-    Mul,
-    Name,
-    Order,
-    Relation,
-    mul,
-)
-from symbounds.notation.alphabet import ORDERS, RELATIONS
+from symbounds.core.formula import Big, Formula, Mul, Name, Order, OrderKind, Relation, mul
 from symbounds.notation.source import Token, Unreadable, spelled
-from symbounds.notation.statements import Parser, readings
+from symbounds.notation.statements import Parser, readings, related
 from symbounds.notation.tokens import latex_tokens
 
 T = TypeVar("T")
@@ -36,7 +27,7 @@ _ROUNDING = re.compile(
 
 class Side(NamedTuple):
     readings: tuple[Formula, ...] = ()
-    order: str = ""  # O, Omega or Theta, if the side is one of those round its formula
+    order: OrderKind | None = None  # if the side is O, Ω or Θ of its formula
     trouble: str = ""  # why it has no reading
 
     @property
@@ -47,20 +38,16 @@ class Side(NamedTuple):
 def read_side(tokens: list[Token], functions: frozenset[str]) -> Side:
     if _ROUNDING.search(spelled(tokens)):
         return Side(trouble="its brackets may mean a whole or a fractional part.")
-    orders: list[str] = []
 
-    def rule(parser: Parser) -> Formula:
+    def rule(parser: Parser) -> tuple[OrderKind | None, Formula]:
         parser.functions = functions
-        if (symbol := parser.order_symbol()) and symbol[0] in ("O", "Omega", "Theta"):
-            kind, parser.position = symbol
-            orders.append(kind)
-            return parser.enclosed(parser.formula)
-        return parser.formula()
+        return parser.side()
 
     found = attempt(tokens, lambda ready: tuple(readings(ready, rule, most=_MOST_READINGS)))
     if isinstance(found, str):
         return Side(trouble=found)
-    return Side(tuple(dict.fromkeys([*found, _narrowly(found[0])])), "".join(orders[:1]))
+    order, usual = found[0]
+    return Side(tuple(dict.fromkeys([*(x for _, x in found), _narrowly(usual)])), order)
 
 
 def _narrowly(x: Formula) -> Formula:
@@ -88,10 +75,7 @@ def attempt(tokens: list[Token], read: Callable[[list[Token]], T]) -> T | str:
 def claims_between(left: Side, sign: str, right: Side) -> list[Relation | Order]:
     """The readings of a step. There are none if a side has none, or if it is one such as f >= O(g)."""
     pairs = islice(product(left.readings, right.readings), _MOST_CLAIMS)
-    kind = ORDERS.get(sign) or right.order
-    if not kind:
-        return [] if left.order else [Relation(a, RELATIONS[sign], b) for a, b in pairs]
-    allowed = {"O": (r"\le", "<"), "Omega": (r"\ge", ">")}.get(kind, ())
-    if left.order not in ("", kind) or right.order not in ("", kind) or sign not in ("=", *ORDERS, *allowed):
-        return []
-    return [Order(a, cast(Literal["O", "Omega", "Theta"], kind), b) for a, b in pairs]
+    claims = (related(a, sign, right.order, b) for a, b in pairs)
+    return [
+        x for x in claims if x is not None and left.order in (None, x.kind if isinstance(x, Order) else None)
+    ]

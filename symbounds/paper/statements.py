@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import takewhile
+
 from symbounds.core.domain import Domain
 from symbounds.core.formula import INFINITY, Formula, Name, Operator, Relation
 from symbounds.notation.alphabet import RELATIONS
 from symbounds.notation.source import Token, scan
 from symbounds.notation.statements import Parser
+from symbounds.paper import cues
 from symbounds.paper.chains import Chain
-from symbounds.paper.facts import Member
+from symbounds.paper.facts import Fact, Member
 from symbounds.paper.sides import Side, attempt
 from symbounds.paper.units import DEFINES, DEFINES_RIGHT, MEMBER
 
 _MOST_TOKENS = 30  # in a list of names
+_MOST_CONDITIONS = 3  # after a definition
 
 
 def stated_by(chain: Chain, sides: list[Side]) -> list[Relation | Member]:
@@ -28,6 +33,32 @@ def stated_by(chain: Chain, sides: list[Side]) -> list[Relation | Member]:
         formulas, signs = formulas[::-1], [sign if sign == "=" else "" for sign in signs[::-1]]
     relations = _relations(formulas, [RELATIONS.get(sign) for sign in signs])
     return [x for x in relations if x.names() and INFINITY not in (x.left, x.right)]
+
+
+def ranged(n: int, chains: list[Chain], said: list[list[Fact]]) -> Iterator[Fact]:
+    """The facts of the nth chain. A definition takes the range of its arguments from the chains beside it.
+
+    One that holds "otherwise" has a range that is not written, and is left out.
+    """
+    for fact in said[n]:
+        if not (fact.defined and fact.defined.args):
+            yield fact
+        elif not cues.is_the_other_case(chains[n].after):
+            following = range(n + 1, min(n + 1 + _MOST_CONDITIONS, len(chains)))
+            after = takewhile(lambda k: cues.restricts(chains[k].before) and not _defines(said[k]), following)
+            leads = n > 0 and cues.leads(chains[n - 1].before, chains[n].before)
+            limits = _limits(fact.defined, [x for k in after for x in said[k]])
+            yield fact._replace(range=limits or _limits(fact.defined, said[n - 1] if leads else []))
+
+
+def _defines(facts: list[Fact]) -> bool:
+    return any(fact.defined and fact.defined.args for fact in facts)
+
+
+def _limits(name: Name, facts: list[Fact]) -> tuple[Relation, ...]:
+    """What these say of its arguments. An equation limits them only if it is one case, as in "if x = 0"."""
+    relations = (x.content for x in facts if x.passing or not x.defined)
+    return tuple(x for x in relations if isinstance(x, Relation) and x.names() & {*name.args})
 
 
 def names_in(tokens: list[Token]) -> list[Name]:

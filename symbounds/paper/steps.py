@@ -20,7 +20,7 @@ from symbounds.paper.facts import Fact, FactIndex, Member, Position, Question
 from symbounds.paper.outline import Block
 from symbounds.paper.project import Project
 from symbounds.paper.sides import Side, claims_between
-from symbounds.paper.statements import contents, names_in, stated_by
+from symbounds.paper.statements import contents, names_in, ranged, stated_by
 from symbounds.paper.units import DEFINES, DEFINES_RIGHT
 from symbounds.paper.usage import Usage
 
@@ -55,17 +55,21 @@ class Reader:
         self.facts, self.usage = FactIndex(), Usage()
         self.read: list[_Read] = []
         self.unread: set[tuple[Block, int]] = set()  # the sentences with a hypothesis that could not be read
-        skip_next = False
-        for chain, position in zip(chains, _positions(chains), strict=True):
+        skip_next, positions = False, list(_positions(chains))
+        said: list[list[Fact]] = [[] for _ in chains]
+        for chain, position in zip(chains, positions, strict=True):
             if chain.passage.form == "%skip":
                 skip_next = True
                 continue
             sides = self.usage.read(chain, position.role)
-            self._record(chain, position, sides)
+            said[position.chain] += self._facts(chain, position, sides)
             if chain.signs and not position.steering:
                 skipping = any(x.skipped and x.position.passage == position.passage for x in self.read[-1:])
                 self.read.append(_Read(chain, position, sides, skip_next or skipping))
                 skip_next = False
+        for n, position in enumerate(positions):
+            for fact in ranged(n, chains, said):
+                self.facts.record(position, fact)
 
     def steps(self) -> Iterator[Step]:
         for read in self.read:
@@ -88,7 +92,7 @@ class Reader:
             return replace(step, reason="restatements")
         return replace(step, question=question)
 
-    def _record(self, chain: Chain, position: Position, sides: list[Side]) -> None:
+    def _facts(self, chain: Chain, position: Position, sides: list[Side]) -> Iterator[Fact]:
         found = [*stated_by(chain, sides), *self._described(position.chain, sides)]
         if position.steering and not (found and chain.passage.form in ("%assume", "%let")):
             advice = r"this comment is not understood. Write `assume 0 < x < 1`, `let y = 2x` or `skip`."
@@ -99,10 +103,10 @@ class Reader:
         place = self.project.place(chain.signs[0].at if chain.signs else chain.passage.at)
         for x in found:
             if isinstance(x, Member):
-                self.facts.record(position, Fact(x, place))
+                yield Fact(x, place)
             elif not self.usage.misreads(x.excess, position.block):
                 passing = x.op == "==" and (position.role == "case" or not x.right.names())
-                self.facts.record(position, Fact(x, place, passing=passing))
+                yield Fact(x, place, passing=passing)
 
     def _described(self, n: int, sides: list[Side]) -> list[Relation | Member]:
         """What the words round the nth chain say of its names. In "a and b are real", they speak of both."""
@@ -148,6 +152,12 @@ class Reader:
         hedges = cues.hedges(f"{behind[-1]} {ahead[0]} {remark}", f"{near} {' '.join(ahead[:2])[:160]}")
         if self.usage.section(block).is_modular:
             hedges |= {"modular"}
+        if any(
+            cues.speaks_of_parity(x.before)
+            for x in self.chains[max(n - _SPAN, 0) : n + 2]
+            if x.passage.block is block
+        ):
+            hedges |= {"parity"}
         if self.unread & {(block, position.sentence - 1), (block, position.sentence)}:
             hedges |= {"unread condition"}
         return hedges
@@ -175,6 +185,7 @@ def _positions(chains: list[Chain]) -> Iterator[Position]:
             explains=chain.aside or cues.explains(clause) or (last.explains and not ended),
             steering=steering,
             branch=last.branch + cues.turns(chain.before),
+            paragraph=last.paragraph + cues.ends_paragraph(chain.before),
         )
         yield last
 

@@ -93,6 +93,11 @@ READINGS = r"""
     \underbrace{a+b}_{A} \cdot c            ==> (a + b)*c
     a \underbrace{-b}_{\le 0} + n{-}1       ==> a - b + n - 1
     \underset{I}{\underbrace{a+b}}          ==> a + b
+    log(m)^1/m + x^1/m^2 + eps^-2/delta     ==> log(m)/m + x/m^2 + 1/(eps^2*delta)
+    \frac{1}{2}\frac{1}{3}                  ==> 1/6
+    \int_0^1 \frac{x\,dx}{1+x} + 1          ==> Integral(x/(1 + x), (x, 0, 1)) + 1
+    \int_1^n \frac{dt}{t} \log t            ==> Integral(log(t)/t, (t, 1, n))
+    \int_0^1 \frac{dn}{1+x} dx              ==> Integral(d*n/(1 + x), (x, 0, 1))
     5E-3·ε + x_-1                           ==> 0.005*epsilon + x_{-1}
 """
 
@@ -159,6 +164,12 @@ REFUSALS = r"""
     e^-λt               ==> part of the exponent    ==> t
     e^-x^2/2            ==> part of the exponent    ==> /
     x^1/p               ==> part of the exponent    ==> /
+    (1-delta)^1/m       ==> part of the exponent    ==> /
+    n^-2/3              ==> part of the exponent    ==> /
+    n^-1/(d+2)          ==> part of the exponent    ==> /
+    loglog n            ==> n*log(n)            ==> l
+    dlog(x)             ==> n*log(n)            ==> d
+    log 2 n             ==> inside the function ==> n
     gamma(1-gamma)      ==> a variable here     ==> g
     2 * n choose k      ==> brackets            ==> 2
     abs x               ==> brackets            ==> a

@@ -261,3 +261,47 @@ def test_a_function_with_a_numbered_name_is_defined_at_every_argument(last):
 def test_a_number_of_things_is_whole(last):
     finding = last(r"Let $t$ denote the number of classes. \[ Q \le t \le t^2 \]")
     assert finding.status == "proved"
+
+
+TWO_PIECES = r"Let $f(x) = x^2$ for $x > 1$ and $f(x) = x$ for $x \le 1$."
+
+
+@pytest.mark.parametrize(
+    ("before", "step", "status"),
+    [
+        (r"Let $f(x) = x^2$ for $x > 1$.", r"f(2) + a &= 4 + a", "proved"),
+        (r"Let $f(x) = x^2$ for $x > 1$.", r"f(2) + a &= 5 + a", "refuted"),
+        (r"Let $f(x) = x^2$ for $x > 1$.", r"f(1/2) + a &= 1/4 + a", "unknown"),
+        (r"For $x > 1$, let $f(x) = x^2$. Let $0 < y < 1$.", r"f(y) + 1 &= y + 1", "unknown"),
+        (r"Define \[ f(x) = x^2, \quad x > 1. \] Let $0 < y < 1$.", r"f(y) + 1 &= y + 1", "unknown"),
+        (r"Let $f(x) = -x$ for $x < 0$.", r"f(y) + 1 &\ge y + 1", "proved"),
+        (TWO_PIECES + " Let $y > 2$.", r"f(y) + 1 &= y^2 + 1", "proved"),
+        (TWO_PIECES, r"f(1/2) + f(3) &= 19/2", "proved"),
+        (r"Let $f(x) = x^2$ if $x > 1$ and $f(x) = x$ otherwise.", r"f(3) + a &= 9 + a", "proved"),
+        (r"Let $w_t = t$ for $t = 1, \dots, T$.", r"\sum_{s=1}^T w_s &= T(T+1)/2", "proved"),
+        (r"Let $w_t = t$ for $t = 1, \dots, T$.", r"\sum_{s=0}^T w_s &= 1 + T(T+1)/2", "unknown"),
+        (r"Let $w_t = t$ for $t = 1, \dots, T$.", r"w_{T+1} + T &= T", "unknown"),
+    ],
+)
+def test_a_definition_is_used_only_in_its_range(before, step, status, last):
+    assert last(chain(before + " Then", step)).status == status
+
+
+def test_the_range_of_a_definition_is_listed_where_it_is_assumed(last):
+    finding = last(chain(r"Let $f(x) = x^2$ for $x > 1$. Then", r"f(y) + 1 &\ge y + 1"))
+    assert finding.status == "proved" and "y > 1" in finding.json()["unstated"]
+
+
+def test_a_step_for_odd_numbers_is_not_refuted_at_an_even_one(last):
+    step = r"\[ Q = n + \lceil n/2 \rceil = n + (n+1)/2 \]"
+    assert last("For odd $n$, " + step).status == "unknown"
+    assert last("For all $n$, " + step).status in ("refuted", "conditional")
+
+
+def test_a_special_value_ends_with_its_paragraph(last):
+    text = "For the special case $n = 0$, $0!$ is defined as 1.\n\nWe have \\[ Q = n + n^2 = n^3 \\]"
+    assert last(text).status != "proved"
+
+
+def test_an_order_is_not_wrong_at_the_pole_of_a_constant(last):
+    assert last(r"\[ Q \le n/(b-1) + 1 = O(n/b) \]").status == "unknown"

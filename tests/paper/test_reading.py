@@ -150,3 +150,15 @@ def test_refusals_name_the_way_out(audited, tmp_path):
     ]:
         with pytest.raises(sb.SymboundsError, match=message):
             call()
+
+
+@pytest.mark.parametrize("call", [r"{\cut a}", r"\cut " + "words " * 200, r"\one{a"])
+def test_a_call_that_is_never_closed_does_not_swallow_the_paper(call, last):
+    assert (
+        last(r"\def\cut#1+{} \newcommand\one[1]{} " + call + "\n\n" + r"\[ Q = 1 + 1 = 3 \]").status
+        == "refuted"
+    )
+
+
+def test_a_paper_with_no_relation_says_so(audited):
+    assert "nothing was checked" in str(audited(""))
