@@ -96,9 +96,10 @@ class _Plain(Layout):
     def power(self, base: Formula, exponent: Formula, last: bool) -> Box:
         if exponent == HALF:
             return Box(f"sqrt({self.show(base)})")
-        return Box(
-            f"{self.operand(base, Binding.CLOSED)}^{self.operand(exponent, Binding.CLOSED)}", Binding.POWER
-        )
+        raised = (
+            "(1)" if exponent == ONE else self.operand(exponent, Binding.CLOSED)
+        )  # x^1/y has two readings
+        return Box(f"{self.operand(base, Binding.CLOSED)}^{raised}", Binding.POWER)
 
     def call(self, function: str, args: tuple[Formula, ...], last: bool) -> Box:
         name = {"log_base": "log", "W0": "LambertW", "W-1": "LambertW"}.get(function, function)

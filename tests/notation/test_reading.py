@@ -381,3 +381,7 @@ def test_other_readings() -> None:
     assert every(r"R/L\sqrt{t}") == ["R/(L*sqrt(t))", "R*sqrt(t)/L"]
     assert every("f(1-p)") == ["`f(1 - p)`", "f*(1 - p)"]
     assert every("x + 1") == ["x + 1"]
+
+
+def test_a_first_power_over_a_name_is_printed_so_that_it_reads_back() -> None:
+    assert sb.evaluate(plain(Power(x, ONE) / y), "x=6, y=2") == 3
