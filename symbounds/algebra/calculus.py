@@ -36,8 +36,8 @@ def _of_atom(a: Atom, x: Atom) -> Term:
         outer = a.term
     elif a.head == "log":
         outer = a.args[0] ** -1
-    elif a.head == "power" and (r := a.args[1].rational) is not None and r.q == 1 and r > 0:
-        outer = Normalizer().power(a.args[0], a.args[1] - 1) * r
+    elif a.degree:
+        outer = a.args[0] ** (a.degree - 1) * a.degree
     elif a.head in FUNCTIONS and (rule := FUNCTIONS[a.head].derivative):
         outer = Normalizer(values={variable(_ARGUMENT.text): a.args[0]}).term(rule(_ARGUMENT))
     else:

@@ -54,7 +54,8 @@ def factor(term: Term) -> Factored:
     coefficient, polynomials = _irreducibles(numerator)
     factors: dict[Term, Rational] = {}
     for a, e in sorted(common.items()):
-        factors[a.value] = factors.get(a.value, Q0) + e
+        f, k = (a.args[0], a.degree * e) if a.degree and e.q == 1 else (a.value, e)
+        factors[f] = factors.get(f, Q0) + k
     for f, k in polynomials:
         if -f in factors:
             f, coefficient = -f, coefficient * (-1) ** k
@@ -65,6 +66,7 @@ def factor(term: Term) -> Factored:
 def split_common(term: Term) -> tuple[dict[Atom, Rational], Term]:
     """The greatest common monomial and the rest, which has no negative exponent."""
     common: dict[Atom, Rational] = {}
+    term = _in_lowest_powers(term)
     while True:
         tick()
         least = {a: min(m.powers.get(a, Q0) for m, _ in term) for a in term.atoms()}
@@ -74,6 +76,18 @@ def split_common(term: Term) -> tuple[dict[Atom, Rational], Term]:
         for a, e in least.items():
             common[a] = common.get(a, Q0) + e
         term = _divided(term, least)
+
+
+def _in_lowest_powers(term: Term) -> Term:
+    """Large powers of one sum, each written with the lowest: (1 + x)^101 as (1 + x)^100 (1 + x)."""
+    lowest: dict[Term, Atom] = {}
+    for a in sorted((a for a in term.atoms() if a.degree), key=lambda a: a.degree):
+        scale, shape = primitive(a.args[0])
+        if (low := lowest.setdefault(shape, a)) is not a:
+            ratio = number(scale / primitive(low.args[0])[0])
+            value = ratio**a.degree * low.term * low.args[0] ** (a.degree - low.degree)
+            term += (value - a.term) * term.coefficient(a)
+    return term
 
 
 def _divided(term: Term, divisor: dict[Atom, Rational]) -> Term:
@@ -90,7 +104,7 @@ def _divided(term: Term, divisor: dict[Atom, Rational]) -> Term:
 @lru_cache(maxsize=1 << 12)
 def vanishes(term: Term) -> bool:
     """True only if the term is 0 wherever it is defined. Denominators are cleared if there is room."""
-    if len(term) > 1 and any(a.head == "base" for m, _ in term for a in m.powers):
+    if len(term) > 1 and any(a.head == "base" or a.degree for a in term.atoms()):
         with suppress(TooLarge):
             return not split_common(term)[1]
     return not term

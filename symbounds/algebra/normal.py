@@ -48,7 +48,6 @@ from symbounds.algebra.term import (
     Rational,
     Term,
     atom,
-    length_of_power,
     number,
     powers,
     product,
@@ -60,7 +59,6 @@ from symbounds.core.errors import Undefined
 from symbounds.core.formula import Add, Big, Call, Choice, Constant, Formula, Mul, Name, Number, Power
 from symbounds.core.functions import FUNCTIONS
 
-_HIGHEST_EXPANDED, _LONGEST_EXPANDED = 64, 1500  # a higher or longer power of a sum is not multiplied out
 EULER = atom("exp", ONE).term
 _INFINITE = {Constant("oo"): INFINITY, -Constant("oo"): -INFINITY}
 
@@ -218,16 +216,16 @@ class Normalizer:
         if r.q > 1:
             if r > 0 and vanishes(base):
                 return ZERO
-            return product(_raised(f, e * r) for f, e in self._positive_factors(base, strictly=r < 0))
+            return product(f ** (e * r) for f, e in self._positive_factors(base, strictly=r < 0))
         if r >= 0 or (len(base) == 1 and all(a.head != "base" for a in base.atoms())):
-            return _raised(base, r)
+            return base**r
         coefficient, factors = factor(base)
         if not coefficient:
             raise Undefined("a division by zero")
         pieces = [number(coefficient) ** r]
         for f, e in factors.items():
             turned = len(f) > 1 and e.q == 1 and self.knows(f, NONPOSITIVE)
-            pieces.append(_raised(-f, e * r) * (-ONE) ** (e * r) if turned else _raised(f, e * r))
+            pieces.append((-f) ** (e * r) * (-ONE) ** (e * r) if turned else f ** (e * r))
         return product(pieces)
 
     def _positive_factors(self, term: Term, strictly: bool) -> list[tuple[Term, Rational]]:
@@ -340,16 +338,6 @@ def _constant(name: str) -> Term:
     if name == "oo":
         raise Undefined("infinity is not a number: it can only be a limit of a sum or an integral.")
     return EULER if name == "e" else PI
-
-
-def _raised(base: Term, r: Rational) -> Term:
-    """base^r, in which a whole power of a sum stays one atom if it is too large to multiply out."""
-    if r == 1:
-        return base
-    is_expansion = len(base) > 1 and r.q == 1 and r > 2
-    if is_expansion and (r > _HIGHEST_EXPANDED or length_of_power(base, int(r)) > _LONGEST_EXPANDED):
-        return atom("power", base, number(r)).term
-    return base**r
 
 
 @lru_cache(maxsize=1 << 12)

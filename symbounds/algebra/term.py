@@ -26,6 +26,7 @@ Rational: TypeAlias = Any  # flint.fmpq
 Operand: TypeAlias = "Term | int | Rational"
 BINDERS = ("sum", "product", "integral")
 MOST_PRODUCTS = 50_000  # of one monomial by another, in one multiplication
+_HIGHEST_EXPANDED, _LONGEST_EXPANDED = 64, 1500  # a higher or longer power of a sum is not multiplied out
 _LONGEST_ATOM = 200_000  # characters, written out
 Q0, Q1 = fmpq(0), fmpq(1)
 
@@ -73,6 +74,12 @@ class Atom:
     def is_alternating(self) -> bool:
         """Whether this is a power of -1."""
         return self.head == "power" and self.args[0].rational == -1
+
+    @property
+    def degree(self) -> int:
+        """The n of a power x^n, for whole n > 0, that is kept as one atom. For any other atom, 0."""
+        r = self.args[1].rational if self.head == "power" else None
+        return int(r) if r is not None and r.q == 1 and r > 0 else 0
 
     @property
     def index(self) -> Atom:
@@ -284,8 +291,12 @@ class Term:
     __rmul__ = __mul__
 
     def __pow__(self, exponent: Rational | int) -> Term:
-        """A power, by no identity that needs a sign: a sum under a root or a bar becomes an atom."""
-        r = fmpq(exponent)
+        """A power, by no identity that needs a sign.
+
+        A sum becomes an atom under a root or a bar, and so does a power of it too large to multiply out.
+        """
+        if (r := fmpq(exponent)) == 1:
+            return self
         if len(self) == 1 and r.q == 1:
             ((m, c),) = self
             if abs(c) != 1 and c.height_bits() * abs(r) > EXACT_BITS:
@@ -293,11 +304,12 @@ class Term:
             return powers((a, e * r) for a, e in m.powers.items()) * (c ** (r.p % 2 if abs(c) == 1 else r.p))
         if r.q != 1 or r < 0:
             return powers([(self.atom or atom("base", self), r)])
-        if r < 2 or not self:
-            return self if r else ONE
+        if not (r and self):
+            return ZERO if r else ONE
+        if r > 2 and (r > _HIGHEST_EXPANDED or _length_of_power(self, int(r)) > _LONGEST_EXPANDED):
+            return atom("power", self, number(r)).term
         if any(c.height_bits() * r > EXACT_BITS for _, c in self):
             raise TooLarge(f"a sum to the power {r} has too many digits to hold exactly.")
-        afford(length_of_power(self, int(r) // 2) ** 2)
         half = self ** (r.p // 2)
         return half * half * self if r.p % 2 else half * half
 
@@ -308,7 +320,7 @@ def afford(products: int) -> None:
         raise TooLarge("the formula is too long once its brackets are multiplied out.")
 
 
-def length_of_power(term: Term, n: int) -> int:
+def _length_of_power(term: Term, n: int) -> int:
     """About how many monomials term^n has.
 
     There is at most one for each way to choose n summands, and one for each combination of degrees.

@@ -44,7 +44,7 @@ from symbounds.algebra.term import (
 )
 from symbounds.asymptotics import special
 from symbounds.asymptotics.identities import reduced
-from symbounds.asymptotics.multiseries import Multiseries, Truncated
+from symbounds.asymptotics.multiseries import Multiseries, Truncated, is_elementary
 from symbounds.asymptotics.scale import (
     STRICT,
     Depends,
@@ -58,11 +58,6 @@ from symbounds.asymptotics.scale import (
 
 _ORDERS = (1, 2, 3, 5, 8, 13, 24)  # the lengths of Taylor series to try, in turn
 _MOST_GENERATORS = 10  # in one leading term
-
-
-def is_elementary(a: Atom) -> bool:
-    """Whether the atom is a variable, a constant, an exponential, a logarithm or the base of a power."""
-    return a.is_variable or a.head in ("constant", "exp", "log", "base")
 
 
 class Germs:

@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 _MULTIPLIED_OUT = 8  # a higher power of a series is taken by the binomial series
 
 
+def is_elementary(a: Atom) -> bool:
+    """Whether the atom is a variable, a constant, an exponential, a logarithm, a base or a whole power."""
+    return a.is_variable or a.head in ("constant", "exp", "log", "base") or a.degree > 0
+
+
 class Truncated(Exception):
     """The series is too short to show its top term. Its `args` are exponents whose signs might show it."""
 
@@ -52,6 +57,8 @@ class Multiseries:
         if a not in self._fastest:
             if not self.germs.moves(a):
                 return None
+            if not is_elementary(a):
+                raise NoRate(f"the signs of the arguments of this {a.head} are not known near the limit")
             if (depth := log_depth(a, self.germs.x)) is not None:
                 self._fastest[a] = IteratedLog(self.germs.x, depth)
             else:
@@ -95,7 +102,12 @@ class Multiseries:
         if a.head == "exp":
             return self._exp(self.series(a.args[0] * r, w, length), w, length)
         inner = self.series(a.args[0], w, length)
-        return self._power(self._log(inner, w, length) if a.head == "log" else inner, r, length)
+        inner = (
+            self._log(inner, w, length)
+            if a.head == "log"
+            else self._power(inner, fmpq(a.degree or 1), length)
+        )
+        return self._power(inner, r, length)
 
     def tops(self, series: Series, descent: int = 0) -> dict[Term, Term]:
         """The nonzero terms that are not strictly below another. Each error must be below one."""

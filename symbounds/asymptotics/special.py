@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import comb, factorial, prod
+from math import factorial, prod
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -18,7 +18,7 @@ from symbounds.algebra.factor import vanishes
 from symbounds.algebra.literal import fraction, literal
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import NEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs, within
-from symbounds.algebra.term import BINDERS, INFINITY, ONE, ZERO, Atom, Term, atom, number, total, variable
+from symbounds.algebra.term import BINDERS, INFINITY, ONE, ZERO, Atom, Term, atom, total, variable
 from symbounds.asymptotics import sums
 from symbounds.asymptotics.scale import Depends, NoRate
 from symbounds.core.errors import Undefined
@@ -111,22 +111,10 @@ def _ceiling(germs: Germs, f: Term) -> Term:
 
 def _power(germs: Germs, base: Term, exponent: Term) -> Term:
     """A whole power of a negative number is plus or minus that power of its size."""
-    if exponent.rational is not None:
-        return _binomial_series(germs, base, int(exponent.rational))
     if (sign := _strict_sign(germs, base)) == NULL:
         raise Depends(exponent)
     size = germs.normal.exp(exponent * germs.normal.log(base if sign == POSITIVE else -base))
     return size if sign == POSITIVE else germs.bounded(-1, 1) * size
-
-
-def _binomial_series(germs: Germs, base: Term, n: int) -> Term:
-    """A power too large to multiply out is L^n (1 + u)^n, where L is the leading term of the base."""
-    coefficient, scale = germs.strict_lead(base)
-    lead = coefficient * germs.term(scale)
-    u = germs.normal.divide(base - lead, lead)
-    known = [number(comb(n, k)) for k in range(germs.detail + 2)]
-    series = total(c * u**k for k, c in enumerate([*known, germs.bounded()]))
-    return germs.normal.power(coefficient, number(n)) * germs.term(scale ** number(n)) * series
 
 
 def _strict_sign(germs: Germs, f: Term) -> Signs:

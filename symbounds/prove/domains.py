@@ -193,12 +193,26 @@ def _provided_for(need: Need, domain: Domain, stated: set[Name]) -> Domain:
         governed = {x.text for u in domain.universals for x in u.relation.names()}
         if governed.isdisjoint(name.text for name in free):
             return domain & Domain(universals=(ForAll(need.relation, big.index, low, high),))
+    if point is not None and (narrower := _met_at_an_end(need, domain, stated)):
+        return narrower
     if point is None:
         point = refute(need.relation, inside)
     may_be_integrable = need.sums and need.sums[-1].kind == "integral" and need.relation.op == "!="
     if point is None or may_be_integrable:
         return domain
     raise _undefined(need, point, domain)
+
+
+def _met_at_an_end(need: Need, domain: Domain, stated: set[Name]) -> Domain | None:
+    """The domain on which a limit with no stated range keeps an integrand defined, if one is found."""
+    for big in (big for big in need.sums[:1] if big.kind == "integral"):
+        closed = need.relation.excess >= 0 if need.relation.op in ("<", ">") else need.relation
+        for end in (big.low, big.high):
+            for name in sorted(end.names() - stated, key=text):
+                narrower = domain.where(*isolate(closed.substitute({big.index: end}), name, domain))
+                if narrower != domain and prove(need.relation, narrower & need.scope, effort=QUICK):
+                    return narrower
+    return None
 
 
 def _undefined(need: Need, point: Point, domain: Domain) -> Undefined:

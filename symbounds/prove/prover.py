@@ -29,7 +29,7 @@ from symbounds.core.errors import BadInput, OutOfTime, SymboundsError, tentative
 from symbounds.core.formula import Formula, Relation
 from symbounds.core.steps import Words, say
 from symbounds.prove.checker.context import Context
-from symbounds.prove.checker.goal import Goal, context_of, goals_of
+from symbounds.prove.checker.goal import Goal, goals_of, knowledge
 from symbounds.prove.checker.replay import replay
 from symbounds.prove.proof import Proof
 from symbounds.prove.search.engine import LONGEST_ROOT, QUICK, THOROUGH, USUAL, Search, Stone, prove_statement
@@ -86,11 +86,6 @@ def _stuck(goal: Goal) -> Words:
     return say("the search stopped at {}", readable_relation(goal.term, goal.signs))
 
 
-def knowledge(domain: Domain) -> Context:
-    """What is evident on the domain, for the normal form."""
-    return context_of(domain)
-
-
 def plausible(claim: Relation, domain: Domain) -> bool:
     """False if sampling shows that the claim fails, or is undefined, somewhere on the domain."""
     with tentatively():
@@ -113,7 +108,7 @@ def proves(claim: Relation, domain: Domain, effort: int = QUICK) -> bool:
 
 def sign(quantity: Formula | Term, domain: Domain, effort: int = QUICK) -> Signs:
     """A set that holds every sign that the quantity takes where it is defined, by a short search."""
-    context = context_of(domain)
+    context = knowledge(domain)
     return _sign(context, quantity if isinstance(quantity, Term) else normalize(quantity, context), effort)
 
 

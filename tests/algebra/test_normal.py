@@ -40,7 +40,7 @@ from symbounds.core.formula import (
 from symbounds.core.functions import FUNCTIONS
 from symbounds.notation.read import read_formula
 from symbounds.prove.checker.bounds import eliminate, ends
-from symbounds.prove.checker.goal import context_of, duties_of
+from symbounds.prove.checker.goal import duties_of, knowledge
 
 ROUNDS = 400
 x, y, n, t = map(Name, "xynt")
@@ -184,7 +184,7 @@ def trial(seed):
         with suppress(NoValue, Unclear):
             candidates = (Relation(left, op, right) for op in COMPARISONS)
             relations.append(rng.choice([r for r in candidates if holds(r, point)]))
-    return some_formula(rng, rng.randint(2, 4)), point, context_of(Domain(tuple(relations), frozenset({n})))
+    return some_formula(rng, rng.randint(2, 4)), point, knowledge(Domain(tuple(relations), frozenset({n})))
 
 
 def for_random_trials(law):
@@ -287,7 +287,7 @@ def test_substitution_commutes_with_evaluation(f, point, context):
     new = {x: y * y - x, y: x / 2, n: n + 1}
     if (expected := value_if_defined(f, {name: value(g, point) for name, g in new.items()})) is None:
         return False
-    term = normalize(f, context_of(Domain(integers=frozenset({n}))))
+    term = normalize(f, knowledge(Domain(integers=frozenset({n}))))
     moved = substitute(term, {variable(name.text): normalize(g) for name, g in new.items()}, context)
     assert agree(value(literal(moved), point), expected)
     return True
@@ -299,7 +299,7 @@ def test_the_derivative_is_the_limit_of_difference_quotients(f, point, context):
     left, right = (value_if_defined(f, point | {x: middle + step}) for step in (-h, h))
     if left is None or right is None or left == right:
         return False
-    term = normalize(f, context_of(Domain(integers=frozenset({n}))))
+    term = normalize(f, knowledge(Domain(integers=frozenset({n}))))
     slope = value(literal(derivative(term, variable("x"))), point | {x: middle})
     assert mpmath.almosteq(slope, (right - left) / (2 * h), 1e-5, 1e-5)
     return True
@@ -353,7 +353,7 @@ def test_each_of_many_nested_reciprocals_is_taken_once():
 
 @pytest.mark.parametrize("text", ["(1 + a^2 + b^2 + c^2 + d^2)^60", "exp(1000*log(1 + a^2 + b^2))"])
 def test_a_power_too_long_to_multiply_out_stays_whole_and_keeps_its_sign(text):
-    everywhere = context_of(Domain())
+    everywhere = knowledge(Domain())
     term = normalize(read_formula(text), everywhere)
     assert len(term) == 1
     assert everywhere.sign(term) == POSITIVE
@@ -369,5 +369,5 @@ def test_a_power_too_long_to_multiply_out_stays_whole_and_keeps_its_sign(text):
     ],
 )
 def test_powers_of_minus_one(text, same):
-    whole = context_of(Domain(integers=frozenset({n})))
+    whole = knowledge(Domain(integers=frozenset({n})))
     assert normalize(read_formula(text), whole) == normalize(read_formula(same), whole)

@@ -38,6 +38,8 @@ def same(found: sympy.Expr, expected: str) -> bool:
         # cancellation
         ("(a + b + c + u + x)^20 - x^20", "x -> oo", "", "20*(a + b + c + u)*x^19"),
         ("(1 + 1/x)^5000 - 1", "x -> oo", "", "5000/x"),
+        ("sqrt((1 - x)^66) - x^33", "x -> oo", "x > 1", "-33*x^32"),
+        ("((1 - x)^66)^67", "x -> oo", "", "x^4422"),
         (KL, "q -> p", "p < 1, q < 1", "(q - p)^2/(2*p*(1 - p))"),
         ("(1 + u)*log(1 + u) - u - u^2/(2 + 2*u/3)", "u -> 0", "", "u^4/36"),
         ("sqrt(log(2*n)/n) - sqrt(log(2*n + 2)/(n + 1))", "n -> oo", "", "sqrt(log(n)/n^3)/2"),
@@ -57,13 +59,18 @@ def same(found: sympy.Expr, expected: str) -> bool:
         ("-1 - LambertW(-exp(-1 - u), -1)", "u -> 0", "", "sqrt(2*u)"),
         ("zeta(1 + u)", "u -> 0", "", "1/u"),
         ("acos(1 - u)", "u -> 0", "", "sqrt(2*u)"),
+        ("harmonic(n)^65", "n -> oo", "", "log(n)^65"),
+        ("1 - erf(x)^100", "x -> oo", "", "100*exp(-x^2)/(x*sqrt(pi))"),
+        ("atan(u)^65", "u -> 0", "", "u^65"),
         # kinks and jumps
         ("ceiling(log(1/delta)/eps^2)", "eps -> 0", "delta < 1", "log(1/delta)/eps^2"),
         ("floor(2 - 1/n)", "n -> oo", "", "1"),
+        ("floor(n)^65", "n -> oo", "", "n^65"),
         ("min(sqrt(d/n), d*log(n)/n)", "n -> oo", "", "d*log(n)/n"),
         ("max(a*n, b*n + 1)", "n -> oo", "", "max(a, b)*n"),
         # sums and integrals
         ("harmonic(2*n) - harmonic(n)", "n -> oo", "n in Z", "log(2)"),
+        ("Integral(sqrt(log(1/t)), (t, 0, u))", "u -> 0", "", "u*sqrt(log(1/u))"),
         ("Sum(t^(-a), (t, 1, T))", "T -> oo", "a < 1", "T^(1 - a)/(1 - a)"),
         ("Sum(1/(t*log(t)), (t, 2, T))", "T -> oo", "", "log(log(T))"),
         ("Sum(1/t^2, (t, 1, T)) - pi^2/6", "T -> oo", "", "-1/T"),

@@ -28,6 +28,7 @@ def assumed(formula, assume="", **options):
         ("sqrt(log(1/delta))/eps", "0 < delta < 1, eps > 0", ""),
         ("Sum(1/t, (t, 1, T))", "", "T in Z"),
         ("Sum(t, (t, 1, floor(x)))", "", ""),
+        ("Integral(1/sqrt(1-t), (t, 0, x))", "", "x <= 1"),
         (r"\|w\|", "", r"\|w\| \ge 0"),
     ],
 )

@@ -21,7 +21,7 @@ from symbounds.notation.read import read_domain, read_formula, read_relation
 from symbounds.notation.sympy_bridge import to_sympy
 from symbounds.prove.checker.classical import CLASSICAL
 from symbounds.prove.checker.context import EVERYWHERE
-from symbounds.prove.checker.goal import Goal, context_of, goals_of
+from symbounds.prove.checker.goal import Goal, goals_of, knowledge
 from symbounds.prove.checker.replay import RULES, apply, open_goals
 from symbounds.prove.prover import THOROUGH, attempt, prove
 from symbounds.prove.refute import refute
@@ -108,6 +108,12 @@ FALSE = [
     "x >= 0 for x^y > 0",
     "atan(x) + atan(1/x) == pi/2 for x != 0",
     "(-1)^n >= 0 for n in Z",
+    "sqrt((x - 1)^202) == (x - 1)^101",
+    "(1 - x)^101 == (x - 1)^100*(x - 1)",
+    "(2*x + 2)^101 == 2*(x + 1)^101",
+    "(1/x - 1)^101 >= -1/2 for x >= 1",
+    "(x - 1)^100 > 0",
+    "Sum(x^t, (t, 0, oo)) > 1 for x >= 0; x < 1",
     "(-1)^(n/2) == (-1)^n for n in Z",
     "Sum((-1)^t/t, (t, 1, n)) <= -0.6 for n in Z; n >= 1",
     "Sum(t*binomial(n, t), (t, 0, n - 1)) == n*2^(n - 1) for n in Z; n >= 1",
@@ -134,7 +140,7 @@ def test_a_duty_is_not_proved_from_one_that_presupposes_it():
     """That the outer root's argument is nonnegative says that the inner root is defined."""
     goals = goals_of(stated("sqrt(Piecewise((1, x > 0), (sqrt(x + 1), True))) >= 0"))
     inner = [goal for goal in goals if goal.term == term("x + 1")]
-    assert {goal.context for goal in inner} == {context_of(read_domain("x <= 0"))}
+    assert {goal.context for goal in inner} == {knowledge(read_domain("x <= 0"))}
 
 
 def test_a_duty_at_every_index_is_not_met_by_one_point():
@@ -153,7 +159,7 @@ def test_a_limit_of_a_sum_is_not_captured_by_its_index():
 
 
 def test_an_integral_among_the_hypotheses_does_not_send_the_sign_round_in_circles():
-    context = context_of(read_domain(["x + y > 0", "Integral(exp(-t), (t, 0, x)) < x + y"]))
+    context = knowledge(read_domain(["x + y > 0", "Integral(exp(-t), (t, 0, x)) < x + y"]))
     assert context.sign(term("x")) == ANY
     assert context.sign(term("Integral(exp(-t), (t, 0, x))")) == ANY
 
@@ -410,7 +416,7 @@ def test_a_comparison_counts_the_terms_before_the_common_start():
     ids=["not monotone", "a jump at the first term", "not its integral"],
 )
 def test_the_integral_test_checks_its_hypotheses(body, area, falls):
-    context = context_of(read_domain("n in Z; n >= 2"))
+    context = knowledge(read_domain("n in Z; n >= 2"))
     big = term(f"Sum({body}, (t, 1, n))", context)
     with tentatively():
         *conditions, _ = RULES["integral_test"](

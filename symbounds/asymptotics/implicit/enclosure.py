@@ -16,8 +16,9 @@ from symbounds.algebra.normal import Normalizer, substitute
 from symbounds.algebra.signs import NONNEGATIVE, POSITIVE, Knowledge
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import Atom, Rational, Term, number, total
-from symbounds.asymptotics.germs import Germs, is_elementary
+from symbounds.asymptotics.germs import Germs
 from symbounds.asymptotics.implicit.equation import Equation, Root
+from symbounds.asymptotics.multiseries import is_elementary
 from symbounds.asymptotics.scale import NoRate
 from symbounds.core.errors import Undefined
 

@@ -17,7 +17,8 @@ from symbounds.algebra.signs import ANY, NONZERO, NULL, Knowledge, Signs, within
 from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, Atom, Term, total, variable
 from symbounds.asymptotics.expansion import DETAILS
-from symbounds.asymptotics.germs import Germs, is_elementary
+from symbounds.asymptotics.germs import Germs
+from symbounds.asymptotics.multiseries import is_elementary
 from symbounds.asymptotics.scale import STRICT, Constraint, Depends, Leading
 from symbounds.core.errors import Undefined
 

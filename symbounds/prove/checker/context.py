@@ -138,7 +138,7 @@ class Context:
         )
 
     def is_whole_atom(self, a: Atom) -> bool:
-        if a.head in ("max", "factorial", "binomial"):
+        if a.degree or a.head in ("max", "factorial", "binomial"):
             return all(map(self.whole, a.args))
         return a in self.integers or a.head in ("ceiling", "sign")
 

@@ -165,7 +165,7 @@ def _without_maxima(context: Context, fact: Fact) -> list[Fact]:
 
 
 @lru_cache(maxsize=256)
-def context_of(domain: Domain) -> Context:
+def knowledge(domain: Domain) -> Context:
     """A context that holds every point of the domain. A hypothesis with no normal form is left out."""
     context = EVERYWHERE.with_universals(domain.universals)
     for name in domain.integers:
@@ -185,4 +185,4 @@ def _is_plain(side: Formula) -> bool:
 
 def goals_of(statement: Statement) -> list[Goal]:
     """The duties of a statement and, last, its claim. Together they make it true."""
-    return establish(context_of(statement.domain), statement.claim, {})
+    return establish(knowledge(statement.domain), statement.claim, {})

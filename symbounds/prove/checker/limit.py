@@ -79,6 +79,8 @@ def _atom(n: Normalizer, x: Atom, u: Atom) -> Size:
     size = _size(n, x.args[0], u)
     if x.head == "base":
         return size
+    if x.degree:
+        return Size(size.a * x.degree, size.b * x.degree, size.c**x.degree)
     if x.head == "log" and size.growth != _BOUNDED:
         n.need(size.c, POSITIVE)
         return Size(Q0, Q1, number(-size.a)) if size.a else _BARELY_GROWING
@@ -101,4 +103,4 @@ def _at_infinity(n: Normalizer, x: Atom, direction: Term, u: Atom) -> Size:
 
 def is_continuous(a: Atom) -> bool:
     """Whether the atom is a continuous function of its arguments, wherever it is defined."""
-    return a.head == "base" or (a.head in FUNCTIONS and FUNCTIONS[a.head].continuous)
+    return a.head == "base" or bool(a.degree) or (a.head in FUNCTIONS and FUNCTIONS[a.head].continuous)

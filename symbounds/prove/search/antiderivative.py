@@ -76,6 +76,8 @@ def _by_factor(n: Normalizer, m: Monomial, a: Atom, t: Atom) -> Iterator[Term]:
     inside, e = a.value, m.powers[a]
     if a.head in ("base", "log"):
         yield from (m.term * inside, m.term * inside * t.term**-1, m.term * inside * t.term)
+    if a.degree:
+        yield m.without(a).term * a.args[0] ** (a.degree * e + 1)
     if e == -1 and not n.knows(inside, NONPOSITIVE):
         yield n.log(inside)
     if a.head in ("sin", "cos"):

@@ -88,6 +88,8 @@ class Values:
         if a.head == "choice":
             seen = np.where(args[0] > 0, POSITIVE, np.where(args[0] < 0, NEGATIVE, NULL)) & int(a.label)
             return np.where(seen, args[1], args[2]), np.where(seen, errors[1], errors[2])
+        if a.head == "power":  # the exponent of a negative number is whole, and so exact
+            errors = errors[0], np.where(args[0] < 0, 0, errors[1])
         function = _function(a.head)
         value, up, down = (
             function(*(x + k * e for x, e in zip(args, errors, strict=True))) for k in (0, 1, -1)

@@ -75,8 +75,7 @@ def inner_first(view: View) -> Iterator[Move]:
                 yield Move("dominated", (t.term, ZERO, other))
             else:
                 gap = (a.term - other) * view.term.coefficient(a)
-                compare = Move("comparison", (t.term, gap, NULL if view.signs == NULL else NONNEGATIVE))
-                yield compare.and_then(generalize(a, view.fresh()))
+                yield Move("split", (gap, NULL if view.signs == NULL else NONNEGATIVE))
 
 
 def integral_test(view: View) -> Iterator[Move]:

@@ -23,7 +23,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.formula import Name
 from symbounds.prove.checker.bounds import End, eliminate, ends
 from symbounds.prove.checker.context import Context, Fact
-from symbounds.prove.checker.goal import context_of
+from symbounds.prove.checker.goal import knowledge
 from symbounds.prove.search.floating import REAL, TINY, ULP, Array, Floats, Values, is_opaque
 
 _CLEAR, _MET = 100, 8  # how many times its error a value must exceed, for a sign to be seen or a fact met
@@ -135,7 +135,7 @@ def points(context: Context, style: Style = _USUAL) -> Sample:
 
 def sample(domain: Domain, count: int = 128, seed: int = 0, wide: bool = False) -> dict[Name, Array]:
     """Up to `count` points of the domain, in double precision, for each name that it mentions."""
-    found = points(context_of(domain), Style(count, seed, wide))
+    found = points(knowledge(domain), Style(count, seed, wide))
     with np.errstate(all="ignore"):
         return {x: found.evaluate(normalize(x, found.context))[0].astype(float) for x in domain.names()}
 

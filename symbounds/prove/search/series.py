@@ -5,10 +5,10 @@ from math import comb
 
 from symbounds.algebra.factor import cancel
 from symbounds.algebra.normal import Normalizer, substitute
-from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
+from symbounds.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
 from symbounds.algebra.solve import collect
 from symbounds.algebra.sums import Span
-from symbounds.algebra.term import HALF, ONE, Q0, Atom, Monomial, Term, atom, number, total, variable
+from symbounds.algebra.term import HALF, ONE, Q0, ZERO, Atom, Monomial, Term, atom, number, total, variable
 from symbounds.core.domain import Statement
 from symbounds.prove.checker import classical
 from symbounds.prove.search.lemmas import apply_lemma
@@ -88,6 +88,18 @@ def combine_series(view: View) -> Iterator[Move]:
         elif combination != a.term:
             moves.append(Move("comparison", (t.term, a.term - combination, NULL)))
         yield from chain(moves)
+
+
+def sign_of_ratio(view: View) -> Iterator[Move]:
+    """Cases on the sign of the x in a power series. Where it is 0, only the first term is left."""
+    t = view.index
+    for a in (a for a in infinite_sums(view) if a not in view.assumed_atoms):
+        powers = (b for b in view.inside(a).atoms if b.head == "power" and t in b.args[1].variables)
+        for x in (b.args[0] for b in powers if t not in b.args[0].variables):
+            if (known := view.context.sign(x)) == NULL:
+                yield Move("integral_test", (a.term, t.term, ZERO, 1, True))
+            elif known & NULL:
+                yield Move("cases", (x, POSITIVE if known & POSITIVE else NEGATIVE))
 
 
 def infinite_sums(view: View) -> list[Atom]:

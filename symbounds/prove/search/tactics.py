@@ -96,6 +96,7 @@ EQUATIONS: list[tuple[int, Tactic]] = [
 ]
 # Sampling sees nothing of sequences and integrals, so those are dealt with first and then named.
 OPAQUE: list[tuple[int, Tactic]] = [
+    (0, series.sign_of_ratio),
     (0, series.combine_series),
     (0, series.alternating),
     (0, integrals.compare_bodies),
@@ -116,6 +117,7 @@ OPAQUE: list[tuple[int, Tactic]] = [
     (4, simplify.to_inequalities),
 ]
 CONVERGENCE: list[tuple[int, Tactic]] = [
+    (0, series.sign_of_ratio),
     (0, series.combine_series),
     (0, series.alternating),
     (0, integrals.inner_first),
