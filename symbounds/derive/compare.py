@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+from math import inf
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from symbounds.algebra.normal import normalize
@@ -40,6 +41,7 @@ from symbounds.notation.text import text
 from symbounds.numeric.threshold import Crossing, crossings
 from symbounds.prove.domains import added, settle
 from symbounds.prove.prover import knowledge, proves
+from symbounds.prove.refute import truth
 
 Side: TypeAlias = Literal["first", "second", "equal"]
 
@@ -118,13 +120,17 @@ class Comparison(Shown):
         return Summary([read, Row("numbers", words, tuple(turns)), *rest])
 
     def _crossings(self, values: object, digits: int | None) -> tuple[bool, list[Crossing]]:
-        """Whether the first is the smaller to begin with, and where that changes."""
+        """Whether the first is the smaller to begin with, and where the other takes the lead."""
         line, digits = self._line, digits_asked(digits)
         with time_limit(self.timeout):
             point = checked_values(values, [self.first, self.second], [self.over], self.domain)
             point, (first, second) = self._seal(point), _cancelled(*self._sides, line.domain)
-            claim = line.restricted(first) <= second
-            return crossings(claim, line.x, point, range_at(line.limits, point), line.whole, digits)
+            claim, span = line.restricted(first) <= second, range_at(line.limits, point)
+            first_leads, second_leads = (
+                _failures(*crossings(c, line.x, point, span, line.whole, digits))
+                for c in (replace(claim, op=">="), claim)
+            )
+        return _changes_of_lead(first_leads, second_leads)
 
     # Formulas
 
@@ -247,7 +253,11 @@ class Comparison(Shown):
             return [Outcome((), [Stretch(side, ())])]
         case = self._line.case(first, second)
         tree = explore(self._stretches, case)
-        return [Outcome(essential(path, case.domain), found) for path, found in leaves(tree)]
+        return [
+            Outcome(essential(tuple(r for r in path if r.names() or not truth(r, {})), case.domain), found)
+            for path, found in leaves(tree)
+            if all(r.names() or truth(r, {}) is not False for r in path)
+        ]
 
     def _stretches(self, case: Case) -> list[Stretch]:
         line, difference = self._line, self._seal(self.second - self.first)
@@ -273,9 +283,26 @@ class Comparison(Shown):
         options = [_Crossovers((), [])]
         for case, found in self.outcomes:
             if not isinstance(found, Stuck) and not self._line.constraints:
-                runs = [next(run) for _, run in groupby(found, lambda s: s.smaller == "second")]
+                untied = (stretch for stretch in found if stretch.smaller != "equal")
+                runs = [next(run) for _, run in groupby(untied, lambda s: s.smaller)]
                 options.append(_Crossovers(case, [stretch.limits[0].right for stretch in runs[1:]]))
         return max(options, key=lambda option: len(option.points))
+
+
+def _failures(holds: bool, changes: list[Crossing]) -> list[Any]:
+    """Where each run starts on which a relation fails."""
+    return [-inf] * (not holds) + [change.value for change in changes if not change.holds_after]
+
+
+def _changes_of_lead(first: list[Any], second: list[Any]) -> tuple[bool, list[Crossing]]:
+    """From where each side starts to be strictly smaller. A tie does not change the lead."""
+    starts, turns, place = {True: first, False: second}, [], -inf
+    side = opening = min(first, default=inf) <= min(second, default=inf)
+    while later := [x for x in starts[side] if x >= place]:
+        place, *starts[side] = later
+        turns.append(Crossing(place, side))
+        side = not side
+    return opening, turns[1:]
 
 
 def _holds_near(constraint: Relation, limit: Limit, line: Line) -> bool:

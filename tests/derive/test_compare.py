@@ -95,6 +95,27 @@ def test_there_is_no_limit_that_the_assumptions_exclude():
     assert sb.compare("x", "3", "x", ["x^5 + x >= 2", "x != 7"]).eventually == "second"
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "assume", "expected"),
+    [
+        ("x^3", "1", "x in Z", []),
+        ("max(1, x/2)", "1", None, []),
+        ("x^2", "2^x", "x in Z", [3, 5]),
+        ("min(x, 3)", "max(1, x/2)", "x >= 1", [6]),
+    ],
+)
+def test_a_tie_is_no_crossover_whichever_side_comes_first(first, second, assume, expected):
+    assert sb.compare(first, second, "x", assume).crossovers_at() == expected
+    assert sb.compare(second, first, "x", assume).crossovers_at() == expected
+
+
+def test_there_are_no_cases_on_a_constant():
+    result = sb.compare("n^2", "2^n", "n", "n in Z, n >= 1")
+    assert [side for side, _ in result.regions] == ["first", "second", "first"]
+    assert [float(x) for x in result.crossovers] == pytest.approx([2, 4])
+    assert result.conditions == []
+
+
 def test_bad_questions():
     with pytest.raises(sb.SymboundsError, match="x does not occur"):
         sb.compare("a", "b", "x")
