@@ -3,6 +3,7 @@
 The precision is global, so it changes only here, under one lock, and is always put back.
 """
 
+import os
 from collections.abc import Iterator
 from fractions import Fraction
 from threading import RLock
@@ -20,6 +21,9 @@ NAN, INF = arb("nan"), arb("inf")
 _LOCK = RLock()
 _LARGEST = arb(2) ** limits.EXACT_BITS
 _SMALLEST = 1 / _LARGEST
+
+if hasattr(os, "register_at_fork"):  # a child would wait for ever on a lock held by a thread that it lacks
+    os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
 
 
 class precision:

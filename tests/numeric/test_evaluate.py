@@ -1,6 +1,9 @@
 """Digits, signs and refusals, against values known in closed form."""
 
+import os
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from threading import Timer
@@ -278,3 +281,40 @@ def test_points_on_the_boundary_of_a_bounds_hypotheses_are_inside():
 def test_floats_give_nan_where_undefined():
     found = floats(read_formula("Sum(1/t, (t, 1, x))*(x - 3)^x/(x - 4)"))({Name("x"): np.array([2, 2.5, 4])})
     np.testing.assert_allclose(found, [-0.75, np.nan, np.nan])
+
+
+def test_a_negative_base_keeps_the_parity_of_a_long_exponent():
+    assert evaluate("(-1)^n", {"n": np.array([2**60, 2**60 + 1])}).tolist() == [1, -1]
+
+
+def printed_by(script):
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60).stdout
+
+
+def test_arrays_in_a_thread_that_outlives_the_main_one():
+    script = """
+import threading, numpy as np, symbounds as sb
+def last():
+    return sb.evaluate("2*x", {"x": np.arange(10**6)})[-1]
+last()
+threading.Thread(target=lambda: (threading.main_thread().join(), print(last()))).start()
+"""
+    assert printed_by(script) == "1999998.0\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_fork_while_another_thread_computes():
+    script = """
+import os, signal, threading, time, symbounds as sb
+from symbounds.numeric.precision import precision
+evaluate, inside = sb.evaluate, threading.Event()
+def hold():
+    with precision(999):
+        inside.set(), time.sleep(0.2)
+threading.Thread(target=hold).start()
+inside.wait()
+if not os.fork():
+    signal.alarm(20)
+    print(evaluate("x + 1", {"x": 1}))
+"""
+    assert printed_by(script) == "2.0\n"

@@ -3,7 +3,8 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import copy_context
 from functools import cache
 from math import prod
@@ -46,8 +47,10 @@ def in_blocks(work: Callable[[Iterator[slice]], T], shape: tuple[int, ...]) -> l
             tick()
             yield slice(start, min(start + rows, shape[0]))
 
-    others = min(THREADS, len(starts) // _WORTH_A_THREAD) - 1
-    jobs = [_pool(os.getpid()).submit(copy_context().run, work, share()) for _ in range(others)]
+    jobs: list[Future[T]] = []
+    with suppress(RuntimeError):  # once the main thread has ended, a pool takes no work
+        for _ in range(min(THREADS, len(starts) // _WORTH_A_THREAD) - 1):
+            jobs.append(_pool(os.getpid()).submit(copy_context().run, work, share()))
     try:
         return [work(share()), *(job.result() for job in jobs if not job.cancel())]
     finally:  # after Ctrl-C, leave the other threads no block to take

@@ -60,6 +60,8 @@ def _with_error(step: Step, xs: list[Array], errors: list[Array]) -> tuple[Array
         error = error + 1e-307
     if step.kind == "harmonic":  # a difference of two numbers near 1/2, for small x
         error = error + 64 * ROUNDING
+    elif step.kind == "pow":  # a negative base needs the parity of its exponent, which rounding loses
+        error = np.where((xs[0] < 0) & (errors[1] > 0), inf, error)
     elif step.kind == "logbeta":  # SciPy subtracts three log-gammas
         error = error + 64 * ROUNDING * (xs[0] + xs[1])
     elif step.kind == "binomial":  # and so here, unless it multiplies out a few factors
