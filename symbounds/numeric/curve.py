@@ -74,6 +74,7 @@ class Curve:
         span: Range,
         whole: bool,
         bits: int,
+        pieces: int = PIECES,
     ) -> None:
         self.unknown, self.whole, self.span, self.bits = unknown, whole, span, bits
         gap: Formula = Add((upper, Mul((Number(Fraction(-1)), lower))))
@@ -103,7 +104,7 @@ class Curve:
             kind = "whole number" if whole else "number"
             raise BadInput(f"no {kind} {text(unknown)} lies between {text(span.low)} and {text(span.high)}.")
         self._probes: dict[tuple[Real, Real] | bool, Probe] = {}
-        self._pieces = 0
+        self._pieces_left = pieces
 
     def _check_limits(self, parts: list[Formula]) -> None:
         """A limit of a sum or product that moves with the unknown must stay whole."""
@@ -213,8 +214,8 @@ class Curve:
     def cut(self, a: Real, b: Real) -> Real:
         """Where to cut a piece that is not yet understood."""
         tick()
-        self._pieces += 1
-        if self._pieces > PIECES or max(abs(magnitude(a)), abs(magnitude(b))) > EXACT_BITS // 2:
+        self._pieces_left -= 1
+        if self._pieces_left < 0 or max(abs(magnitude(a)), abs(magnitude(b))) > EXACT_BITS // 2:
             raise self.undecided(a, b)
         return cut(a, b, self.whole)
 

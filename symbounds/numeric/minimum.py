@@ -18,7 +18,7 @@ from symbounds.core.formula import ZERO, Formula, Name
 from symbounds.notation.text import text
 from symbounds.numeric import certified, taylor
 from symbounds.numeric.certified import Values
-from symbounds.numeric.curve import Curve, Probe, Shape, tightened
+from symbounds.numeric.curve import PIECES, Curve, Probe, Shape, tightened
 from symbounds.numeric.interval import EVERYWHERE, INTERVALS, NOWHERE, Interval, around
 from symbounds.numeric.precision import (
     INF,
@@ -118,9 +118,10 @@ class _Search:
         for inner, end in ((a, b), (b, a)):
             if not self._is_point(end) and self._is_point(inner) and self._stays_above(inner, end):
                 return True
-        smooth = curve.derivatives(a, b)
-        if smooth and (self._by_shape(a, b, tightened(shape, smooth)) or self._by_convexity(a, b, smooth[2])):
-            return True
+        if smooth := curve.derivatives(a, b):
+            shape = tightened(shape, smooth)
+            if self._by_shape(a, b, shape) or self._by_convexity(a, b, shape.values, smooth[2]):
+                return True
         if curve.is_tiny(a, b):
             self.candidates.append(_Candidate(a, b))
         return curve.is_tiny(a, b)
@@ -145,14 +146,18 @@ class _Search:
     def _differs(self, x: Real, y: Real) -> bool:
         return bool(self.curve.probe(x).measure != self.curve.probe(y).measure)
 
-    def _by_convexity(self, a: Real, b: Real, second: Interval) -> bool:
-        """The second derivative keeps one sign."""
-        if self.curve.whole or not (self._is_point(a) and self._is_point(b)):
+    def _by_convexity(self, a: Real, b: Real, values: Interval, second: Interval) -> bool:
+        """The second derivative keeps one sign, so the slopes at the ends tell the rest."""
+        if self.curve.whole or not (second.low > 0 or second.high < 0):
             return False
-        if second.high < 0:
+        closed = self._is_point(a) and self._is_point(b)
+        if closed and second.high < 0:
             return True
-        if not second.low > 0 or None in (signs := [self.slope(x, 0).sign for x in (a, b)]):
+        if None in (signs := [self.slope(x, 0).sign for x in (a, b)]):
             return False
+        if not closed:
+            rises, falls = -1 not in signs, 1 not in signs
+            return self._by_shape(a, b, Shape(values, rises, falls, strictly=True))
         if signs == [-1, 1]:
             self.candidates.append(_Candidate(*bracket(self.curve, self.slope, a, b, lambda sign: sign > 0)))
             self._values(self.candidates[-1])
@@ -237,12 +242,18 @@ def _exactly(search: _Search, candidate: _Candidate) -> _Candidate:
 
 
 def minimum(
-    objective: Formula, over: Name, values: Values, span: Range, whole: bool, digits: int = 15
+    objective: Formula,
+    over: Name,
+    values: Values,
+    span: Range,
+    whole: bool,
+    digits: int = 15,
+    pieces: int = PIECES,
 ) -> Minimum:
     """The global argmin and minimum. Points where the objective is undefined are left out of the range."""
     for bits in rising(bits_for(digits) + 16, 3 * bits_for(digits) + 300):
         with precision(bits + 64):
-            search = _Search(curve := Curve(objective, ZERO, over, values, span, whole, bits))
+            search = _Search(curve := Curve(objective, ZERO, over, values, span, whole, bits, pieces))
             if not (found := search.run()):
                 raise curve.nowhere_defined(objective)
             if answer := _answer(curve, found, digits):

@@ -293,3 +293,20 @@ def test_a_stationary_point_at_an_open_end_is_no_minimum():
 
 def test_a_stationary_open_end_does_not_hide_a_minimum_inside():
     assert sb.optimize("(x - 1)^2*(x - 4)", "x", assume=["x > 1"]).at() == (3, -4)
+
+
+def test_a_curve_that_rises_from_a_stationary_open_end_has_no_minimum():
+    with pytest.raises(sb.SymboundsError, match="no minimum"):
+        sb.optimize("cosh(x) - x^2/10", "x").at()
+
+
+def test_a_cubic_that_degenerates_is_a_case_of_its_own():
+    """At a = 1 the objective is x + x^2, which has no minimum."""
+    best = sb.optimize("(a - 1)/x + x + x^2", "x", timeout=None)
+    assert not all(condition.subs("a", 1) for condition in best.conditions)
+    assert agree(value(best.argmin, {"a": 4}), 1)
+
+
+def test_the_closed_form_serves_where_a_search_would_be_long():
+    with pytest.raises(sb.SymboundsError, match="falls towards 1/2"):
+        sb.optimize("(exp(x) - 1 - x)/x^2", "x", ["x <= 1"]).at()

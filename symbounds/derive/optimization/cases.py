@@ -104,13 +104,21 @@ class Case:
         return Normalizer(knowledge(self.domain), values)
 
     def decide(self, term: Term, signs: Signs) -> bool:
-        """Whether the term, which is defined, has one of these signs."""
+        """Whether the term has one of these signs."""
         if (term, signs) in self.decided:
             return self.decided[term, signs]
+        self._require_defined(term)
         known = self.sign(term)
         if within(known, signs) or not known & signs:
             return within(known, signs)
         raise _Fork(term, signs, self)
+
+    def _require_defined(self, term: Term) -> None:
+        """To suppose 1/u < 0 and then 1/u >= 0 would pass over u = 0, so that is a case of its own."""
+        (n := self.normalizer()).rebuild(term)
+        for _, part, signs, _ in n.duties:
+            if not (self.strict_sign(part) if signs == NONZERO else self.decide(part, signs)):
+                raise Stuck(say("{} may be undefined", self.shown(term)))
 
     def strict_sign(self, term: Term) -> int:
         """1, -1 or 0, each a case of its own."""

@@ -22,7 +22,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Choice, Formula, Relation, call, equal
 from symbounds.core.steps import Step, Words, say
-from symbounds.derive.optimization.cases import Case, Stuck, explore
+from symbounds.derive.optimization.cases import Case, Stuck, essential, explore
 from symbounds.derive.optimization.chart import Piece, between, branches, chart
 from symbounds.derive.optimization.interval import End, Interval
 from symbounds.derive.optimization.joining import joined
@@ -38,8 +38,10 @@ def closed_form(problem: Problem) -> Solution | Stuck:
     found = _constrained(problem, _whole(problem) if problem.line.whole else relaxed(problem))
     if isinstance(found, Stuck) or not found.conditions:
         return found
-    possible = witness(problem.line.parameters.where(*found.conditions), thorough=False) is not None
-    return found if possible else Stuck(found.otherwise)
+    parameters = problem.line.parameters
+    if witness(parameters.where(*found.conditions), thorough=False) is None:
+        return Stuck(found.otherwise)
+    return replace(found, conditions=essential(found.conditions, parameters))
 
 
 def _whole(problem: Problem) -> Solution | Stuck:

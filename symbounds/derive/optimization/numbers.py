@@ -1,20 +1,19 @@
 """The optimum at given values of the parameters, with every digit certified.
 
 The last variable is found by branch and bound, and the others follow from their formulas in it. Where
-the search cannot certify its answer, as at a tie, the closed form is evaluated instead.
+a brief search cannot certify its answer, as at a tie, the closed form is evaluated. If there is none,
+the search is made at length.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import mpmath
 from flint import arb
 
-from symbounds.algebra.formulas import derivative
-from symbounds.core.errors import OutOfTime, Undecided, tentatively
-from symbounds.core.formula import INFINITY, Formula, Name, Relation
+from symbounds.core.errors import OutOfTime, Undecided
+from symbounds.core.formula import Formula, Name
 from symbounds.derive.boundary import Values, number, range_at
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.elimination import Reduced
@@ -23,12 +22,13 @@ from symbounds.derive.optimization.problem import NotAttained, Problem
 from symbounds.notation.read import read_formula
 from symbounds.notation.text import text
 from symbounds.numeric import certified
+from symbounds.numeric.curve import PIECES
 from symbounds.numeric.interval import Interval, enclose
 from symbounds.numeric.minimum import NoMinimum, minimum
 from symbounds.numeric.precision import bits_for, precision
 from symbounds.numeric.rounding import rounded_mpf
-from symbounds.numeric.span import Range
 
+_BRIEF = 200  # pieces, in the search that comes before the closed form
 _SPARE_DIGITS = 15  # of the last variable, when others follow from it
 
 
@@ -41,66 +41,47 @@ class Numbers(NamedTuple):
 
 def optimum_at(reduced: Reduced, values: Values, digits: int) -> Numbers:
     try:
-        return _searched(reduced, values, digits)
+        return _searched(reduced, values, digits, _BRIEF)
     except OutOfTime:
         raise
     except Undecided:
         solved = reduced.solved
-        if isinstance(solved, NotAttained):
-            raise NoMinimum(f"{solved}.") from None
-        if isinstance(solved, Stuck) or not all(certified.holds(c, values) for c in solved.conditions):
-            raise
+    if isinstance(solved, NotAttained):
+        raise NoMinimum(f"{solved}.")
+    if isinstance(solved, Stuck) or not all(certified.holds(c, values) for c in solved.conditions):
+        return _searched(reduced, values, digits, PIECES)
     places = {x: _place(reduced, x, reduced.argmin(x, solved), values, digits) for x in reduced.best}
     return Numbers(places, number(solved.minimum, values, digits))
 
 
-def _searched(reduced: Reduced, values: Values, digits: int) -> Numbers:
+def _searched(reduced: Reduced, values: Values, digits: int, pieces: int) -> Numbers:
     if len(reduced.best) == 1:
-        point, value = _branch_and_bound(reduced.problem, values, digits)
+        point, value = _branch_and_bound(reduced.problem, values, digits, pieces)
         return Numbers({reduced.problem.x: point}, value)
-    point, value = _branch_and_bound(reduced.problem, values, digits + _SPARE_DIGITS)
+    point, value = _branch_and_bound(reduced.problem, values, digits + _SPARE_DIGITS, pieces)
     places = {x: _following(reduced, x, point, values, digits) for x in reduced.best}
     return Numbers(places, number(read_formula(value), {}, digits))
 
 
-def _branch_and_bound(problem: Problem, values: Values, digits: int) -> tuple[Any, Any]:
+def _branch_and_bound(problem: Problem, values: Values, digits: int, pieces: int) -> tuple[Any, Any]:
     """The best point, and the objective there."""
     line, cost = problem.line, problem.line.restricted(problem.cost)
-    span, relaxed = _with_stationary_ends(problem, range_at(line.limits, values), values)
     try:
-        point, least = minimum(cost, line.x, values, span, line.whole, digits)
+        point, least = minimum(
+            cost, line.x, values, range_at(line.limits, values), line.whole, digits, pieces
+        )
     except NoMinimum as error:
         cause = str(error).replace(text(cost), text(problem.cost))
         opening = "" if problem.sense > 0 else f"{text(problem.objective)} has no maximum, because "
         raise NoMinimum(opening + cause) from None
-    _require_attained(line, relaxed, point, values, digits)
+    _require_attained(line, point, values, digits)
     return point, least if problem.sense > 0 else mpmath.fneg(least, exact=True)
 
 
-def _with_stationary_ends(problem: Problem, span: Range, values: Values) -> tuple[Range, list[Relation]]:
-    """The range with any open end added at which the derivative is 0, and the limits that this relaxes.
-
-    No piece next to such an end is ever seen to be monotone, so the search would only creep towards it.
-    """
-    x, relaxed = problem.x, []
-    slope = None if problem.line.whole else derivative(certified.closed(problem.cost, values, x), x)
-
-    def is_stationary(end: Formula) -> bool:
-        with tentatively():
-            return slope is not None and INFINITY not in end.walk() and certified.sign(slope, {x: end}) == 0
-        return False
-
-    if span.low_open and is_stationary(span.low):
-        span, relaxed = replace(span, low_open=False), [x > span.low]
-    if span.high_open and is_stationary(span.high):
-        span, relaxed = replace(span, high_open=False), [*relaxed, x < span.high]
-    return span, relaxed
-
-
-def _require_attained(line: Line, relaxed: list[Relation], point: Any, values: Values, digits: int) -> None:
+def _require_attained(line: Line, point: Any, values: Values, digits: int) -> None:
     """Raise if a point, known to these digits, may be one that a hypothesis only just leaves out."""
     margin = Fraction(1, 10 ** (digits + 1))
-    for r in (r for r in (*line.constraints, *relaxed) if r.op in ("<", ">", "!=") and not line.whole):
+    for r in (r for r in line.constraints if r.op in ("<", ">", "!=") and not line.whole):
         sides = ({**values, line.x: read_formula(point) * (1 + k * margin)} for k in (1, -1))
         if {certified.sign(r.excess, side) for side in sides} not in ({1}, {-1}):
             raise Undecided(
