@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput, OutOfTime, Undecided
+from symbounds.core.errors import BadInput, OutOfTime, Undecided, tentatively
 from symbounds.core.formula import Formula, Name, Relation
 from symbounds.core.steps import Form, Row, Words, say
 from symbounds.derive.boundary import (
@@ -179,7 +179,9 @@ class Inversion(Shown):
             except Undecided as error:
                 if isinstance(error, OutOfTime) or self._refusal or not (found := self._sizes.best("simple")):
                     raise
-            return inequality.ending_past(found.form.formula).threshold(point, digits)
+                with tentatively():
+                    return inequality.ending_past(found.form.formula).threshold(point, digits)
+                raise
 
     def _checked(self, inequality: Inequality, values: object, *chosen: Name) -> Point:
         over = [inequality.x, *chosen]

@@ -315,3 +315,61 @@ def test_values_settle_whether_there_is_a_threshold():
 def test_values_are_checked(vc, values, message):
     with pytest.raises(sb.SymboundsError, match=message):
         vc.at(values)
+
+
+def test_the_trend_gives_the_direction_on_a_bounded_range():
+    sparsity = sb.invert("s*sqrt(k*log(p/k)/n) <= eps", "k", ["k in Z", "1 <= k <= p/e", "p >= 3"])
+    largest = max(k for k in range(1, 368) if k * math.log(1000 / k) <= 100)
+    assert (sparsity.direction, sparsity.at("s=1, p=1000, n=10000, eps=0.1")) == ("<=", largest)
+
+
+def test_a_bounded_range_that_is_usually_too_short_has_a_threshold_where_it_is_not():
+    size = sb.invert("sqrt(d/n) <= eps/100000", "n", ["n in Z", "1 <= n <= N", "N >= 2"])
+    assert size.at("d=1, eps=1, N=10^11") == 10**10
+
+
+def test_an_early_crossing_does_not_give_the_rate():
+    size = sb.invert("log(n)/n <= eps", "n", ["1 <= n <= 10^6"])
+    assert size.rate is None
+    with pytest.raises(sb.SymboundsError, match="no threshold"):
+        size.rate_in("eps -> 0")
+
+
+def test_the_usual_limit_is_in_the_sample_size():
+    radius = sb.invert("2*exp(-n*t^2/(2*v + 2*b*t/3)) <= delta", "t", ["delta < 1"])
+    assert "n → ∞" in str(radius.rate)
+
+
+def test_a_quadratic_on_one_side_of_its_vertex():
+    step = sb.invert("eta*(1 - L*eta/2) >= c", "eta", ["eta <= 1/L", "2*L*c < 1"], timeout=None)
+    for form in (step.exact, step.simple):
+        assert value(form, {"L": 1, "c": "3/8"}) == 0.5
+    assert step.order is not None
+
+
+def test_the_count_in_a_lower_tail():
+    tail = "Sum(binomial(n, i)*p^i*(1 - p)^(n - i), (i, 0, k)) <= delta"
+    count = sb.invert(tail, "k", ["n in Z", "k in Z", "k >= 0", "p < 1", "delta < 1"], timeout=None)
+    point = {"n": 200, "p": "1/2", "delta": "1/100"}
+    largest = max(k for k in range(200) if 100 * sum(math.comb(200, i) for i in range(k + 1)) <= 2**200)
+    assert count.at(point) == largest
+    assert value(count.simple, point) == pytest.approx(100 - math.sqrt(100 * math.log(100)))
+
+
+@pytest.mark.parametrize(
+    ("inequality", "unknown", "assume", "order"),
+    [
+        ("2^d <= (e*d/k)^k", "d", ["d >= k", "k >= 1"], "k"),
+        ("eta*L <= 5*c", "eta", ["eta <= 1"], "min(1, c/L)"),
+        (
+            "1/n + sqrt((n*k*log(n*l) - log(delta))/l) <= eps",
+            "l",
+            ["l in Z", "l >= 1", "n >= 2", "k >= 1", "n*eps > 1", *UNIT],
+            "n^2*(k*n*log(k*n^4/(eps*n - 1)^2) + log(1/delta))/(eps*n - 1)^2",
+        ),
+    ],
+)
+def test_an_order_is_neither_weak_nor_padded(inequality, unknown, assume, order):
+    point = {"k": 3, "L": 7, "c": 2, "n": 20, "eps": "0.1", "delta": "0.05"}
+    found = sb.invert(inequality, unknown, assume, timeout=None).order
+    assert mpmath.almosteq(value(found, point), value(sb.parse(order), point), 1e-14)

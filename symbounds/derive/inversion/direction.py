@@ -1,12 +1,13 @@
 """Which way an inequality bounds its unknown.
 
 It is tried near both ends of the range, at a few sampled values of the parameters, and is taken to hold
-towards the end at which it held more often. This only poses the question: no answer rests on the sample.
+towards the end at which it held more often. A bounded range may show no difference between its ends, and
+then the trend decides. This only poses the question: no answer rests on the sample.
 """
 
 from dataclasses import replace
 from fractions import Fraction
-from itertools import compress
+from itertools import compress, pairwise
 
 from symbounds.algebra.readable import readable_relation
 from symbounds.algebra.signs import POSITIVE
@@ -21,6 +22,7 @@ from symbounds.prove.refute import truth
 
 _PROBES = 8  # points of the parameters
 _CLOSENESS = 200  # to an end of the range, in bits
+_SHARES = 0, Fraction(1, 100), Fraction(1, 2), 1  # of the way up a range
 
 
 class NeedsAssumption(BadInput):
@@ -40,19 +42,34 @@ def directed(inequality: Inequality) -> Inequality:
     """The inequality with its sense."""
     upward, downward = (replace(inequality, sense=sense) for sense in (1, -1))
     points = _probes(inequality)
-    verdicts, is_endless = _truths_far_out(upward, points[:1]), upward.far_end is None
-    if is_endless and verdicts == [None] and sufficient_plans(upward):  # as for a sum of 2^200 terms
+    is_endless = upward.far_end is None
+    first, second = (upward, downward) if is_endless or not _eases(downward) else (downward, upward)
+    verdicts = _truths_far_out(first, points[:1])
+    if not (is_endless and verdicts == [None]):  # as it is for a sum of 2^200 terms
+        verdicts += _truths_far_out(first, points[1:])
+    elif sufficient_plans(upward):
         return upward
-    above = list(compress(points, verdicts + _truths_far_out(upward, points[1:])))
-    if len(above) == len(points) or (is_endless and exact_plans(upward)):
-        return upward
-    below = list(compress(points, _truths_far_out(downward, points)))
-    if not above and not below:
-        return _by_thresholds([upward, downward], points[0])
-    chosen, good = (upward, above) if len(above) >= len(below) else (downward, below)
+    ahead = list(compress(points, verdicts))
+    if len(ahead) == len(points) or (is_endless and exact_plans(upward)):
+        return first
+    behind = list(compress(points, _truths_far_out(second, points)))
+    if not ahead and not behind:
+        return _by_thresholds([first, second], points[0])
+    chosen, good = (first, ahead) if len(ahead) >= len(behind) else (second, behind)
     if len(good) < len(points):
         _require_unconditional(chosen, good)
     return chosen
+
+
+def _eases(inequality: Inequality) -> bool:
+    """Whether the inequality seems to get easier all the way from the near end of the range to the far."""
+    x, excess, sense = inequality.x, inequality.relation.excess, inequality.sense
+    for point in _probes(inequality):
+        low, high = (replace(inequality, sense=side).far_value(point, _CLOSENESS) for side in (-1, 1))
+        steps = [excess.substitute({x: low + (high - low) * share}) for share in _SHARES]
+        if not all(truth(before <= after, point) for before, after in pairwise(steps[::sense])):
+            return False
+    return True
 
 
 def _probes(inequality: Inequality) -> list[Point]:
@@ -67,12 +84,14 @@ def _truths_far_out(inequality: Inequality, points: list[Point]) -> list[bool | 
 
 
 def _by_thresholds(both_ways: list[Inequality], point: Point) -> Inequality:
-    """No probe held at either end: the threshold may be further out, or there may be none."""
+    """No probe held at either end: a threshold may be further out, or at other values, or nowhere."""
     from symbounds.numeric.threshold import NoThreshold
 
     for inequality in both_ways:
         unsigned: list[Term] = []
-        if exact_plans(inequality, unsigned) and inequality.far_end is None:
+        if exact_plans(inequality, unsigned) and (
+            inequality.far_end is None or (point and _eases(inequality))
+        ):
             return inequality
         try:
             inequality.threshold(point, digits=5)

@@ -36,6 +36,7 @@ from symbounds.derive.extrema import side_of
 from symbounds.derive.inversion import lemmas
 from symbounds.derive.inversion.argument import Argument, Stone, Use
 from symbounds.derive.inversion.guesses import guesses, is_difference, logarithms
+from symbounds.numeric import certified
 from symbounds.prove.bigo.paths import Paths, rises
 from symbounds.prove.prover import QUICK, plausible, proves
 
@@ -81,8 +82,9 @@ class Domination:
                 added.append(term)
             else:
                 return None
-        order = add(*(term if term.names() else ONE for term in added), g)
-        constant = sum(part.constant for part in parts.values()) + len(added)
+        order = add(*dict.fromkeys(term if term.names() else ONE for term in added), g)
+        constant = sum(part.constant for part in parts.values())
+        constant += sum(1 if term.names() else abs(certified.ceiling(term)) for term in added)
         facts = [part.argument.statement.claim for part in parts.values()]
         facts += [g >= 0] if any(map(side_of, f.walk())) else []
         adding = self._in_letters(f <= constant * order, [*(t for t in parts if t.parts), g], facts)

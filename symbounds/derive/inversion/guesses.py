@@ -27,6 +27,7 @@ from symbounds.core.formula import (
     Number,
     Power,
     add,
+    call,
     log,
     mul,
 )
@@ -74,7 +75,8 @@ def logarithms(x: Formula) -> list[Call]:
 
 def _expanded(x: Formula, domain: Domain) -> Formula:
     """As a sum of products, each once: a power of a sum is of the order of the sum of the powers."""
-    names = {part: Name(f"~log{k}") for k, part in enumerate(logarithms(x))}
+    kept = dict.fromkeys(p for p in x.walk() if isinstance(p, Call) and p.function in ("log", "min"))
+    names = {part: Name(f"~log{k}") for k, part in enumerate(kept)}
     for part, name in reversed(names.items()):
         x = named(x, part, name)
     known = knowledge(domain.where(*(name > 0 for name in names.values())))
@@ -85,7 +87,7 @@ def _expanded(x: Formula, domain: Domain) -> Formula:
                 return [p for term in terms for p in products(term)]
             case Mul(factors):
                 return [mul(*chosen) for chosen in product(*map(products, factors))]
-            case Power(base, Number(r)) if r > 0:
+            case Power(base, Number(r)) if r > 0 and not any(map(is_difference, base.walk())):
                 return [p**r for p in products(base)]
         return [x]
 
@@ -117,6 +119,8 @@ def _bare(x: Formula, is_full: bool) -> Formula:
         case Add(terms) | Call("max", terms):
             named_terms = [term for term in terms if term.names()]
             return x if any(map(is_negative, named_terms)) else add(*dict.fromkeys(map(bare, named_terms)))
+        case Call("min", terms):
+            return call("min", *map(bare, terms))
         case Mul(factors):
             return mul(*map(bare, factors))
         case Power(Mul(factors), Number(r)):

@@ -39,7 +39,8 @@ def _orders(size: Formula, reach: Formula, inequality: Inequality) -> Iterator[t
     """Orders of `reach`, which is the size once it is rounded and in range, each with its argument."""
     domain, sense = inequality.parameter_domain, inequality.sense
     domination = Domination(reach, domain)
-    guessed = _distinct(chain([ONE], guesses(size, domain), guesses(reach, domain)))
+    guessed: Iterable[Formula] = chain(guesses(size, domain), guesses(reach, domain))
+    guessed = _distinct(chain(*([ONE], guessed)[::sense]))  # O(1) says the most, and Ω(1) the least
     likely = (g for g in guessed if domination.likely_constant(*(reach, g)[::sense]))
     for guess in islice(likely, _ATTEMPTS):
         if sense > 0 and (found := domination.by_terms(reach, guess)):
@@ -66,23 +67,30 @@ def _easiest(sizes: Sizes) -> list[Candidate]:
 def _beyond_threshold(inequality: Inequality, size: Formula) -> Formula | None:
     """From a sufficient size, a formula that the threshold never passes by more than a factor of 2.
 
-    A sufficient size need not lie in the range, nor be whole. Rounding up adds at most 1. Rounding down
-    at most halves a number whose floor is positive.
+    A sufficient size need not lie in the range, nor be whole. Rounding up adds at most 1, and at most
+    doubles a size that is known to exceed 1. Rounding down at most halves a number whose floor is positive.
     """
     sense, domain, x = inequality.sense, inequality.parameter_domain, inequality.x
     if inequality.whole and sense < 0 and not (proves(x > 0, inequality.domain) or proves(size >= 1, domain)):
         return None
-    rounding = 1 if inequality.whole and sense > 0 else 0
+    rounding, constraints = int(inequality.whole and sense > 0), inequality.variable.constraints
+    if rounding and not constraints and _fails_at_one(inequality):
+        return size
     ends = [
         r.right
         for r in inequality.near_limits
         if not proves((size + rounding - r.right) * sense >= 0, domain)
     ]
     size = extremum(sense, [*ends, size])
-    constraints = inequality.variable.constraints
     if constraints and not all(proof for r, proof in meets(inequality, size).items() if r in constraints):
         return None
     return size + rounding
+
+
+def _fails_at_one(inequality: Inequality) -> bool:
+    """If 1 is in the range and will not do, every sufficient size is larger."""
+    claims = *chain(*inequality.variable.limits), inequality.relation.negated()
+    return all(proves(claim.substitute({inequality.x: ONE}), inequality.parameter_domain) for claim in claims)
 
 
 def _raises_a_difference(x: Formula) -> bool:

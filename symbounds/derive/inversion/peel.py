@@ -6,6 +6,7 @@ Each needs signs, and uses only those that are proved. A docstring gives the sha
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations
 
 from flint import fmpq
@@ -17,6 +18,7 @@ from symbounds.algebra.readable import readable
 from symbounds.algebra.regrouping import regrouped, size
 from symbounds.algebra.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symbounds.algebra.term import (
+    ONE,
     UNIT,
     ZERO,
     Atom,
@@ -32,7 +34,7 @@ from symbounds.core.formula import Formula, Name, Relation, call, equal, exp, mu
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.extrema import EXTREMUM
 from symbounds.derive.inversion import lemmas
-from symbounds.derive.inversion.argument import Cases
+from symbounds.derive.inversion.argument import Cases, Stone
 from symbounds.derive.inversion.task import Option, Plan, Task
 
 _HALF = fmpq(1, 2)
@@ -241,6 +243,23 @@ def _past_root(task: Task, p: Term, q: Term, b: Term, c: Term, leading: Term) ->
     options = [option._replace(words=say("{} So we need {}.", option.words, goal)) for option in options]
     for plan in task.choosing(r, task.plans(goal, *facts), options, stones, step):
         yield plan if one_root else plan.with_gap()
+
+
+def completed_square(task: Task) -> Iterator[Plan]:
+    """a ((x - v)^2 - s) >= 0, where the range keeps to one side of the vertex v."""
+    x, n = task.atom.term, task.n
+    found = task.combination([x * x, x, ONE]) if set(task.groups) <= task.monomials(x * x, x, ONE) else None
+    if not found or not (sign := task.sign(a := found[0])):
+        return
+    vertex = n.divide(-found[1], a * 2)
+    square = vertex * vertex - n.divide(found[2], a)
+    distance = next((d for d in (x - vertex, vertex - x) if task.has(d, NONNEGATIVE)), None)
+    if distance and task.has(square, NONNEGATIVE):
+        u, v = (distance, n.power(square, number(_HALF)))[::sign]
+        stones: list[Stone] = [lemmas.powers(Fraction(2), task.strict).at(u=literal(u), v=literal(v))]
+        stones += task.scaled((distance * distance - square) * sign, a * sign)
+        goal = task.at_least(readable(u), readable(v))
+        yield from task.reduced(goal, stones, say("Completing the square, we need"))
 
 
 def gaussian_tail(task: Task) -> Iterator[Plan]:

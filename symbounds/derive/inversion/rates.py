@@ -16,9 +16,10 @@ from symbounds.derive.inversion.inequality import Inequality
 from symbounds.derive.rate import Limit, Rate, limit_of, rate_of, rate_of_solution
 from symbounds.notation.text import text
 from symbounds.prove.domains import range_of
-from symbounds.prove.prover import knowledge, proves
+from symbounds.prove.prover import knowledge, plausible, proves
 
 _ACCURACIES = ("eps", "alpha", "gamma", "Delta")
+_SIZES = ("n", "m", "T")
 _ATTEMPTS = 4  # limits
 
 
@@ -27,6 +28,7 @@ def rate_in(inequality: Inequality, limit: Limit) -> Rate:
     if limit[0] not in inequality.parameters:
         others = ", ".join(map(text, inequality.parameters)) or "there are none"
         raise BadInput(f"the limit must be in a parameter of {text(relation)}: {others}.")
+    _require_threshold(inequality, limit)
     inequality = _without_squares(inequality)
     rate = rate_of_solution(inequality.relation, x, limit, inequality.domain)
     if inequality.sense < 0:
@@ -38,6 +40,21 @@ def rate_in(inequality: Inequality, limit: Limit) -> Rate:
             f" {text(x)} may change its leading term. Let {text(x)} be real, or name another limit."
         )
     return rate
+
+
+def _require_threshold(inequality: Inequality, limit: Limit) -> None:
+    """If the threshold leaves by the far end of the range, any solution that remains is an early crossing."""
+    relation, x, end = inequality.relation, inequality.x, inequality.far_end
+    if end is None or not (excess := limit_of(relation.excess, (x, end), inequality.domain)):
+        return
+    leading, parameters = None, inequality.parameter_domain
+    with tentatively():
+        leading = rate_of(excess, limit, parameters).formula("leading")
+    if leading and not plausible(leading >= 0, parameters):
+        raise Undecided(
+            f"as {text(limit[0])} → {text(limit[1])}, {text(relation)} may fail near {text(x)} = {text(end)},"
+            f" and then it has no threshold. Widen the range of {text(x)}, or name another limit."
+        )
 
 
 def _without_squares(inequality: Inequality) -> Inequality:
@@ -77,12 +94,18 @@ def usual_rate(inequality: Inequality) -> Rate | None:
 
 
 def _usual_limits(inequality: Inequality) -> list[Limit]:
-    """Accuracies come first, with a side that is one name among them, and the confidence comes last."""
+    """Accuracies come first, with a side that is one name among them, then sizes, and the confidence last."""
     sides = inequality.relation.left, inequality.relation.right
 
     def rank(name: Name) -> tuple[bool, ...]:
         letter = _letter(name)
-        return letter != "eps", letter == "delta", name not in sides, letter not in _ACCURACIES
+        return (
+            letter == "delta",
+            letter != "eps",
+            name not in sides,
+            letter not in _ACCURACIES,
+            letter not in _SIZES,
+        )
 
     ranked = sorted(inequality.parameters, key=rank)
     return [(name, point) for name in ranked if (point := _usual_target(inequality, name))]

@@ -23,6 +23,7 @@ _EQUIVALENCES: list[Method] = [
     peel.powers,
     lambert,
     peel.quadratic,
+    peel.completed_square,
     peel.gaussian_tail,
     peel.denominator,
 ]
@@ -45,7 +46,7 @@ def _task(of: Inequality, unsigned: list[Term] | None, *, exact: bool) -> Task:
 
 def _plans(task: Task) -> Iterator[Plan]:
     tick()
-    if task.depth > _DEEPEST:
+    if task.depth > _DEEPEST or task.is_circular:
         return
     if not task.exact:
         if found := _tried(relax.special_function, task):

@@ -40,10 +40,8 @@ from symbounds.derive.inversion.argument import Argument, Cases, Stone, Use, def
 from symbounds.derive.inversion.inequality import Inequality
 from symbounds.prove.prover import knowledge, proves
 
-_MOST_MONOMIALS, _LONGEST_TERM = (
-    12,
-    600,
-)  # of a normal form that is worth writing out; the latter in characters
+_MOST_MONOMIALS = 12  # of a normal form that is worth writing out
+_LONGEST_TERM = 600  # of the same, in characters
 
 # What the search must remember of the way to a task: the methods that are used only once, and
 # whether the task is a side condition or the start of an iteration.
@@ -95,6 +93,7 @@ class Task(Inequality):
     unsigned: list[Term] | None  # collects the coefficients whose sign was needed and not found
     depth: int = 0
     marks: frozenset[Mark] = frozenset()
+    trail: tuple[Task, ...] = ()  # the tasks that led to this one
 
     # The inequality, as a term that must be nonnegative (or positive)
 
@@ -211,9 +210,16 @@ class Task(Inequality):
         """Whether a bound is wanted only as the start of an iteration, or to meet a side condition."""
         return bool(self.marks & {"start", "side"})
 
+    @property
+    def is_circular(self) -> bool:
+        """Whether the search has been here before, as when it exponentiates what it took logarithms of."""
+        here = self.marks, self.domain, self.relation
+        return any((t.marks, t.domain, t.relation) == here for t in self.trail[:-1])
+
     def plans(self, goal: Relation, *facts: Relation) -> list[Plan]:
         """The plans for another inequality in x, where these facts hold."""
-        return list(self.search(replace(self.where(*facts), relation=goal, depth=self.depth + 1)))
+        task = replace(self.where(*facts), relation=goal, depth=self.depth + 1, trail=(*self.trail, self))
+        return list(self.search(task))
 
     # Plans for this task, from plans for those
 
