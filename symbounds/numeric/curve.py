@@ -237,21 +237,23 @@ class Curve:
         """On a piece that does not cross 0. The open ends of the range are left out."""
         with self.working(a, b):
             nonzero = all(end != 0 or self.is_open(end) for end in (a, b))
-            shape = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=True))
+            # Where both sides vanish at an open end, their tie there is not the limit of their ratio.
+            by_ratio = not (nonzero and 0 in (a, b) and self.probe(fmpq(0)).sign == 0)
+            shape = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=True), by_ratio)
             monotone = shape.rises or shape.falls
             if self._has_moving_terms or shape.strictly or (monotone and a != 0 and b != 0):
                 return shape
-            linear = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=False))
+            linear = self._shape(slopes.variable(Interval(a, b), nonzero, logarithmic=False), by_ratio)
             return linear if linear.strictly or (not monotone and (linear.rises or linear.falls)) else shape
 
-    def _shape(self, x: slopes.Slope) -> Shape:
+    def _shape(self, x: slopes.Slope, by_ratio: bool) -> Shape:
         inputs = [x, *(slopes.constant(around(value)) for value in self.parameters())]
         upper, lower = self.upper.run(slopes.SLOPES, inputs), self.lower.run(slopes.SLOPES, inputs)
         gap = upper - lower
         if gap.value.defined != EVERYWHERE:
             return Shape(gap.value)
         rates, growth = [gap.rate], None
-        if upper.sign and upper.sign == lower.sign:
+        if by_ratio and upper.sign and upper.sign == lower.sign:
             growth = upper.growth - lower.growth
             rates.append(growth if upper.sign > 0 else -growth)
         if gap.sign:

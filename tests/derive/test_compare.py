@@ -121,3 +121,7 @@ def test_bad_questions():
         sb.compare("a", "b", "x")
     with pytest.raises(sb.SymboundsError, match="assumption v < 1/4 fails"):
         sb.compare(HOEFFDING, BERNSTEIN, "n", ["v < 1/4"]).at({"L": 1, "v": 1})
+
+
+def test_sides_that_both_vanish_at_zero_still_cross():
+    assert sb.compare("x", "x^2", "x").crossovers_at() == [1]

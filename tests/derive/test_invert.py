@@ -373,3 +373,16 @@ def test_an_order_is_neither_weak_nor_padded(inequality, unknown, assume, order)
     point = {"k": 3, "L": 7, "c": 2, "n": 20, "eps": "0.1", "delta": "0.05"}
     found = sb.invert(inequality, unknown, assume, timeout=None).order
     assert mpmath.almosteq(value(found, point), value(sb.parse(order), point), 1e-14)
+
+
+@pytest.mark.parametrize(
+    ("inequality", "assume", "threshold"),
+    [
+        ("x <= x^2", "", 1),
+        ("sqrt(x) <= x", "", 1),
+        ("2*x <= x*exp(x)", "", 0.6931471805599453),
+        ("x^2 <= x^4", "-3 < x < 0", -1),
+    ],
+)
+def test_sides_that_both_vanish_at_an_open_end(inequality, assume, threshold):
+    assert float(sb.invert(inequality, "x", assume).at({})) == pytest.approx(threshold)
