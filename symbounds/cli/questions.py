@@ -11,8 +11,8 @@ from symbounds.cli.status import DONE, REFUTED, UNKNOWN, done_if
 from symbounds.core import limits
 from symbounds.core.deadline import time_limit
 from symbounds.core.errors import BadInput, SymboundsError
-from symbounds.core.formula import Formula, Name, equal, formula
-from symbounds.core.steps import Form, Row, Words, say
+from symbounds.core.formula import Formula, formula
+from symbounds.core.steps import Form, Row, at_values, say
 from symbounds.notation.read import is_bound, read_formula
 from symbounds.notation.text import plain
 
@@ -26,7 +26,7 @@ def evaluate(options: Namespace) -> Answer:
     given, digits = Inputs(options), options.digits
     subject, values = given.formula(options.formula), given.values
     value = _decimal(sb.evaluate(subject, values, _guarded(digits), options.timeout), digits)
-    rows = [Row("read", say("{}", read_formula(subject)) + _at(values)), Row("value", say("{}", value))]
+    rows = [Row("read", say("{}", read_formula(subject)) + at_values(values)), Row("value", say("{}", value))]
     with suppress(SymboundsError), time_limit(options.timeout):
         exact = certified.exact(read_formula(subject), values)
         if exact and abs(exact.numerator) * exact.denominator < _LONGEST_EXACT and str(exact) != value:
@@ -164,8 +164,3 @@ def _formulas(forms: dict[str, Form | None]) -> dict[str, Any]:
     formulas = {name: form and plain(form.formula) for name, form in forms.items()}
     conditions = (plain(c) for form in forms.values() if form for c in form.conditions)
     return {**formulas, "conditions": [*dict.fromkeys(conditions)]}
-
-
-def _at(values: dict[Name, Formula]) -> Words:
-    equations = [say("{}", equal(name, value)) for name, value in values.items()]
-    return say("  at {}", say(", ").join(equations)) if values else Words()

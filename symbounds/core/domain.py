@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from symbounds.core.formula import Formula, Name, Relation
 
@@ -49,6 +50,17 @@ class Domain:
 
     def names(self) -> set[Name]:
         return set(self.integers).union(*(relation.names() for relation in self.relations))
+
+
+class Quantifier(NamedTuple):
+    """The whole values of an index, for all of which something is said."""
+
+    name: Name
+    low: Formula | None
+    high: Formula | None
+
+    def over(self, relations: Iterable[Relation]) -> Domain:
+        return Domain(universals=tuple(ForAll(relation, *self) for relation in relations))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,13 @@ Terminal text, notebook display, JSON and the appendix are all views of these.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
 from string import Formatter
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from symbounds.core.domain import Domain
-from symbounds.core.formula import Formula, Operator, Order, Relation
+from symbounds.core.formula import Formula, Name, Operator, Order, Relation, equal
 
 Piece: TypeAlias = str | Formula | Relation | Order | Domain
 
@@ -42,6 +43,15 @@ def say(template: str, *values: Piece | Words) -> Words:
             value = next(remaining)
             pieces += value.pieces if isinstance(value, Words) else [value]
     return Words(tuple(pieces))
+
+
+def equations(values: Mapping[Name, Formula]) -> Words:
+    """As in "x = 1, y = 2"."""
+    return say(", ").join([say("{}", equal(name, value)) for name, value in values.items()])
+
+
+def at_values(values: Mapping[Name, Formula]) -> Words:
+    return say("  at {}", equations(values)) if values else Words()
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,3 +94,16 @@ class Row:
     label: str
     words: Words
     details: tuple[Words, ...] = ()
+
+
+def throughout(x: Any, kind: type, change: Callable[[Any], Any]) -> Any:
+    """With each piece of this kind changed, wherever it stands in a result, short of inside a formula."""
+    if isinstance(x, kind):
+        return change(x)
+    if type(x) in (tuple, list, frozenset):
+        return type(x)(throughout(item, kind, change) for item in x)
+    if isinstance(x, dict):
+        return dict(throughout(list(x.items()), kind, change))
+    if is_dataclass(x) and not isinstance(x, Formula | type):
+        return replace(x, **{f.name: throughout(getattr(x, f.name), kind, change) for f in fields(x)})
+    return x

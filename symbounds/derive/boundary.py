@@ -7,14 +7,14 @@ variable that prints just like it stands in its place, and every answer is *open
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, fields, is_dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
 from symbounds.core.formula import INFINITY, Big, Formula, Name, Relation, equal, wholeness
-from symbounds.core.steps import Row
+from symbounds.core.steps import Row, throughout
 from symbounds.notation.display import Shown, as_sympy
 from symbounds.notation.read import read_values
 from symbounds.notation.spelling import SEAL, reads_as, unsealed
@@ -64,7 +64,11 @@ class Seal:
         )
 
     def __call__(self, x: T) -> T:
-        return _throughout(x, lambda formula: formula.substitute(self.stand_ins)) if self.stand_ins else x
+        return (
+            throughout(x, Formula, lambda formula: formula.substitute(self.stand_ins))
+            if self.stand_ins
+            else x
+        )
 
 
 def opened(x: T) -> T:
@@ -74,19 +78,7 @@ def opened(x: T) -> T:
         inner = formula.map(restore)
         return unsealed(inner) if isinstance(inner, Name) else inner
 
-    return _throughout(x, restore)
-
-
-def _throughout(x: Any, change: Callable[[Formula], Formula]) -> Any:
-    if isinstance(x, Formula):
-        return change(x)
-    if type(x) in (tuple, list, frozenset):
-        return type(x)(_throughout(item, change) for item in x)
-    if isinstance(x, dict):
-        return dict(_throughout(list(x.items()), change))
-    if is_dataclass(x) and not isinstance(x, type):
-        return replace(x, **{f.name: _throughout(getattr(x, f.name), change) for f in fields(x)})
-    return x
+    return throughout(x, Formula, restore)
 
 
 def sympy_of(x: Formula | Relation | None) -> Any:

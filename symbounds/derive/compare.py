@@ -18,7 +18,7 @@ from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Formula, Mul, Name, Relation, equal, mul
-from symbounds.core.steps import Row, Words, say
+from symbounds.core.steps import Row, Words, at_values, say
 from symbounds.derive.boundary import (
     Seal,
     Summary,
@@ -33,7 +33,7 @@ from symbounds.derive.optimization.cases import Case, Stuck, essential, explore,
 from symbounds.derive.optimization.chart import between, branches, chart
 from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
-from symbounds.derive.optimization.views import about, at_values, attempt, decimal, read_row
+from symbounds.derive.optimization.views import about, attempt, decimal, read_row
 from symbounds.derive.rate import Limit, limit_of
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_domain, read_formula, read_name, read_values

@@ -1,11 +1,10 @@
 """The part of the grammar that reads assumptions: relations, sets, adjectives and quantifiers."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
-from symbounds.core.domain import Domain, ForAll
+from symbounds.core.domain import Domain, Quantifier
 from symbounds.core.formula import INFINITY, ONE, ZERO, Formula, Name, Number, Operator, Relation, formula
 from symbounds.notation.alphabet import RELATIONS
 from symbounds.notation.cursor import END
@@ -40,15 +39,6 @@ _SETS = {
     **dict.fromkeys(("R>0", "R++", "R+*", "R*+"), _Set(op=">")),
     **dict.fromkeys(("R+", r"R\ge0"), _Set(op=">=")),
 }
-
-
-class _Quantifier(NamedTuple):
-    variable: Name
-    low: Formula | None
-    high: Formula | None
-
-    def over(self, relations: Iterable[Relation]) -> Domain:
-        return Domain(universals=tuple(ForAll(relation, *self) for relation in relations))
 
 
 class Assumptions(Grammar):
@@ -200,7 +190,7 @@ class Assumptions(Grammar):
             self.refuse("only relations can be assumed for all values of an index.")
         return self.quantifier().over(domain.relations)
 
-    def quantifier(self) -> _Quantifier:
+    def quantifier(self) -> Quantifier:
         """for all t, for all t >= 1, for 1 <= t <= T, for t = 1, ..., T, or for t in [T]."""
         token = self.advance()
         self.accept("all", "every", "each", "any")
@@ -213,7 +203,7 @@ class Assumptions(Grammar):
             if link.left != index or link.op[0] in ends or link.op in ("==", "!="):
                 self.refuse("write the range of the index as 1 <= t <= T.", token)
             ends[link.op[0]] = _last_whole_value(link)
-        return _Quantifier(index, ends.get(">"), ends.get("<"))
+        return Quantifier(index, ends.get(">"), ends.get("<"))
 
     def range_of_index(self) -> tuple[Name, Domain]:
         token, end = self.token, self.name_end(self.position)

@@ -12,7 +12,7 @@ from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import SymboundsError
 from symbounds.core.formula import Formula, Number, Order, Relation, equal, wholeness
-from symbounds.core.steps import Row, Words, say
+from symbounds.core.steps import Row, Words, equations, say
 from symbounds.notation.display import Shown, as_sympy
 from symbounds.notation.text import plain, text
 from symbounds.numeric import certified
@@ -160,8 +160,7 @@ def _scope(domain: Domain, assumed: Domain) -> Words:
 
 
 def listed(point: Point) -> Words:
-    """As in "x = 1, y = 2"."""
-    return say(", ").join([say("{}", equal(name, point[name])) for name in sorted(point, key=text)])
+    return equations({name: point[name] for name in sorted(point, key=text)})
 
 
 def with_digits(constant: Formula) -> Words:

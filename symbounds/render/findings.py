@@ -4,11 +4,11 @@ import os
 from html import escape
 from pathlib import Path
 
-from symbounds.core.errors import BadInput
 from symbounds.core.steps import Words
 from symbounds.notation.latex import latex
 from symbounds.paper.findings import ALARMS, STATUSES, Audit, Finding
 from symbounds.render.html import mathml
+from symbounds.render.saving import write
 from symbounds.render.templating import Strings, bundled
 
 
@@ -32,10 +32,7 @@ def page(audit: Audit) -> str:
 
 
 def save(audit: Audit, path: str | os.PathLike[str]) -> None:
-    try:
-        Path(path).write_text(page(audit), encoding="utf-8")
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}. Choose another path.") from None
+    write(path, page(audit).encode())
 
 
 def _entry(finding: Finding) -> Strings:

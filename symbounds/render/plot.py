@@ -21,6 +21,7 @@ from symbounds.derive.document.scope import Scope
 from symbounds.notation.macros import macro_table
 from symbounds.notation.read import read_domain
 from symbounds.notation.text import plain, text
+from symbounds.render.saving import write
 
 _FORMATS = ("pdf", "svg", "png")
 
@@ -64,11 +65,7 @@ class Plot:
     figure: Figure
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        content = self._drawn(_format_of(path))
-        try:
-            Path(path).write_bytes(content)
-        except OSError as error:
-            raise BadInput(f"cannot write {path}: {error.strerror}. Choose another path.") from None
+        write(path, self._drawn(_format_of(path)))
 
     def _repr_svg_(self) -> str:
         return self._drawn("svg").decode()

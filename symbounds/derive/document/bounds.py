@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any, TypeVar
 
 from symbounds.algebra.abbreviate import fresh, named
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Big, Formula, Relation, equal
-from symbounds.core.steps import Chain, Step, Words, say
+from symbounds.core.steps import Chain, Step, Words, say, throughout
 from symbounds.derive.bound import Bound
 from symbounds.derive.document.blocks import Display, Mention, Part
 from symbounds.derive.document.citing import (
@@ -29,8 +27,6 @@ from symbounds.derive.document.request import Request, Wording
 from symbounds.derive.document.sentences import uncapitalized
 from symbounds.derive.document.setting import Setting
 
-T = TypeVar("T")
-
 
 def worded(bound: Bound, asked: Request) -> Wording:
     asked.refuse_forms("a bound")
@@ -44,10 +40,10 @@ def worded(bound: Bound, asked: Request) -> Wording:
     body = [*opening, *_conclusion(bound, asked, bool(opening))]
     stated = [x for x in bound.origins if x in draft.stated]
     lemmas = {x.source: Mention(draft.stated[x]) for x in stated if x.source and not x.steps}
-    proof = _rewritten(_argument(_resumed(bound, draft), draft), str, lambda piece: lemmas.get(piece, piece))
+    proof = throughout(_argument(_resumed(bound, draft), draft), str, lambda piece: lemmas.get(piece, piece))
     if long := _repeated_sum(bound):
         name = fresh("y S T U", draft.names() | statement.variables() | bound.domain.names())
-        body, proof = _rewritten((body, proof), Formula, lambda x: named(x, long, name))
+        body, proof = throughout((body, proof), Formula, lambda x: named(x, long, name))
         body[len(opening) - 1 : len(opening) - 1] = [say("Write"), Display(equal(name, long))]
     # What holds only with some probability, or only as misprinted, is no fact for later algebra.
     certain = bound.failure is None and bound.kind != "misprint"
@@ -138,14 +134,3 @@ def _repeated_sum(bound: Bound) -> Formula | None:
     """A sum that stands both in the formula and in a hypothesis, and so deserves a name."""
     assumed = {x for r in bound.domain.relations for side in (r.left, r.right) for x in side.walk()}
     return next((x for x in bound.expression.walk() if isinstance(x, Big) and x in assumed), None)
-
-
-def _rewritten(x: T, kind: type, change: Callable[[Any], Any]) -> T:
-    """With each piece of this kind changed, wherever it stands in some prose and displays."""
-    if isinstance(x, kind):
-        return change(x)
-    if isinstance(x, list | tuple):
-        return type(x)(_rewritten(part, kind, change) for part in x)
-    if is_dataclass(x) and not isinstance(x, Formula | type):
-        return replace(x, **{f.name: _rewritten(getattr(x, f.name), kind, change) for f in fields(x)})
-    return x

@@ -44,7 +44,7 @@ def define(draft: Draft, name: Name, value: Formula, label: str | None, proving:
 
 def premise(draft: Draft, typed: object, source: Words, label: str) -> None:
     claims, over = read_claims(typed, draft.macros)
-    setting, source = Setting(over=over), without_stop(source)
+    setting, source = Setting(quantifier=over), without_stop(source)
     draft.account.cited.append(label)
     draft.scope = setting.learned(draft.scope, claims, Domain(), label)
     draft.scope.require_consistent(Domain(tuple(claim.left <= claim.right for claim in claims)))

@@ -16,7 +16,7 @@ from symbounds.derive.document.chains import displays
 from symbounds.derive.document.request import Request, Wording
 from symbounds.derive.document.scope import variables_of
 from symbounds.derive.document.sentences import series
-from symbounds.derive.document.setting import Setting, read_claims
+from symbounds.derive.document.setting import Setting, for_all, read_claims
 from symbounds.derive.invert import Inversion
 from symbounds.derive.optimize import Optimum, Tuned
 from symbounds.derive.rate import Rate
@@ -54,7 +54,7 @@ def _claim(result: object, asked: Request) -> Wording:
         raise BadInput(f"{error}\nA {asked.kind} states a claim or a result. Prose goes in `says`.") from None
     names = variables_of(claims)
     opening = asked.opening(asked.hypotheses(names, Domain()), _inherited(asked, names))
-    shown = displays(claims, asked.draft.label(), over.words if over else Words())
+    shown = displays(claims, asked.draft.label(), for_all(over))
     body = [*opening, say("Then" if opening else "We have"), *shown, asked.ending]
     return Wording(body, Setting(asked.given, over), claims)
 

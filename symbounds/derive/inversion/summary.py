@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from symbounds.algebra.abbreviate import abbreviate
 from symbounds.core.domain import Domain
 from symbounds.core.formula import Formula, Order, call, equal, formula
-from symbounds.core.steps import Form, Row, Words, say
+from symbounds.core.steps import Form, Row, Words, at_values, say
 from symbounds.derive.extrema import ROUNDING
 from symbounds.derive.inversion.inequality import Inequality, Point
 from symbounds.derive.inversion.lemmas import beyond
@@ -52,8 +52,7 @@ def form_rows(
 
 def threshold_row(inequality: Inequality, at: At) -> Row:
     x, found = inequality.x, at.threshold
-    where = say(", ").join([say("{}", equal(name, value)) for name, value in at.point.items()])
-    words = say("{}", shown(inequality, found.point, at)) + (say("  at {}", where) if where else Words())
+    words = say("{}", shown(inequality, found.point, at)) + at_values(at.point)
     details = [say("It holds on the whole range of {}.", x)] if found.failing is None else []
     if found.failing and inequality.whole:
         details.append(_crossing(inequality, at, found.failing))

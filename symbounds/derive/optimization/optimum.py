@@ -14,7 +14,7 @@ from symbounds.core.deadline import DEFAULT_TIMEOUT, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided, tentatively
 from symbounds.core.formula import Formula, Name, Relation, equal
-from symbounds.core.steps import Form, Row, say
+from symbounds.core.steps import Form, Row, at_values, say
 from symbounds.derive.boundary import Seal, Summary, Values, checked_values, digits_asked, opened, sympy_of
 from symbounds.derive.optimization.balance import balanced, by_rate
 from symbounds.derive.optimization.cases import Stuck
@@ -26,7 +26,7 @@ from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
 from symbounds.derive.optimization.rates import leading, rates
 from symbounds.derive.optimization.stationary import derivative_form
 from symbounds.derive.optimization.tuned import Tuned
-from symbounds.derive.optimization.views import at_values, attempt, decimal, read_row, rows_of
+from symbounds.derive.optimization.views import attempt, decimal, read_row, rows_of
 from symbounds.derive.rate import Limit, Rate
 from symbounds.notation.display import Shown
 from symbounds.notation.read import (

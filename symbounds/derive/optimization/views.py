@@ -13,7 +13,6 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import TooLarge, Undecided, Undefined
 from symbounds.core.formula import INFINITY, Formula, Name, Number, equal
 from symbounds.core.steps import Row, Words, say
-from symbounds.derive.boundary import Values
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.numeric import certified
 
@@ -44,14 +43,6 @@ def about(x: Formula) -> Words:
 
 def read_row(question: Words, domain: Domain) -> Row:
     return Row("read", question + (say(",  for {}", domain) if domain.names() else Words()))
-
-
-def at_values(values: Values) -> Words:
-    return (
-        say("  at ") + say(", ").join([say("{}", equal(*pair)) for pair in values.items()])
-        if values
-        else Words()
-    )
 
 
 def rows_of(entries: Sequence[tuple[str, Name | None, Formula]], taken: Iterable[Name]) -> list[Row]:
