@@ -84,3 +84,9 @@ def test_the_links_lead_to_files_from(page):
     prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text("utf-8")))
     links = re.findall(r"\]\((?!\w+:)([^)#\s]+\.[a-z]{2,4})[)#]", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_architecture_names_only_files_that_exist():
+    named = re.findall(r"`([\w.]+/[\w/.]*)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    assert len(named) > 20
+    assert [x for x in named if not ((ROOT / x).exists() or (ROOT / "symbounds" / x).exists())] == []
