@@ -87,6 +87,6 @@ def test_the_links_lead_to_files_from(page):
 
 
 def test_the_architecture_names_only_files_that_exist():
-    named = re.findall(r"`([\w.]+/[\w/.]*)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    named = re.findall(r"`([\w/]+(?:/|\.py))`", (ROOT / "docs/architecture.md").read_text("utf-8"))
     assert len(named) > 20
     assert [x for x in named if not ((ROOT / x).exists() or (ROOT / "symbounds" / x).exists())] == []
