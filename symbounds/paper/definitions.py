@@ -9,15 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
-from typing import TypeVar, cast
+from typing import cast
 
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
-from symbounds.core.formula import INFINITY, Big, Formula, Name, Number, Order, Relation
+from symbounds.core.formula import INFINITY, Big, Formula, Name, Number, Relation
 from symbounds.paper.facts import Fact
 from symbounds.paper.regions import has_interior, is_evident, narrowed
 
-Claim = TypeVar("Claim", bound=Relation | Order)
 _DEEPEST = 6  # definitions within definitions
 
 
@@ -82,9 +81,6 @@ class Definitions:
     def _may_hold(self, need: Relation) -> bool:
         known = reduce(narrowed, (x for x in self.known if x.names() <= need.names()), Domain())
         return need in self.known or is_evident(need, known) or has_interior(known.where(need))
-
-    def applied(self, claim: Claim) -> Claim:
-        return replace(claim, left=self.unfolded(claim.left), right=self.unfolded(claim.right))
 
 
 def _at_the_ends(needs: list[Relation], within: tuple[Big, ...]) -> list[Relation]:

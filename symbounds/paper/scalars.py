@@ -10,7 +10,6 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import Big, Formula, Name, Order, Relation
 from symbounds.core.steps import Piece, Words
-from symbounds.paper.definitions import Claim
 
 
 @lru_cache(maxsize=4096)
@@ -56,9 +55,6 @@ class Scalars:
             self._variables[key] = Name(f"quantity{len(self._variables)}")
             self.quantities[self._variables[key]] = x
         return self._variables[key]
-
-    def applied(self, claim: Claim) -> Claim:
-        return replace(claim, left=self.plain(claim.left), right=self.plain(claim.right))
 
     def original(self, name: Name) -> Name:
         return self.quantities.get(name, name)

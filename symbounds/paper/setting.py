@@ -6,7 +6,7 @@ belongs to another case of the proof. Then come the `conventions` that papers le
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
@@ -50,12 +50,11 @@ class Setting:
         """A premise is a fact that relates several names. Only those with these signs are used."""
         self.question, self.definitions, self.premise_signs = question, definitions, premise_signs
         self.written, needs = claim, list[Relation]()
-        claim = replace(claim, left=attained(claim.left, needs), right=attained(claim.right, needs))
-        claim = definitions.applied(claim)
+        claim = _on_each_side(claim, lambda side: definitions.unfolded(attained(side, needs)))
         self.defining, ranges = tuple(definitions.used), tuple(definitions.needs)
         self.scalars = Scalars(claim)
-        self.claim = self.scalars.applied(claim)
-        self.needs = [self.scalars.applied(definitions.applied(need)) for need in needs]
+        self.claim = _on_each_side(claim, self.scalars.plain)
+        self.needs = [need.map(definitions.unfolded).map(self.scalars.plain) for need in needs]
         self.sides = left, right = self.claim.left, self.claim.right
         self.parts = [*left.walk(), *right.walk()]
         self.names = left.names() | right.names()
@@ -89,7 +88,7 @@ class Setting:
         return None if isinstance(fact.content, Member) else self._in_its_variables(fact.content)
 
     def _in_its_variables(self, relation: Relation) -> Relation | None:
-        found = self.scalars.applied(self.definitions.applied(relation))
+        found = relation.map(self.definitions.unfolded).map(self.scalars.plain)
         return found if found.names() and found.names() <= self.names and found.left != found.right else None
 
     @cached_property
@@ -97,7 +96,7 @@ class Setting:
         """Ranges come first, then conventions, and then the premises that agree with both."""
         said, facts, candidates = Domain(), list[Fact](), list[tuple[Fact, Relation]]()
         for relation in implied_ranges(map(self.scalars.original, self.names)):
-            said &= self._for_all(self.scalars.applied(relation))
+            said &= self._for_all(relation.map(self.scalars.plain))
         for fact in (fact for fact in self.question.facts if fact.applies and not fact.defined):
             found = self.relation(fact)
             if found is not None and (len(fact.names()) > 1 or found.op == "=="):
@@ -192,6 +191,10 @@ class Setting:
         big = sums[indices.pop()]
         plain = big.kind != "integral" and big.index not in relation.names()
         return Domain(universals=(ForAll(relation, big.index),)) if plain else Domain()
+
+
+def _on_each_side(claim: Relation | Order, change: Callable[[Formula], Formula]) -> Relation | Order:
+    return replace(claim, left=change(claim.left), right=change(claim.right))
 
 
 @lru_cache(maxsize=64)
