@@ -61,6 +61,14 @@ THEOREMS = {
     "Gautschi": ("gamma(x+1)/gamma(x+s) >= x^(1-s)", "x > 0; 0 < s < 1"),
     "an identity, by its derivative": ("asinh(x) == log(x + sqrt(x^2+1))", None),
     "Cauchy-Schwarz for a sequence": ("Sum(a_t,(t,1,T)) <= sqrt(T*Sum(a_t^2,(t,1,T)))", "T in N"),
+    "the alternating binomial sum": ("Sum((-1)^k*binomial(n,k),(k,0,n)) == 0", "n in N"),
+    "Binet, at a shifted point": ("digamma(x+1/2) > log(x)", "x > 0"),
+    "the recurrence of digamma": ("digamma(x+1) - digamma(x) == 1/x", "x > 0"),
+    "a discounted return": ("Sum(g^k*r_k,(k,0,T)) <= R/(1-g)", "T in N; 0 < g < 1; 0 <= r_k <= R for all k"),
+    "the tail of a discounted return": (
+        "|Sum(g^k*r_k,(k,T,oo))| <= R*g^T/(1-g)",
+        "T in N; 0 < g < 1; |r_k| <= R for all k",
+    ),
     "summation by parts": (
         "Sum((d_t - d_{t+1})*sqrt(t),(t,1,T)) <= D*sqrt(T)",
         "T in N; 0 <= d_t <= D for all t",
@@ -79,6 +87,12 @@ def test_a_known_theorem_is_proved_saved_and_told(name):
     assert verdict.status == "proved"
     assert sb.verify(verdict.json())
     assert 1 <= len(verdict.proof.steps) <= 15
+
+
+@pytest.mark.parametrize("bounds", ["r_k <= 1 for all k", "0 <= r_k <= 1 for all k >= 1"])
+def test_a_series_needs_bounds_on_both_sides_of_every_term(bounds):
+    """It diverges if r_k = -2^k, and r_0 may be 3."""
+    assert sb.check("Sum(r_k/2^k,(k,0,oo)) <= 2", bounds).status != "proved"
 
 
 def test_a_proof_by_calculus_names_the_derivative_and_the_least_point():

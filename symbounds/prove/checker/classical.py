@@ -43,12 +43,16 @@ LOG_CONVEX_OUTSIDE = _fact(
 )
 DIGAMMA_BELOW = _fact("Binet's formula", call("digamma", x) > log(x) - 1 / (2 * x) - 1 / (12 * x**2), x > 0)
 DIGAMMA_ABOVE = _fact("Binet's formula", call("digamma", x) < log(x) - 1 / (2 * x), x > 0)
+DIGAMMA_STEP = _fact(
+    "the recurrence of Gamma", equal(call("digamma", x + 1), call("digamma", x) + 1 / x), x > 0
+)
 BINOMIAL_THEOREM = _fact(
     "the binomial theorem",
     equal(_sum(call("binomial", n, i) * x**i * y ** (n - i), ZERO, n), (x + y) ** n),
     *(x > 0, y > 0, n >= 0),
     whole=(n,),
 )
+BINOMIAL_ALTERNATING = _fact("the binomial theorem", BINOMIAL_THEOREM.claim, x < 0, y > 0, n >= 0, whole=(n,))
 BINOMIAL_PART = _fact(
     "the binomial theorem",
     _sum(call("binomial", n, i) * x**i * y ** (n - i), k, p) <= (x + y) ** n,

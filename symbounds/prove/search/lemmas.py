@@ -93,9 +93,10 @@ def apply_lemma(view: View, lemma: Statement, values: dict[str, Term]) -> Iterat
 
 
 def _hard_atoms(term: Term) -> tuple[int, ...]:
-    """How many sums, factorials, Gaussian tails and functions of any kind the transcendental atoms hold."""
+    """How many sums, special functions and functions of any kind the transcendental atoms hold."""
     keys = [a.key for a in term.atoms() if a.is_transcendental]
-    return tuple(sum(key.count(mark) for key in keys) for mark in ("~sum", "~factorial", "~erfc", "~"))
+    marks = "~sum", "~factorial", "~digamma", "~erfc", "~"
+    return tuple(sum(key.count(mark) for key in keys) for mark in marks)
 
 
 def _places(view: View) -> list[tuple[str, Term]]:

@@ -25,7 +25,7 @@ TANGENTS = {
     ],
     "exp": [_lemma("the tangent to the exponential", exp(x) >= 1 + x)],
     "factorial": [classical.STIRLING_POSITIVE, classical.STIRLING_ABOVE, classical.STIRLING_BELOW],
-    "digamma": [classical.DIGAMMA_ABOVE, classical.DIGAMMA_BELOW],
+    "digamma": [classical.DIGAMMA_ABOVE, classical.DIGAMMA_BELOW, classical.DIGAMMA_STEP],
     "asinh": [_lemma("the inverse of sinh", equal(call("asinh", x), log(x + sqrt(1 + x**2))))],
     "W0": [classical.LAMBERT_UPPER],
     "W-1": [classical.LAMBERT_LOWER],

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import product
 
 from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import NONNEGATIVE, NULL, SIGNS_OF
+from symbounds.algebra.signs import ANY, NONNEGATIVE, NULL, Signs
+from symbounds.algebra.sums import Span
 from symbounds.algebra.term import BINDERS, ONE, Atom, Term, variable
 from symbounds.core.domain import ForAll
 from symbounds.core.errors import BadInput
-from symbounds.prove.checker.context import Fact
 from symbounds.prove.checker.goal import Goal, suppose
 from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.hypotheses import multiples
@@ -70,17 +71,53 @@ def _matching_indices(view: View, hypothesis: Term, t: Atom) -> list[Term]:
     return [at - shift for at, shift in shifts if t not in shift.variables]
 
 
+def forget_universals(view: View) -> Iterator[Move]:
+    """Once the claim holds no sequence, it can be sampled like any other."""
+    if view.context.universals and not _sequences(view.term) and not _summed_sequences(view):
+        yield Move("forget")
+
+
 def sum_hypothesis(view: View) -> Iterator[Move]:
     """Add up a multiple of a universal hypothesis, so as to cancel a sequence from the claim's sums."""
     for sums in merged_sums(view) if view.context.universals else ():
-        inside, body = sums.each.context, sums.each.term
-        each = view.of(Goal(inside.with_universals(()), body, NONNEGATIVE))
-        for universal, shift in product(view.context.universals, (0, -1)):
-            at = Normalizer(inside, {variable(universal.index.text): view.index.term + shift})
-            fact = Fact.of(at.term(universal.relation.excess), SIGNS_OF[universal.relation.op])
-            for part in multiples(each, fact):
+        yield from (sums.take_off(part, signs) for part, signs in _cancelling(view, sums.each.goal))
+
+
+def bound_series(view: View) -> Iterator[Move]:
+    """Compare an infinite sum with those that have a bound in place of its sequence."""
+    for a in (a for a in _summed_sequences(view) if not Span.of(a).is_finite):
+        below, above = _series_beside(view, a, -1), _series_beside(view, a, 1)
+        if view.signs == ANY:
+            yield from (Move("dominated", (view.index.term, *pair)) for pair in product(below, above))
+        elif side := view.side(slope := view.term.coefficient(a)):
+            for gap in ((a.term - b) * slope for b in (below if side > 0 else above)):
+                yield Move("split", (gap, NONNEGATIVE), aside=partial(_term_by_term, view.index))
+
+
+def _term_by_term(index: Atom, goal: Goal) -> Move:
+    return Move("comparison", (index.term, goal.term, NONNEGATIVE))
+
+
+def _series_beside(view: View, a: Atom, side: int) -> list[Term]:
+    """Sums whose terms the hypotheses put above those of this one, or for side -1 below them."""
+    inside, body, _ = view.inside(a).goal
+    gaps = _cancelling(view, Goal(inside, body * -side, NONNEGATIVE))
+    return [view.n.accumulate(Span.of(a, view.index), body + gap * side) for gap, _ in gaps]
+
+
+def _cancelling(view: View, each: Goal) -> Iterator[tuple[Term, Signs]]:
+    """Multiples of the universal hypotheses, with their signs, that leave less of the body of a sum."""
+    inside, body = each.context.with_universals(()), each.term
+    for universal, shift in product(view.context.universals, (0, -1)):
+        at = {variable(universal.index.text): view.index.term + shift}
+        for fact in (f for f in suppose(inside, universal.relation, at).facts if f not in inside.facts):
+            for part in multiples(view.of(Goal(inside, body, NONNEGATIVE)), fact):
                 if _sequences(body) - _sequences(body - part) or len(body - part) < len(body):
-                    yield sums.take_off(part, NULL if fact.signs == NULL else NONNEGATIVE)
+                    yield part, NULL if fact.signs == NULL else NONNEGATIVE
+
+
+def _summed_sequences(view: View) -> list[Atom]:
+    return [a for a in view.term.all_atoms() if a.head == "sum" and _sequences(a.args[0])]
 
 
 def _sequences(term: Term) -> set[Atom]:

@@ -50,7 +50,8 @@ def _binomial(n: Normalizer, m: Monomial, top: Term, span: Span) -> Iterator[Use
     if is_nearly_whole and degree > 0:
         yield classical.BINOMIAL_MOMENT, {"n": top, "x": ratio, "k": number(degree)}
         return
-    yield classical.BINOMIAL_THEOREM if is_nearly_whole else classical.BINOMIAL_PART, values
+    theorem = classical.BINOMIAL_ALTERNATING if n.knows(ratio, NEGATIVE) else classical.BINOMIAL_THEOREM
+    yield theorem if is_nearly_whole else classical.BINOMIAL_PART, values
     for lemma, end in ((CHERNOFF, span.high), (CHERNOFF_ABOVE, span.low)):
         for below in (top, top - end, n.divide(top, ratio + 1)):
             if end and below:

@@ -96,15 +96,18 @@ EQUATIONS: list[tuple[int, Tactic]] = [
 ]
 # Sampling sees nothing of sequences and integrals, so those are dealt with first and then named.
 OPAQUE: list[tuple[int, Tactic]] = [
+    (0, sequences.forget_universals),
+    (0, sequences.bound_series),
     (0, series.sign_of_ratio),
     (0, series.combine_series),
     (0, series.alternating),
     (0, integrals.compare_bodies),
     (0, integrals.inner_first),
-    (0, integrals.integral_test),
     (0, integrals.primitives),
     (1, linear.combine_hypotheses),
     (1, sequences.sum_hypothesis),
+    (1, sums.closed_form),
+    (1, integrals.integral_test),
     (1, series.known_series),
     (1, sums.reindex),
     (1, sequences.name_all),
@@ -117,6 +120,7 @@ OPAQUE: list[tuple[int, Tactic]] = [
     (4, simplify.to_inequalities),
 ]
 CONVERGENCE: list[tuple[int, Tactic]] = [
+    (0, sequences.bound_series),
     (0, series.sign_of_ratio),
     (0, series.combine_series),
     (0, series.alternating),
