@@ -39,6 +39,8 @@ def contents(path: str) -> str:
 
 def written(argument: str) -> str:
     """The text of a formula: the argument itself, or standard input for "-"."""
+    if argument.endswith((".tex", ".txt")):
+        raise BadInput(f"a formula is needed, not the name of a file. To read one, write - < {argument}.")
     return (contents("-") if argument == "-" else argument).strip()
 
 

@@ -14,27 +14,29 @@ output. No mathematics is loaded until the arguments are understood, which keeps
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from symbounds.cli import arguments, status, terminal
 from symbounds.cli.clock import whole_limit
-from symbounds.core.errors import SymboundsError, Undecided
+from symbounds.core.errors import SymboundsError, Undecided, is_out_of_memory
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # in a process of its own, collecting garbage would take a fifth of a short run
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each would reserve memory, and none is used
     try:
         return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
         return status.INTERRUPTED
-    except MemoryError:
-        terminal.complain("unknown: memory ran out. Ask for fewer digits or values, or simplify the formula.")
-        return status.UNKNOWN
     except Exception as error:  # left to Python, its status would be that of a refutation
+        if is_out_of_memory(error):
+            terminal.complain("unknown: memory ran out. Allow more, or ask for fewer digits or values.")
+            return status.UNKNOWN
         sys.excepthook(type(error), error, error.__traceback__)
         print("symbounds: this is a bug in symbounds, and says nothing of your question.", file=sys.stderr)
         return status.BUG

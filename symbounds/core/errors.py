@@ -1,6 +1,7 @@
 """Refusals. Each message says what was asked, the cause, and the way out."""
 
 _LONGEST_LINE = 1200
+_NO_MEMORY = ("failed to map segment", "Cannot allocate memory", "can't start new thread", "bad_alloc")
 
 
 class SymboundsError(Exception):
@@ -8,7 +9,7 @@ class SymboundsError(Exception):
 
     def __str__(self) -> str:
         """A very long formula loses its middle, so that the way out stays in sight."""
-        lines, kept = super().__str__().split("\n"), _LONGEST_LINE // 3
+        lines, kept = Exception.__str__(self).split("\n"), _LONGEST_LINE // 3
         return "\n".join(x if len(x) < _LONGEST_LINE else f"{x[:kept]} ... {x[-kept:]}" for x in lines)
 
 
@@ -30,6 +31,11 @@ class Undecided(SymboundsError):
 
 class OutOfTime(Undecided):
     """The `timeout` ran out."""
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Where memory runs out as a library loads or a thread starts, only the message says so."""
+    return isinstance(error, MemoryError) or any(sign in str(error) for sign in _NO_MEMORY)
 
 
 class tentatively:

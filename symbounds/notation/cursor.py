@@ -86,6 +86,8 @@ class Cursor:
             self.refuse("words are not read as mathematics. State conditions as assumptions.")
         if text in (r"\forall", "for"):
             self.refuse("a quantifier is not part of a claim. State the range as an assumption.")
+        if text == r"\implies":
+            self.refuse("an implication is not read. State its premise as an assumption, or write >= for ≥.")
         if text in CLOSERS:
             self.refuse("this bracket closes nothing, or nothing stands before it.")
         if text == r"\dots":

@@ -6,10 +6,18 @@ factor, as in p(1 - p). `is_applied` answers it as a reader would, from the lett
 """
 
 import re
+from difflib import get_close_matches
 from itertools import pairwise
 
 from symbounds.core.formula import Formula, Name, call
-from symbounds.notation.alphabet import BRACKETS, QUANTITY_WORDS, VECTORS, WORD, letter_command
+from symbounds.notation.alphabet import (
+    BRACKETS,
+    FUNCTION_WORDS,
+    QUANTITY_WORDS,
+    VECTORS,
+    WORD,
+    letter_command,
+)
 from symbounds.notation.cursor import END
 from symbounds.notation.lookahead import OPENS_GROUP, OPENS_NAME
 from symbounds.notation.names import Letter, Names
@@ -126,8 +134,9 @@ class Opaque(Names):
         misspelled = WORD.fullmatch(word) and len(word) > 1 and word not in QUANTITY_WORDS
         if misspelled or not (surely or word in QUANTITY_WORDS or self.next == "["):
             shown = word.lstrip("\\").replace("epsilon", "eps")
+            near = "".join(f" (did you mean {x}?)" for x in get_close_matches(shown, FUNCTION_WORDS, 1, 0.7))
             self.refuse(
-                f"{shown} is not a known function. Write {shown}*(...) for a product, "
+                f"{shown} is not a known function{near}. Write {shown}*(...) for a product, "
                 f"or `{shown}(...)` in backquotes for a quantity of your own."
             )
         return True

@@ -18,7 +18,7 @@ from symbounds.notation.grammar import number
 from symbounds.notation.macros import Macros, macro_table
 from symbounds.notation.plain_text import plain_tokens
 from symbounds.notation.quantities import require_distinct
-from symbounds.notation.source import Unreadable, scan, too_deep
+from symbounds.notation.source import Unreadable, require_raw, scan, too_deep
 from symbounds.notation.statements import Parser
 from symbounds.notation.tokens import Notation, latex_tokens, notation_of
 
@@ -187,10 +187,7 @@ def _read(text: str, rule: Callable[[Parser], T], macros: str | Macros, latex: b
     notation: Notation = notation_of(text)
     notation = "latex" if latex and notation == "plain" else notation
     try:
-        if mangled := next((c for c in "\a\b\f\v" if c in text), None):
-            raise Unreadable(
-                'Python has eaten a backslash. Write LaTeX as a raw string, r"...".', text.index(mangled)
-            )
+        require_raw(text)
         if notation == "plain":
             tokens = plain_tokens(text)
         else:

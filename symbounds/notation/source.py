@@ -38,6 +38,22 @@ def too_deep() -> TooLarge:
     return TooLarge(f"the formula is nested more than {limits.NESTING} deep. Give names to its parts.")
 
 
+# What Python makes of an escape such as \t, and what is then left of the commands that begin with it.
+_EATEN = dict.fromkeys("\a\b\f\v", "[A-Za-z]*") | {
+    "\t": "heta|au|ilde|imes|ext[a-z]*|frac|binom|anh?|op?",
+    "\r": "ho|ight|angle|ceil|floor|[vV]ert|m",
+    "\n": "u|eq|e(?= [^-+<>=*/])|abla|otin|orm",
+}
+
+
+def require_raw(text: str) -> None:
+    """Refuse LaTeX from a string that was not raw. A blank is innocent if it ever stands as a blank would."""
+    for mark, rest in _EATEN.items():
+        if mark in text and not re.search(f"{mark}(?!({rest})(?![A-Za-z]))", text):
+            advice = 'Python has eaten a backslash. Write LaTeX as a raw string, r"...".'
+            raise Unreadable(advice, text.index(mark))
+
+
 _LONGEST_DELIMITED = 500  # tokens in an argument that no braces enclose
 _TEX = re.compile(r"(\s+)|%(?:(?<![0-9]%)|(?![$.]*\Z))[^\n\r]*|(\\[A-Za-z]+|\\.|`[^`\n]*`|.)", re.DOTALL)
 _PASTED = re.compile(r"([^\S\n]+)|(`[^`\n]*`|.)", re.DOTALL)

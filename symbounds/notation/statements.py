@@ -101,6 +101,8 @@ class Parser(Assumptions):
             self.refuse("write a limit as m -> oo or eps -> 0.")
         stop = len(self.tokens) - 2
         texts = self.texts(0, stop)
+        if "-" in texts[-1:] or texts[-3:] == ["{", "-", "}"]:
+            self.refuse("for a limit from below, leave out the last minus, and assume a range such as x < 1.")
         side = next((s for s in (["^", "{", "+", "}"], ["^", "+"], ["+"]) if texts[-len(s) :] == s), [])
         target = self.until(max(stop - len(side), self.position), self.formula)
         self.position = stop

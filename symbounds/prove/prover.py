@@ -76,7 +76,7 @@ def attempt(
     except OutOfTime:
         raise
     except SymboundsError as error:
-        return Attempt(None, say("{}", str(error)))
+        return Attempt(None, say("{}", str(error).removesuffix(".")))
     return Attempt(Proof(((statement, inferences),)))
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import RLock
 
-from symbounds.core.errors import BadInput, SymboundsError
+from symbounds.core.errors import BadInput, SymboundsError, is_out_of_memory
 from symbounds.derive.derivation import BUILD, Derivation
 from symbounds.derive.document.blocks import Document, Figure
 from symbounds.derive.document.places import Failed
@@ -61,6 +61,7 @@ class Build:
         if isinstance(error, Failed):
             return Report(failed=[Failure(self.name, *error.place, error.reason, error.refuted)])
         reason = str(error) if isinstance(error, SymboundsError) else f"{type(error).__name__}: {error}"
+        reason = "memory ran out. Allow more." if is_out_of_memory(error) else reason
         if not isinstance(self.source, Path):
             file, line = self.source.place.file, None
         elif isinstance(error, SyntaxError):

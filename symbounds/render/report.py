@@ -131,7 +131,7 @@ def _sources(given: object) -> list[Derivation | Path]:
     if not path.exists():
         raise BadInput(f"{path} does not exist. Give a derivation's .py file, or a folder of them.")
     found = sorted(path.glob("[!_.]*.py")) if path.is_dir() else [path]
-    if not found or found[0].suffix != ".py":
+    if not found or found[0].suffix.lower() != ".py":
         raise BadInput(f"there is no derivation in {path}. Give a .py file, or a folder of them.")
     return [*found]
 

@@ -20,6 +20,8 @@ class Templates:
         if folder is not None:
             if not Path(folder).is_dir():
                 raise BadInput(f"the folder of templates {folder} does not exist.")
+            if not any(Path(folder, file).exists() for file in loaders[0].list_templates() if ".j2" in file):
+                raise BadInput(f"no file in {folder} replaces a template. Name it as in theorem.tex.j2.")
             loaders.insert(0, jinja2.FileSystemLoader(folder, encoding="utf-8-sig"))
         html = SandboxedEnvironment(
             loader=jinja2.ChoiceLoader(loaders),

@@ -1,5 +1,6 @@
 """Bad input gets status 2, nothing on standard output, and a message in the words of the command line."""
 
+import runpy
 import shlex
 
 import pytest
@@ -40,6 +41,12 @@ from symbounds.core import limits
         ("table x --over x=1 --forms simple", "--invert"),
         ("plot x --against x -o x.png", "m=10..1000"),
         ("plot x --against x=2..1 -o x.png", "--against must be a lower and a higher number"),
+        ("catalog show hoefding", "error: the catalog has no"),
+        ("check 'x^2 => 0'", "write >= for"),
+        ("eval 'sqr(2)'", "did you mean sqrt?"),
+        ("rate x 'x -> 1-'", "from below"),
+        ("check step.tex", "write - < step.tex"),
+        ("report --templates .", "no file in . replaces a template"),
         ("catalog show", "catalog show NAME"),
         ("class absent.csv", "cannot read absent.csv"),
         ("report absent", "absent does not exist"),
@@ -61,6 +68,22 @@ def test_input_past_the_limit_is_refused(symbounds):
 def test_a_question_that_is_sound_but_too_hard_is_unknown(symbounds):
     status, out, err = symbounds("eval", "9^9^9^9")
     assert (status, out) == (3, "") and err.startswith("unknown: ")
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "MemoryError()",
+        "ImportError('libz.so: failed to map segment from shared object')",
+        """RuntimeError("can't start new thread")""",
+    ],
+)
+def test_want_of_memory_is_not_taken_for_a_bug(error, symbounds, monkeypatch, tmp_path):
+    (file := tmp_path / "hungry.py").write_text(f"raise {error}")
+    assert "memory ran out" in symbounds("report", str(file), "-o", str(tmp_path))[1]
+    monkeypatch.setattr("symbounds.check", lambda *_, **__: runpy.run_path(str(file)))
+    status, _, err = symbounds("check", "x <= x")
+    assert status == 3 and "memory ran out" in err
 
 
 def test_a_bug_is_not_taken_for_a_refutation(symbounds, monkeypatch):

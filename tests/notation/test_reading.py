@@ -385,3 +385,13 @@ def test_other_readings() -> None:
 
 def test_a_first_power_over_a_name_is_printed_so_that_it_reads_back() -> None:
     assert sb.evaluate(plain(Power(x, ONE) / y), "x=6, y=2") == 3
+
+
+@pytest.mark.parametrize("text", ["\rho^2", "2\tau", "\nu + 1", "a \times b", "x \ne y", "\frac{1}{2}"])
+def test_latex_from_a_string_that_is_not_raw_is_refused(text):
+    with pytest.raises(sb.SymboundsError, match="raw string"):
+        sb.parse(text)
+
+
+def test_tabs_and_line_breaks_are_still_blanks():
+    assert sb.parse("\tx +\r\nu +\n\tau +\ne^x") == sb.parse("x + u + au + exp(x)")
