@@ -278,13 +278,16 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     words = [f" {word}" if word.startswith("-") and not _OPTION.fullmatch(word) else word for word in rest]
     options, extra = parser.parse_known_intermixed_args(words)
     if extra and extra[0].startswith("--"):
-        flags = re.findall(r"--[-a-z]+", parser.format_help())
-        parser.error(f"{verb} has no option {extra[0]}{_nearest(extra[0], flags)}")
+        parser.error(f"{verb} has no option {extra[0]}{_nearest(extra[0], flags(verb))}")
     if extra:
         parser.error(
             f"{extra[0].strip()!r} is left over. Quote each formula, and join values or assumptions by commas"
         )
     return options
+
+
+def flags(verb: str) -> list[str]:
+    return re.findall(r"--[-a-z]+", _parser(verb).format_help()) if verb in VERBS else []
 
 
 def _overview() -> str:

@@ -43,18 +43,19 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
+    verb = argv[0] if argv else ""
     try:
         options = arguments.parse(argv)
         module, _, function = options.run.partition(".")
         with whole_limit(options.in_all):
             answer = getattr(import_module(f"symbounds.cli.{module}"), function)(options)
             written = answer.written(options.format, terminal.is_unicode())
-        terminal.show(written, styled=options.format == "text" and not answer.table)
+        terminal.show(written, styled=options.format == "text" and not answer.table, verb=verb)
         return answer.status
     except arguments.Help as asked:
         terminal.show(str(asked), styled=False)
         return status.DONE
     except SymboundsError as refusal:
         unknown = isinstance(refusal, Undecided)
-        terminal.complain(f"{'unknown' if unknown else 'error'}: {refusal}")
+        terminal.complain(f"{'unknown' if unknown else 'error'}: {refusal}", verb)
         return status.UNKNOWN if unknown else status.BAD_INPUT

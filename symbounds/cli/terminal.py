@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from symbounds.cli.arguments import flags
 from symbounds.core.errors import BadInput
 
-# The library's messages name its Python arguments. Here they name the options.
+# The library's messages name its Python arguments. Here they name the options, if the verb has them.
 _SAME = ("assume", "at", "forms", "macros", "over", "positive", "steps", "timeout")
 _OPTIONS = {
     **{f"`{name}`": f"--{name}" for name in _SAME},
@@ -39,17 +40,17 @@ def is_unicode() -> bool:
     return (sys.stdout.encoding or "utf").lower().startswith("utf")
 
 
-def show(answer: str, styled: bool) -> None:
+def show(answer: str, styled: bool, verb: str = "") -> None:
     try:
-        _write(sys.stdout, _for_reading(answer) if styled else answer, styled)
+        _write(sys.stdout, _for_reading(answer, verb) if styled else answer, styled)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
         if not isinstance(error, BrokenPipeError):
             raise BadInput(f"cannot write the answer: {error.strerror}.") from None
 
 
-def complain(message: str) -> None:
-    _write(sys.stderr, _for_reading(message), styled=True)
+def complain(message: str, verb: str = "") -> None:
+    _write(sys.stderr, _for_reading(message, verb), styled=True)
 
 
 @contextmanager
@@ -68,10 +69,11 @@ def progress(task: str) -> Iterator[Callable[..., None] | None]:
         yield lambda done, total, name="": bar.update(job, completed=done, total=total, name=name)
 
 
-def _for_reading(text: str) -> str:
+def _for_reading(text: str, verb: str) -> str:
     """In the words of the command line, and with no control character from a user's file."""
     for argument, option in _OPTIONS.items():
-        text = text.replace(argument, option)
+        if argument in text and (not option.startswith("--") or option.split()[0] in flags(verb)):
+            text = text.replace(argument, option)
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
 

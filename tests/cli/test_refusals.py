@@ -90,3 +90,10 @@ def test_a_bug_is_not_taken_for_a_refutation(symbounds, monkeypatch):
     monkeypatch.setattr("symbounds.check", lambda *_, **__: 1 / 0)
     status, out, err = symbounds("check", "x <= x")
     assert (status, out) == (70, "") and "ZeroDivisionError" in err
+
+
+def test_no_option_is_advised_that_the_verb_lacks(symbounds, tmp_path):
+    source = "import symbounds as sb; sb.Derivation('A', assume='x >= 0').claim('log(x) <= x')"
+    (file := tmp_path / "a.py").write_text(source)
+    assert "to `assume`" in symbounds("report", str(file), "-o", str(tmp_path))[1]
+    assert "--over" not in symbounds("optimize", "x + 1/x", "x", "x")[2]
