@@ -25,7 +25,6 @@ from symbounds.derive.boundary import (
     checked_values,
     digits_asked,
     opened,
-    range_at,
     require_plain,
     sympy_of,
 )
@@ -35,11 +34,12 @@ from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
 from symbounds.derive.optimization.views import about, attempt, decimal, read_row
 from symbounds.derive.rate import Limit, limit_of
+from symbounds.derive.variable import settled
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_domain, read_formula, read_name, read_values
 from symbounds.notation.text import text
 from symbounds.numeric.threshold import Crossing, crossings
-from symbounds.prove.domains import added, settle
+from symbounds.prove.domains import added
 from symbounds.prove.prover import knowledge, proves
 from symbounds.prove.refute import truth
 
@@ -58,7 +58,7 @@ def compare(
     given = read_domain(assume, first, second, over)
     with time_limit(timeout):
         require_plain(x, one, other)
-        domain = settle([one, other], given, positive=True, unknown=x)
+        domain = settled([one, other], given, x)
     return Comparison(one, other, x, domain, timeout, added(domain, given))
 
 
@@ -125,7 +125,7 @@ class Comparison(Shown):
         with time_limit(self.timeout):
             point = checked_values(values, [self.first, self.second], [self.over], self.domain)
             point, (first, second) = self._seal(point), _cancelled(*self._sides, line.domain)
-            claim, span = line.restricted(first) <= second, range_at(line.limits, point)
+            claim, span = first <= second, line.span(point)
             first_leads, second_leads = (
                 _failures(*crossings(c, line.x, point, span, line.whole, digits))
                 for c in (replace(claim, op=">="), claim)

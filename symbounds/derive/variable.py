@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import Formula, Name, Relation, equal, sqrt, wholeness
-from symbounds.derive.boundary import Limits
+from symbounds.derive.boundary import Limits, Values, range_at
 from symbounds.notation.text import text
-from symbounds.prove.domains import range_of
+from symbounds.numeric.span import Range
+from symbounds.prove.domains import range_of, settle
 from symbounds.prove.prover import proves
 from symbounds.prove.ranges.isolate import isolate
+from symbounds.prove.refute import truth
+
+
+def settled(formulas: Iterable[Formula | Relation], given: Domain, x: Name) -> Domain:
+    """The domain of a question about x. A name is positive, unless it has a lower limit or cannot be."""
+    limits = ((name, limit.right) for name in given.names() for limit in range_of(name, given)[1])
+    negative = frozenset(name for name, end in limits if not end.names() and truth(end <= 0, {}))
+    return settle(formulas, given & Domain(signed=negative), positive=True, unknown=x)
 
 
 @dataclass(frozen=True)
@@ -46,12 +56,9 @@ class Variable:
         stated = self.domain.without(self.x)
         return stated.where(*(r for r in room if r.names() and not proves(r, stated, effort=1)))
 
-    def restricted(self, formula: Formula) -> Formula:
-        """The same formula, but undefined wherever a constraint fails."""
-        for r in self.constraints:
-            guards = {"!=": 1 / r.excess, "==": sqrt(-(r.excess**2)), "<": 1 / sqrt(r.excess)}
-            formula += 0 * guards.get(r.op.replace(">", "<"), sqrt(r.excess))
-        return formula
+    def span(self, values: Values) -> Range:
+        """Its range at these values of the parameters."""
+        return replace(range_at(self.limits, values), guards=tuple(map(_guard, self.constraints)))
 
     def admits(self, value: Formula) -> bool:
         """Whether the value is proved to lie in the range."""
@@ -70,3 +77,10 @@ class Variable:
     def _hypotheses_at(self, value: Formula) -> list[Relation]:
         stated = [r.substitute({self.x: value}) for r in self.domain.relations if self.x in r.variables()]
         return [*stated, wholeness(value)] if self.whole else stated
+
+
+def _guard(constraint: Relation) -> Formula:
+    """A formula that is defined just where the constraint holds."""
+    excess = constraint.excess
+    guards = {"!=": 1 / excess, "==": sqrt(-(excess**2)), "<": 1 / sqrt(excess), ">": 1 / sqrt(excess)}
+    return guards.get(constraint.op, sqrt(excess))

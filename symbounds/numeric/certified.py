@@ -132,14 +132,15 @@ def ball(formula: Formula, values: Values, bits: int) -> Real:
             value = arb(value)
         if value.rel_accuracy_bits() >= bits:
             return value
-    if value is not None and value.contains(0):
+    if value is not None and value.contains(0) and value.rad() < arb(2) ** -bits:
         raise Undecided(
             f"no digit of {text(formula)} is certain: it is 0 or too near 0 to tell, and no exact argument"
             " shows which. Simplify it, or evaluate its terms one by one."
         )
     raise Undecided(
-        f"the digits of {text(formula)} cannot be certified: it is too large, lies on a jump or at"
-        " the edge of its domain, or holds a sum or integral with no error bound. Try its logarithm."
+        f"the digits of {text(formula)} cannot be certified: it or a part of it is too large, it lies on a"
+        " jump or at the edge of its domain, or it holds a sum or integral with no error bound."
+        " Try its logarithm, or smaller values."
     )
 
 

@@ -21,13 +21,14 @@ from symbounds.core.formula import (
     Number,
     Power,
     Relation,
+    add,
 )
 from symbounds.core.functions import FUNCTIONS
 from symbounds.core.limits import EXACT_BITS
 from symbounds.notation.text import text
 from symbounds.numeric import certified, slopes, taylor
 from symbounds.numeric.certified import Values
-from symbounds.numeric.interval import EVERYWHERE, Interval, around
+from symbounds.numeric.interval import EVERYWHERE, INTERVALS, Interval, around
 from symbounds.numeric.precision import INF, NAN, Real, as_fraction, precision, rational
 from symbounds.numeric.program import compiled
 from symbounds.numeric.rounding import rounded_mpf
@@ -77,6 +78,8 @@ class Curve:
         pieces: int = PIECES,
     ) -> None:
         self.unknown, self.whole, self.span, self.bits = unknown, whole, span, bits
+        self.subject = upper if lower == ZERO else upper - lower
+        upper = add(upper, *(0 * guard for guard in span.guards)) if span.guards else upper
         gap: Formula = Add((upper, Mul((Number(Fraction(-1)), lower))))
         if not gap.names() <= {unknown, *values}:
             gap = certified.closed(gap, values, free=unknown)
@@ -87,9 +90,11 @@ class Curve:
         parts = [*gap.walk(), *self.values.values()]
         self._check_limits(parts)
         functions = {part.function for part in parts if isinstance(part, Call)}
-        self.jumps = any(isinstance(p, Choice) for p in parts) or not all(
-            FUNCTIONS[f].continuous for f in functions
-        )
+        self.jumps = any(map(may_jump, parts))
+        moving = (p for p in parts if may_jump(p) and unknown in p.variables())
+        self._switches = [
+            compiled(p.condition.excess if isinstance(p, Choice) else p.parts[0], inputs) for p in moving
+        ]
         self.analytic = not (self.jumps or functions & {"max", "min", "abs"})
         self.costly = any(isinstance(part, Big) for part in parts)
         self._has_moving_terms = any(
@@ -143,6 +148,12 @@ class Curve:
     def is_open(self, x: Real) -> bool:
         is_left_out = (x is self.low and self.span.low_open) or (x is self.high and self.span.high_open)
         return is_infinite(x) or (is_left_out and not self.whole)
+
+    def may_jump_at(self, x: Real) -> bool:
+        """Whether something that is rounded may be whole there, or a condition may be on its edge."""
+        with precision(self.bits + self.guard):
+            ranges = (s.run(INTERVALS, [around(v) for v in (x, *self.parameters())]) for s in self._switches)
+            return any(values.ball().contains_integer() for values in ranges)
 
     def formula_of(self, x: Real) -> Formula:
         if type(x) is fmpq:
@@ -226,10 +237,8 @@ class Curve:
         x = text(self.unknown)
         end = next((end for end in (b, a) if is_infinite(end) or (end == 0 and not self.whole)), None)
         place = f"near {x} = {self.describe(a)}" if end is None else f"as {x} tends to {self.describe(end)}"
-        upper, lower = self.upper.formula, self.lower.formula
-        gap = upper if lower == ZERO else upper - lower
         return Undecided(
-            f"the behaviour of {text(gap)} {place} could not be certified."
+            f"the behaviour of {text(self.subject)} {place} could not be certified."
             f" Give {x} a range that keeps away from there."
         )
 
@@ -274,6 +283,11 @@ class Curve:
             if (found and found.sign) or end != INF or not inner >= _STIRLING_FROM:
                 return found
             return cancelled_tail(self.gap.formula.substitute(self.values), self.unknown, inner) or found
+
+
+def may_jump(part: Formula) -> bool:
+    """Whether this node may be discontinuous even if its parts are not."""
+    return isinstance(part, Choice) or (isinstance(part, Call) and not FUNCTIONS[part.function].continuous)
 
 
 def _shape_from(values: Interval, rates: list[Interval], growth: Interval | None) -> Shape:

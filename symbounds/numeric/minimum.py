@@ -4,7 +4,8 @@ A piece of the range is dropped if its values lie above one already seen. A mono
 only its lower end, a concave one its two ends, and a convex one the root of its derivative. Any
 other piece is cut, until a kink is pinned down. What is left are a few candidates, and the answer
 is the one whose value is certainly least. An end that is left out of the range is never a candidate:
-if the formula falls towards it, below all the others, the infimum is not attained.
+if the formula falls towards it, below all the others, the infimum is not attained. Nor is it at a jump,
+unless the formula takes the lower of its two values there.
 """
 
 from collections import deque
@@ -12,14 +13,15 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
+from symbounds.algebra.abbreviate import fresh, named
 from symbounds.algebra.formulas import derivative
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import ZERO, Formula, Name
+from symbounds.core.formula import ZERO, Call, Formula, Name
 from symbounds.notation.text import text
 from symbounds.numeric import certified, taylor
 from symbounds.numeric.certified import Values
-from symbounds.numeric.curve import PIECES, Curve, Probe, Shape, tightened
-from symbounds.numeric.interval import EVERYWHERE, INTERVALS, NOWHERE, Interval, around
+from symbounds.numeric.curve import PIECES, Curve, Probe, Shape, may_jump, tightened
+from symbounds.numeric.interval import EVERYWHERE, INTERVALS, NOWHERE, Interval, around, image
 from symbounds.numeric.precision import (
     INF,
     Real,
@@ -38,7 +40,7 @@ class NoMinimum(BadInput):
 
 
 class Minimum(NamedTuple):
-    argmin: Any  # an int for a whole unknown, and otherwise an mpmath number; the least, in an exact tie
+    argmin: Any  # an int for a whole unknown, the least in a tie; and otherwise an mpmath number
     minimum: Any
 
 
@@ -116,7 +118,8 @@ class _Search:
         if shape.values.defined == NOWHERE or self._by_shape(a, b, shape):
             return True
         for inner, end in ((a, b), (b, a)):
-            if not self._is_point(end) and self._is_point(inner) and self._stays_above(inner, end):
+            is_apart = not self._is_point(end) or curve.may_jump_at(end)
+            if is_apart and self._is_point(inner) and self._stays_above(inner, end):
                 return True
         if smooth := curve.derivatives(a, b):
             shape = tightened(shape, smooth)
@@ -141,6 +144,8 @@ class _Search:
             self._see(self.curve.probe(self.curve.cut(a, b)).measure)
         if shape.strictly or self.curve.analytic or higher is b:
             self.beaten.append(higher)
+        elif self.curve.whole and self._differs(a, b):  # it may be level before b, and a tie goes to the left
+            return bool(self.curve.probe(b).measure > self.best)
         return True
 
     def _differs(self, x: Real, y: Real) -> bool:
@@ -177,7 +182,7 @@ class _Search:
         )
 
     def _stays_above(self, inner: Real, end: Real) -> bool:
-        """Whether the formula exceeds the best value all the way to an end that is left out."""
+        """Whether the formula exceeds the best value all the way to an end, which is left out."""
         found = self.curve.tail(inner, end)
         if found and found.grows and found.sign < 0:
             raise self._no_minimum(end, "falls without bound")
@@ -202,7 +207,7 @@ class _Search:
     def _no_minimum(self, end: Real, falls: str) -> NoMinimum:
         x = text(self.curve.unknown)
         return NoMinimum(
-            f"{text(self.curve.upper.formula)} has no minimum: it {falls} as {x} tends to"
+            f"{text(self.curve.subject)} has no minimum: it {falls} as {x} tends to"
             f" {self.curve.describe(end)}. Bound {x} on that side, with <= or >=."
         )
 
@@ -226,9 +231,32 @@ def _answer(curve: Curve, found: list[tuple[_Candidate, Interval]], digits: int)
     value = Interval(
         min(arb(values.low).lower() for _, values in found), min(map(arb, highs), default=INF)
     ).ball()
-    if resolution(a, b) > bits_for(digits) and value.rel_accuracy_bits() >= bits_for(digits):
-        return Minimum(curve.number(a, digits), rounded_mpf(value, digits))
-    return None
+    if min(resolution(a, b), value.rel_accuracy_bits()) <= bits_for(digits):
+        return None
+    uneven = (c for c, values in found if values.ball().rel_accuracy_bits() < bits_for(digits))
+    if curve.jumps and not all(_is_lower_semicontinuous(curve, *c) for c in uneven):
+        raise Undecided(
+            f"{text(curve.subject)} comes down to {certified.decimal(value, 6)} next to a jump at"
+            f" {text(curve.unknown)} = {certified.decimal(arb(b), 6)}, but may never take that value."
+            " Round the other way, or drop the rounding."
+        )
+    return Minimum(curve.number(a, digits), rounded_mpf(value, digits))
+
+
+def _is_lower_semicontinuous(curve: Curve, a: Real, b: Real) -> bool:
+    """Whether one rounding steps on this piece, and the value that it takes at the step is the better."""
+    objective, bits = curve.upper.formula.substitute(curve.values), curve.bits + curve.guard
+    box, k = {curve.unknown: Interval(a, b)}, fresh("k", objective.variables())
+    match list({p for p in objective.walk() if may_jump(p) and not image(p, box, bits).is_point}):
+        case [Call("floor" | "ceiling" as rounding) as step]:
+            levels = image(step, box, bits)
+            taken, missed = (
+                image(named(objective, step, k), {**box, k: around(level)}, bits)
+                for level in (levels.low, levels.high)[:: 1 if rounding == "ceiling" else -1]
+            )
+            return bool(levels.high - levels.low == 1 and taken.high < missed.low)
+        case steps:
+            return not steps
 
 
 def _exactly(search: _Search, candidate: _Candidate) -> _Candidate:

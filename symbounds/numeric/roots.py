@@ -76,7 +76,7 @@ class Search:
         pieces = [(curve.low, curve.high)] if curve.low < curve.high else []
         while pieces:
             a, b = pieces.pop()
-            if (found := self._settle(a, b)) is not None:
+            if (found := self._settle(a, b, first)) is not None:
                 yield from found[::order]
             else:
                 x = curve.cut(a, b)
@@ -105,15 +105,16 @@ class Search:
             return True
         return False if values.high < 0 or (values.high <= 0 and self.strict) else None
 
-    def _settle(self, a: Real, b: Real) -> list[Stretch] | None:
-        """The stretches that make up a piece, or None if it must be cut."""
+    def _settle(self, a: Real, b: Real, first: Real) -> list[Stretch] | None:
+        """The stretches that make up a piece, or None if it must be cut. The walk began at `first`."""
         curve = self.curve
         if a < 0 < b:
             return None
         if curve.whole and curve.is_tiny(a, b):
             return self._points(a, b)
-        for inner in (x for x, end in ((a, b), (b, a)) if is_infinite(end)):
-            if self.truth(inner) is False and magnitude(inner) < (_NEAR if curve.costly else _FAR):
+        for inner, end in (pair for pair in ((a, b), (b, a)) if is_infinite(pair[1])):
+            is_near = magnitude(inner) < (_NEAR if curve.costly else _FAR)
+            if end is first and is_near and self.truth(inner) is False:
                 return None
             if curve.costly and self.truth(inner) is None and curve.probe(inner).defined:
                 raise curve.undecided(a, b)
@@ -152,9 +153,9 @@ class Search:
         return [Stretch(a, u, not shape.rises), Stretch(v, b, shape.rises)]
 
     def _by_tail(self, a: Real, b: Real) -> list[Stretch] | None:
-        """Up to an end of the piece that is infinite, open, undefined or a root."""
+        """Up to an end of the piece that is infinite, open, undefined or a root, or may be a jump."""
         for inner, end in ((a, b), (b, a)):
-            special = self.curve.is_open(end) or not self.curve.probe(end).sign
+            special = self.curve.is_open(end) or not self.curve.probe(end).sign or self.curve.may_jump_at(end)
             if special and self.truth(inner) is not None and (found := self.curve.tail(inner, end)):
                 holds = found.sign > 0 if found.sign else self._throughout(found.values)
                 if holds is not None:

@@ -15,12 +15,16 @@ from symbounds.numeric.precision import INF, Real, simplest_between
 
 @dataclass(frozen=True, slots=True)
 class Range:
-    """An interval with constant formulas for ends. An infinite end is always open."""
+    """An interval with constant formulas for ends, less the points where a guard is undefined.
+
+    An infinite end is always open.
+    """
 
     low: Formula = -INFINITY
     high: Formula = INFINITY
     low_open: bool = False
     high_open: bool = False
+    guards: tuple[Formula, ...] = ()
 
 
 def is_infinite(x: Real) -> bool:

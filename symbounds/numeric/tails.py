@@ -153,6 +153,15 @@ def _abs(x: Expansion) -> Expansion:
     return Expansion({top: abs(c)}, x.exponent)
 
 
+def _ceiling(x: Expansion) -> Expansion:
+    """What falls towards a whole number, but never reaches it, is rounded to the next."""
+    if x.grows():
+        return x + _flat(_SOME)
+    levels = apply("ceiling", x.values())
+    is_above = levels.low > -INF and (x - _flat(around(levels.low))).sign() > 0
+    return _flat(Interval(levels.low + int(is_above), levels.high))
+
+
 def _larger(x: Expansion, y: Expansion) -> Expansion:
     gap = x - y
     return x if gap.sign() > 0 else y if gap.sign() < 0 else y + gap * _flat(_SOME)
@@ -248,7 +257,7 @@ TAILS: Arithmetic = completed(
         log=_log,
         abs=_abs,
         max=lambda *xs: reduce(_larger, xs),
-        ceiling=lambda x: x + _flat(_SOME) if x.grows() else _flat(apply("ceiling", x.values())),
+        ceiling=_ceiling,
         factorial=_at_infinity("factorial", lambda x: _exp(_stirling(x))),
         digamma=_at_infinity("digamma", _digamma),
         harmonic=_at_infinity("harmonic", lambda x: _digamma(x) + x**-1 + _flat(around(arb.const_euler()))),

@@ -88,11 +88,8 @@ def threshold(
 def _fails(relation: Relation, curve: Curve, failure: Stretch, direction: str) -> NoThreshold:
     x, end = text(curve.unknown), failure.high if direction == ">=" else failure.low
     size, extreme = ("large", "largest") if direction == ">=" else ("small", "smallest")
-    where = (
-        f"for all {size} {x}"
-        if is_infinite(end)
-        else f"at the {extreme} values of {x}, near {curve.describe(end)}"
-    )
+    near = f", near {curve.describe(end)}" if end is curve.low or end is curve.high else ""
+    where = f"for all {size} {x}" if is_infinite(end) else f"at the {extreme} values of {x}{near}"
     at = described(curve.values, curve.values.keys())
     return NoThreshold(
         f"{text(relation)} fails {where}{f' when {at}' if at else ''}, so it has no threshold."

@@ -125,3 +125,13 @@ def test_bad_questions():
 
 def test_sides_that_both_vanish_at_zero_still_cross():
     assert sb.compare("x", "x^2", "x").crossovers_at() == [1]
+
+
+def test_a_crossover_may_be_a_jump():
+    before, jump, after = sb.compare("floor(x)", "x*log(x)", "x").crossovers_at()
+    roots = [float(k / mpmath.lambertw(k).real) for k in (1, 2)]
+    assert [before, jump, after] == pytest.approx([roots[0], 2, roots[1]])
+
+
+def test_sides_that_grow_alike_need_no_long_search():
+    assert sb.compare("exp(x) - 1", "x/4 + 3*(exp(x) - 1)", "x", "x > 2").crossovers_at() == []

@@ -386,3 +386,21 @@ def test_an_order_is_neither_weak_nor_padded(inequality, unknown, assume, order)
 )
 def test_sides_that_both_vanish_at_an_open_end(inequality, assume, threshold):
     assert float(sb.invert(inequality, "x", assume).at({})) == pytest.approx(threshold)
+
+
+def test_an_unknown_that_is_assumed_negative_is_not_made_positive():
+    size = sb.invert("x + 2 <= x^2", "x", "x < 0")
+    assert (size.direction, size.at(), size.exact) == ("<=", -1, -1)
+
+
+@pytest.mark.parametrize(
+    ("inequality", "assume", "expected"),
+    [
+        ("1/m <= 1/2", "m in Z, m*log(m) >= 100", 30),
+        ("1/m <= 1/10", "m in Z, m != 10", 11),
+        ("1/(3 - m) <= 2*m^3", "m > 0", 3),
+        ("ceiling(4/m) > 1/2", "m > 1", 1),
+    ],
+)
+def test_a_threshold_at_the_edge_of_what_is_allowed(inequality, assume, expected):
+    assert sb.invert(inequality, "m", assume).at() == expected

@@ -310,3 +310,31 @@ def test_a_cubic_that_degenerates_is_a_case_of_its_own():
 def test_the_closed_form_serves_where_a_search_would_be_long():
     with pytest.raises(sb.SymboundsError, match="falls towards 1/2"):
         sb.optimize("(exp(x) - 1 - x)/x^2", "x", ["x <= 1"]).at()
+
+
+@pytest.mark.parametrize(
+    "objective", ["floor(log(x))/2 + 1/x^2", "floor(x) + 3/(x + 1)", "floor(x) - 2*x + x^2"]
+)
+def test_an_infimum_on_the_open_side_of_a_jump_is_no_minimum(objective):
+    with pytest.raises(sb.SymboundsError, match="next to a jump"):
+        sb.optimize(objective, "x", "x >= 1/2", timeout=None).at()
+
+
+def test_a_minimum_on_the_closed_side_of_a_jump():
+    place, least = sb.optimize("ceiling(log(x))/2 + 1/x^2", "x").at()
+    assert agree(place, mpmath.e, 14) and agree(least, 0.5 + mpmath.exp(-2), 14)
+    assert sb.optimize("ceiling(100/b)*(7 + b)", "b").at() == (100, 107)
+
+
+@pytest.mark.parametrize(("objective", "answer"), [("max(0, 3 - k)", (3, 0)), ("ceiling(100/k)", (50, 2))])
+def test_a_plateau_gives_its_first_whole_point(objective, answer):
+    assert sb.optimize(objective, "k", "k in Z, k <= 60").at() == answer
+
+
+def test_a_whole_real_optimum_is_not_rounded():
+    best = sb.optimize("k + 2*log(k)^2", "k", "k in Z")
+    assert (best.argmin, best.minimum) == (1, 1)
+
+
+def test_a_name_that_is_assumed_negative_is_not_made_positive():
+    assert sb.optimize("x^2 + a*x", "x", "a < 0").at({"a": -4}) == (2, -4)

@@ -318,3 +318,8 @@ if not os.fork():
     print(evaluate("x + 1", {"x": 1}))
 """
     assert printed_by(script) == "2.0\n"
+
+
+def test_a_wide_ball_about_zero_is_not_said_to_be_near_zero():
+    with pytest.raises(Undecided, match="too large"):
+        evaluate("sin(10^(10^6))")

@@ -12,13 +12,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from symbounds.core.domain import Domain
-from symbounds.core.errors import Undecided
+from symbounds.core.errors import tentatively
 from symbounds.core.formula import INFINITY, Formula, Name, Relation, formula, unequal
-from symbounds.derive.boundary import parameters_of, range_at
+from symbounds.derive.boundary import parameters_of
 from symbounds.derive.extrema import extremum
 from symbounds.derive.variable import Variable
 from symbounds.notation.text import text
 from symbounds.numeric import certified
+from symbounds.numeric.span import Range
 from symbounds.prove.refute import truth
 from symbounds.prove.search.sampling import sample
 
@@ -99,7 +100,7 @@ class Inequality:
 
     def far_value(self, point: Point, bits: int) -> Formula:
         """A value of x within 2^-bits of the far end, or 2^bits away if that is infinite."""
-        span, sense, huge = range_at(self.variable.limits, point), self.sense, formula(2**bits)
+        span, sense, huge = self.variable.span(point), self.sense, formula(2**bits)
         end, is_open = (span.high, span.high_open) if sense > 0 else (span.low, span.low_open)
         if end in (INFINITY, -INFINITY):
             return sense * huge
@@ -112,15 +113,17 @@ class Inequality:
     def threshold(self, point: Point, digits: int) -> Threshold:
         from symbounds.numeric.threshold import threshold
 
-        x, span = self.x, range_at(self.variable.limits, point)
-        found = threshold(self.relation, x, point, span, self.whole, digits, self.direction)
-        for r in self.variable.constraints:
-            if any(truth(r, {**point, x: at}) is not True for at in (found.point, found.failing) if at):
-                raise Undecided(
-                    f"the threshold lies where the assumption {text(r)} fails, and that was not solved"
-                    f" for {text(x)}. Invert it first, and assume the range that it gives."
-                )
-        return found
+        def within(span: Range) -> Threshold:
+            return threshold(self.relation, self.x, point, span, self.whole, digits, self.direction)
+
+        span, constraints = self.variable.span(point), self.variable.constraints
+        if constraints:
+            with tentatively():  # the whole interval is easier to search, and serves if they hold there
+                found = within(replace(span, guards=()))
+                places = [{**point, self.x: at} for at in (found.point, found.failing) if at]
+                if all(truth(r, place) for r in constraints for place in places):
+                    return found
+        return within(span)
 
 
 def _end(limits: tuple[Relation, ...], inward: int) -> Formula | None:

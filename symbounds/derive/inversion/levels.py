@@ -19,7 +19,7 @@ from symbounds.algebra.readable import readable
 from symbounds.algebra.signs import POSITIVE
 from symbounds.core.errors import Undecided, tentatively
 from symbounds.core.formula import INFINITY, Call, Formula, Name, Relation
-from symbounds.derive.boundary import number, range_at
+from symbounds.derive.boundary import number
 from symbounds.derive.inversion.inequality import Inequality, Point
 from symbounds.derive.variable import Variable
 from symbounds.notation.read import read_formula
@@ -111,12 +111,9 @@ class Levels:
         return self._solutions(self._in_logarithms, self._variable, {**self.point, self.inequality.x: level})
 
     def _solutions(self, relation: Relation, variable: Variable, point: Point) -> list[Formula]:
-        if False in self._hypotheses(point) or _is_empty(
-            span := range_at(variable.limits, point), variable.whole
-        ):
+        if False in self._hypotheses(point) or _is_empty(span := variable.span(point), variable.whole):
             return []
-        claim = replace(relation, left=variable.restricted(relation.left))
-        return solutions(claim, variable.x, point, span, variable.whole, self.digits + _SPARE)
+        return solutions(relation, variable.x, point, span, variable.whole, self.digits + _SPARE)
 
     def _hypotheses(self, point: Point) -> list[bool | None]:
         """The truth of each that the point decides."""

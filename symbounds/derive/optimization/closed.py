@@ -22,6 +22,7 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
 from symbounds.core.formula import INFINITY, Choice, Formula, Relation, call, equal
 from symbounds.core.steps import Step, Words, say
+from symbounds.derive.extrema import extremum
 from symbounds.derive.optimization.cases import Case, Stuck, essential, explore
 from symbounds.derive.optimization.chart import Piece, between, branches, chart
 from symbounds.derive.optimization.interval import End, Interval
@@ -219,12 +220,16 @@ def _in_words(problem: Problem, case: Case, pieces: list[Piece]) -> Step:
 
 def _rounded(problem: Problem, real: Solution) -> Solution:
     """The better of the two whole neighbours of the real optimum."""
-    below, above = (call(function, real.argmin) for function in ("floor", "ceiling"))
+    n = problem.case().normalizer()
+    below, above = (
+        readable(term) if (term := n.term(x)).rational is not None or term == n.term(real.argmin) else x
+        for x in (call(function, real.argmin) for function in ("floor", "ceiling"))
+    )
+    if below == above:
+        return real
     better = Relation(problem.at(below), "<=" if problem.sense > 0 else ">=", problem.at(above))
-    minimum = call("min" if problem.sense > 0 else "max", better.left, better.right)
+    argmin, minimum = Choice(better, below, above), extremum(-problem.sense, [better.left, better.right])
     closing = say(
         "That is over real {}. The best whole {} is one of its two neighbours.", problem.x, problem.x
     )
-    return replace(
-        real, argmin=Choice(better, below, above), minimum=minimum, steps=(*real.steps, Step(closing))
-    )
+    return replace(real, argmin=argmin, minimum=minimum, steps=(*real.steps, Step(closing)))

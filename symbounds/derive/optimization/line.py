@@ -3,19 +3,12 @@
 from __future__ import annotations
 
 from symbounds.algebra.signs import POSITIVE
-from symbounds.core.formula import (
-    Big,
-    Call,
-    Choice,
-    Formula,
-    Name,
-    Relation,
-)
-from symbounds.core.functions import FUNCTIONS
+from symbounds.core.formula import Big, Formula, Name, Relation
 from symbounds.core.steps import say
 from symbounds.derive.optimization.cases import Case, Stuck, is_defined
 from symbounds.derive.optimization.interval import End, Interval
 from symbounds.derive.variable import Variable
+from symbounds.numeric.curve import may_jump
 
 
 class Line(Variable):
@@ -42,7 +35,7 @@ class Line(Variable):
 
 def _jumps_with(part: Formula) -> set[Name]:
     """The variables in which this node may be discontinuous, even if its parts are not."""
-    if isinstance(part, Choice) or (isinstance(part, Call) and not FUNCTIONS[part.function].continuous):
+    if may_jump(part):
         return part.variables()
     if isinstance(part, Big) and part.kind != "integral":
         return part.low.variables() | part.high.variables()

@@ -14,7 +14,7 @@ from flint import arb
 
 from symbounds.core.errors import OutOfTime, Undecided
 from symbounds.core.formula import Formula, Name
-from symbounds.derive.boundary import Values, number, range_at
+from symbounds.derive.boundary import Values, number
 from symbounds.derive.optimization.cases import Stuck
 from symbounds.derive.optimization.elimination import Reduced
 from symbounds.derive.optimization.line import Line
@@ -65,15 +65,12 @@ def _searched(reduced: Reduced, values: Values, digits: int, pieces: int) -> Num
 
 def _branch_and_bound(problem: Problem, values: Values, digits: int, pieces: int) -> tuple[Any, Any]:
     """The best point, and the objective there."""
-    line, cost = problem.line, problem.line.restricted(problem.cost)
+    line = problem.line
     try:
-        point, least = minimum(
-            cost, line.x, values, range_at(line.limits, values), line.whole, digits, pieces
-        )
+        point, least = minimum(problem.cost, line.x, values, line.span(values), line.whole, digits, pieces)
     except NoMinimum as error:
-        cause = str(error).replace(text(cost), text(problem.cost))
         opening = "" if problem.sense > 0 else f"{text(problem.objective)} has no maximum, because "
-        raise NoMinimum(opening + cause) from None
+        raise NoMinimum(f"{opening}{error}") from None
     _require_attained(line, point, values, digits)
     return point, least if problem.sense > 0 else mpmath.fneg(least, exact=True)
 
