@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, product
 from math import inf
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -34,7 +34,7 @@ from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
 from symbounds.derive.optimization.views import about, attempt, decimal, read_row
 from symbounds.derive.rate import Limit, limit_of
-from symbounds.derive.variable import settled
+from symbounds.derive.variable import settled, strictly
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_domain, read_formula, read_name, read_values
 from symbounds.notation.text import text
@@ -280,13 +280,36 @@ class Comparison(Shown):
     @cached_property
     def _crossovers(self) -> _Crossovers:
         """In the case that has most of them."""
-        options = [_Crossovers((), [])]
-        for case, found in self.outcomes:
-            if not isinstance(found, Stuck) and not self._line.constraints:
-                untied = (stretch for stretch in found if stretch.smaller != "equal")
-                runs = [next(run) for _, run in groupby(untied, lambda s: s.smaller)]
-                options.append(_Crossovers(case, [stretch.limits[0].right for stretch in runs[1:]]))
-        return max(options, key=lambda option: len(option.points))
+        line = self._line
+        leads = ((case, _leads(found)) for case, found in self.outcomes if not isinstance(found, Stuck))
+        case, runs = max(leads, key=lambda option: len(option[1]), default=((), []))
+        if len(runs) < 2 or line.constraints:
+            return _Crossovers((), [])
+        strict = attempt(lambda: _none_empty(runs, case, line), self.timeout)
+        if isinstance(strict, Stuck):
+            return _Crossovers((), [])
+        return _Crossovers(strict, [stretch.limits[0].right for stretch in runs[1:]])
+
+
+def _leads(stretches: list[Stretch]) -> list[Stretch]:
+    """The first stretch, and each at which the other side takes the lead."""
+    untied = (stretch for stretch in stretches if stretch.smaller != "equal")
+    return [next(run) for _, run in groupby(untied, lambda stretch: stretch.smaller)]
+
+
+def _none_empty(stretches: list[Stretch], case: tuple[Relation, ...], line: Line) -> tuple[Relation, ...]:
+    """The case without its edge, if a stretch shrinks to a point there: the sides then only touch."""
+    for _, limits in stretches:
+        lows, highs = (
+            [r.right for r in limits if r.op == op] or [r.right for r in side]
+            for op, side in zip("><", line.limits, strict=True)
+        )
+        for room in (low < high for low, high in product(lows, highs)):
+            domain = line.parameters.where(*case)
+            if not proves(room, domain):
+                edges = (strictly(r) for r in domain.relations if r.op in ("<=", ">="))
+                case += (next((r for r in edges if proves(room, domain.where(r))), room),)
+    return essential(tuple(strictly(r) if strictly(r) in case else r for r in case), line.parameters)
 
 
 def _failures(holds: bool, changes: list[Crossing]) -> list[Any]:

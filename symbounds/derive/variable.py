@@ -8,7 +8,7 @@ from functools import cached_property
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Relation, equal, sqrt, wholeness
+from symbounds.core.formula import Formula, Name, Operator, Relation, equal, sqrt, wholeness
 from symbounds.derive.boundary import Limits, Values, range_at
 from symbounds.notation.text import text
 from symbounds.numeric.span import Range
@@ -16,6 +16,12 @@ from symbounds.prove.domains import range_of, settle
 from symbounds.prove.prover import proves
 from symbounds.prove.ranges.isolate import isolate
 from symbounds.prove.refute import truth
+
+_STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
+
+
+def strictly(relation: Relation) -> Relation:
+    return replace(relation, op=_STRICT.get(relation.op, relation.op))
 
 
 def settled(formulas: Iterable[Formula | Relation], given: Domain, x: Name) -> Domain:

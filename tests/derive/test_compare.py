@@ -135,3 +135,13 @@ def test_a_crossover_may_be_a_jump():
 
 def test_sides_that_grow_alike_need_no_long_search():
     assert sb.compare("exp(x) - 1", "x/4 + 3*(exp(x) - 1)", "x", "x > 2").crossovers_at() == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "assume", "touching", "crossing"),
+    [("x^2 + a", "2*x", [], 1, 0.5), ("x^2 + 1", "a*x", ["a >= 2"], 2, 3), ("x", "a", ["x, a >= 1"], 1, 2)],
+)
+def test_the_conditions_of_a_crossover_exclude_a_touch(first, second, assume, touching, crossing):
+    result = sb.compare(first, second, "x", assume)
+    met = [all(holds(c, {"a": a}) for c in result.conditions) for a in (touching, crossing)]
+    assert result.crossovers and met == [False, True]

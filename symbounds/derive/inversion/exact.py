@@ -4,18 +4,15 @@ What the equivalences need of the parameters becomes a condition. Nothing here i
 an end of the range is dropped only if the root is proved to be past it.
 """
 
-from dataclasses import replace
-
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.regrouping import regrouped
-from symbounds.core.formula import Call, Choice, Formula, Operator, Relation
+from symbounds.core.formula import Call, Choice, Formula, Relation
 from symbounds.core.steps import Form, Step, say
 from symbounds.derive.extrema import extremum
 from symbounds.derive.inversion.inequality import Inequality
 from symbounds.derive.inversion.search import exact_plans
+from symbounds.derive.variable import strictly
 from symbounds.prove.prover import knowledge, proves
-
-_STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
 
 
 def exact(inequality: Inequality) -> Form | None:
@@ -43,8 +40,7 @@ def has_lambert(formula: Formula) -> bool:
 
 def _interior(inequality: Inequality, root: Formula) -> list[Relation]:
     """What it takes for the hypotheses that are not limits to hold on both sides of the root."""
-    strictly = (replace(r, op=_STRICT.get(r.op, r.op)) for r in inequality.variable.constraints)
-    at_root = (r.substitute({inequality.x: root}) for r in strictly)
+    at_root = (strictly(r).substitute({inequality.x: root}) for r in inequality.variable.constraints)
     return [r for r in at_root if not proves(r, inequality.parameter_domain)]
 
 
