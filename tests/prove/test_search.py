@@ -62,9 +62,10 @@ THEOREMS = {
     "an identity, by its derivative": ("asinh(x) == log(x + sqrt(x^2+1))", None),
     "Cauchy-Schwarz for a sequence": ("Sum(a_t,(t,1,T)) <= sqrt(T*Sum(a_t^2,(t,1,T)))", "T in N"),
     "the alternating binomial sum": ("Sum((-1)^k*binomial(n,k),(k,0,n)) == 0", "n in N"),
+    "the binomial theorem, for any sign": ("Sum(binomial(n,k)*x^k,(k,0,n)) == (1+x)^n", "n in N"),
     "Binet, at a shifted point": ("digamma(x+1/2) > log(x)", "x > 0"),
     "the recurrence of digamma": ("digamma(x+1) - digamma(x) == 1/x", "x > 0"),
-    "a discounted return": ("Sum(g^k*r_k,(k,0,T)) <= R/(1-g)", "T in N; 0 < g < 1; 0 <= r_k <= R for all k"),
+    "a discounted return": ("Sum(g^k*r_k,(k,0,T)) <= R/(1-g)", "T in N; 0 <= g < 1; 0 <= r_k <= R for all k"),
     "the tail of a discounted return": (
         "|Sum(g^k*r_k,(k,T,oo))| <= R*g^T/(1-g)",
         "T in N; 0 < g < 1; |r_k| <= R for all k",

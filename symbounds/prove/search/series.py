@@ -92,9 +92,9 @@ def combine_series(view: View) -> Iterator[Move]:
 
 
 def sign_of_ratio(view: View) -> Iterator[Move]:
-    """Cases on the sign of the x in a power series. Where it is 0, only the first term is left."""
+    """Cases on the sign of the x in a sum of its powers. Where it is 0, only the first term is left."""
     t = view.index
-    for a in (a for a in infinite_sums(view) if a not in view.assumed_atoms):
+    for a in (a for a in view.term.all_atoms() if a.head == "sum" and a not in view.assumed_atoms):
         powers = (b for b in view.inside(a).atoms if b.head == "power" and t in b.args[1].variables)
         for x in (b.args[0] for b in powers if t not in b.args[0].variables):
             if (known := view.context.sign(x)) == NULL:
