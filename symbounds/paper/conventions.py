@@ -17,6 +17,7 @@ from symbounds.core.formula import (
     ZERO,
     Big,
     Call,
+    E,
     Formula,
     Mul,
     Name,
@@ -47,6 +48,10 @@ def is_count(name: Name, indices: Collection[Name]) -> bool:
 def is_parameter(name: Name) -> bool:
     """A letter with its scripts, as the value of a function or an inner product is not."""
     return bool(_PARAMETER.fullmatch(name.text))
+
+
+def is_exponential(x: Formula) -> bool:
+    return (isinstance(x, Call) and x.function == "exp") or (isinstance(x, Power) and x.base == E)
 
 
 def is_inner_product(name: Name) -> bool:
@@ -84,8 +89,8 @@ def needs(x: Formula) -> Iterator[Relation]:
         case Call(function, args):
             yield from FUNCTIONS[function].domain(*args)
         case Power(base, Number(r)) if r < 0:
-            factors = base.factors if isinstance(base, Mul) else (base,)
-            yield from (factor > 0 for factor in factors if not isinstance(factor, Big))
+            divisors = base.factors if isinstance(base, Mul) else (base,)
+            yield from (factor > 0 for factor in divisors if not isinstance(factor, Big))
         case Power(base, Number(r)) if r.denominator > 1:
             yield base >= 0
         case Power(base, exponent) if not isinstance(exponent, Number):
@@ -107,14 +112,15 @@ def proportions(x: Formula) -> Iterator[Name]:
             )
 
 
+def factors(x: Formula) -> list[Formula]:
+    """Those above the bar and those below it."""
+    if isinstance(x, Mul):
+        return [factor for part in x.factors for factor in factors(part)]
+    return factors(x.base) if isinstance(x, Power) and x.exponent == MINUS_ONE else [x]
+
+
 def common_factors(left: Formula, right: Formula) -> list[Formula]:
     """The factors that both sides have, but for those with an inner product."""
-
-    def factors(x: Formula) -> list[Formula]:
-        if isinstance(x, Mul):
-            return [factor for part in x.factors for factor in factors(part)]
-        return factors(x.base) if isinstance(x, Power) and x.exponent == MINUS_ONE else [x]
-
     shared = (x for x in factors(left) if x in factors(right) and x.names())
     return [x for x in shared if not any(map(is_inner_product, x.names()))]
 

@@ -13,9 +13,17 @@ from symbounds.paper.outline import CITATION
 
 Role: TypeAlias = Literal["given", "case", "reason", "goal", "claim"]
 Hedge: TypeAlias = Literal[
-    "contradiction", "mistaken", "roughly", "eventually", "solving", "modular", "parity", "unread condition"
+    "contradiction",
+    "mistaken",
+    "roughly",
+    "eventually",
+    "solving",
+    "modular",
+    "parity",
+    "unread condition",
+    "condition in words",
 ]
-NumberSet: TypeAlias = Literal["integers", "reals", "a set", "unspecified constants"]
+NumberSet: TypeAlias = Literal["integers", "reals", "a set", "a kind", "unspecified constants"]
 
 _CUES: dict[Role, str] = {
     "given": r"let(?:ting)?|set(?:ting)?|defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)|choos(?:e|ing)|chose|choice"
@@ -50,8 +58,13 @@ _HEDGES: dict[Hedge, str] = {
     "mistaken": r"\b(is|are) (wrong|incorrect)\b|\bmistake|\bfallac|\btempt",
     "roughly": r"\b(ignor|neglect|omitt|dropp|up to|hid)\w* (\w+ ){0,2}(constant|lower|higher|log)",
     "eventually": r"\b(large|small|big) +enough|\bsufficiently (large|small)|\bfor (all )?(large|small)\b",
-    "solving": r"\bsolv|\bfixed.point|\bto zero\b|\bbalanc|\bequat(e|ing)\b|\bsatisfies\b|\broot of\b",
+    "solving": r"\bsol[uv]|\bfixed.point|\bto zero\b|\bbalanc|\bequat(e|ing)\b|\bsatisfies\b|\broot of\b",
 }
+_SUPPOSING = r"\b(if|when(ever)?|provided|unless|suppose|assume|assuming)( that)?\s+"
+_CLASSIFIES = re.compile(r"\s*(be|is|are)\s+(?!(the|its|their|our|as|\w+ed)\b)\w")
+_CLASSIFIED = re.compile(
+    r"\b(for|any|every|each|all|some)\s+(?!(any|every|each|all|some|the|\w+ed)\b)\w+\s*$", re.I
+)
 _SIGNS: dict[str, Operator] = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 _SETS: dict[str, NumberSet] = {
     "integer": "integers",
@@ -176,6 +189,24 @@ def description(before: str, after: str) -> Description:
             continue  # "the number of x" and "the negative x" say nothing of x
         sign, of = _SIGNS.get(adjective, sign), _SETS.get(noun, of)
     return Description(sign, "unspecified constants" if _EXISTS.search(before[-60:]) else of)
+
+
+def classifies(before: str, after: str) -> bool:
+    """Whether the words say what kind of thing a name is, as in "every prime p" and "let b be a bit".
+
+    "Let n be the size" only says which thing it is.
+    """
+    return bool(_CLASSIFIED.search(before[-60:]) or _CLASSIFIES.match(after))
+
+
+def supposes(before: str, after: str) -> bool:
+    """Whether a name is the subject of a condition, as in "if a divides b"."""
+    return bool(re.search(_SUPPOSING + "$", before[-60:], re.I) and re.match(r"\s+\w", after))
+
+
+def sets_a_condition(words: str) -> bool:
+    """Whether they hold a whole condition, as "if the graph is a tree," is and "if we expand," is not."""
+    return bool(re.search(_SUPPOSING + r"(?!(we|you|one)\b)\w[\w\s-]*(,|\bthen\b)", words, re.I))
 
 
 def shares_with_next(before: str, between: str) -> bool:

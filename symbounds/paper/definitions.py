@@ -14,6 +14,7 @@ from typing import cast
 from symbounds.core.deadline import tick
 from symbounds.core.domain import Domain
 from symbounds.core.formula import INFINITY, Big, Formula, Name, Number, Relation
+from symbounds.notation.quantities import EXPECTATION, implied_ranges
 from symbounds.paper.facts import Fact
 from symbounds.paper.regions import has_interior, is_evident, narrowed
 
@@ -24,7 +25,7 @@ class Definitions:
     """For each name, the first definition offered that reaches it, unless that would lead in a circle.
 
     One such as f(x) = x^2, whose arguments are distinct names that it uses, defines every value of f.
-    So does h_3(x) = x^2 for h_3.
+    So does h_3(x) = x^2 for h_3. What is said of one norm, probability or moment defines no other.
     """
 
     def __init__(self, facts: Iterable[Fact] = (), context: Iterable[Fact] = ()) -> None:
@@ -46,7 +47,8 @@ class Definitions:
         subscript = name.args[:1] if "_{#1}" in name.text and isinstance(name.args[0], Number) else ()
         general = 0 < len(arguments) == len(name.args) - len(subscript)
         circular = any(x.text == name.text and x.args[: len(subscript)] == subscript for x in inside)
-        if general and name.text[:2] != r"\|" and not circular:
+        is_standard = bool(implied_ranges([name])) or name.text.startswith(EXPECTATION)
+        if general and not is_standard and not circular:
             self.offered.append(((name.text, subscript), fact))
         elif name not in inside:
             self.offered.append((name, fact))

@@ -5,6 +5,7 @@ Each rule looks at the step and at the words round it. If one applies, a failure
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -26,6 +27,7 @@ from symbounds.core.formula import (
     call,
 )
 from symbounds.core.steps import Words, say
+from symbounds.notation.spelling import head_of
 from symbounds.paper.conventions import is_parameter
 from symbounds.paper.facts import Distance, Fact, letter_of
 from symbounds.paper.regions import sides_cross
@@ -34,6 +36,7 @@ from symbounds.prove.prover import knowledge, plausible
 
 _OPERATORS = (r"\nabla", r"\partial", "tr", "Tr", "det", "diag", "rank")
 _OPERANDS = {"d": set("xyz"), "E": set("XYZ")}  # d is a differential in dx, and E an expectation in EX
+_ORDER_SYMBOL = re.compile(r"(o|O|\\Omega|\\Theta)_\{.*\}\(")  # as in o_P(1)
 _I = Name("i")
 
 
@@ -62,9 +65,7 @@ def _in_an_equation(setting: Setting) -> Iterator[Words]:
     if not setting.is_equation:
         return
     (left, right), question = setting.sides, setting.question
-    if not question.asserted and not _is_near_identity(setting):
-        yield say("It may be an equation to solve.")
-    if "solving" in question.hedges and sides_cross(left, right, setting.typical):
+    if _may_be_to_solve(setting):
         yield say("It may be an equation to solve.")
     if term := _vanishing_quantity(setting.written):
         yield say("It says that {} is zero.", term)
@@ -89,11 +90,14 @@ def _in_the_context(setting: Setting) -> Iterator[Words]:
 
 
 def _in_the_notation(setting: Setting) -> Iterator[Words]:
-    written = setting.written
-    if any(map(_is_operator, written.left.names() | written.right.names())) or any(
+    names = setting.written.left.names() | setting.written.right.names()
+    applied = {name.text.partition("(")[0] for name in names if "(#" in name.text}
+    if any(_is_operator(x) or head_of(x) in applied for x in names) or any(
         map(_applies_a_letter, setting.parts)
     ):
-        yield say("It has an operator, which is no number.")
+        yield say("It has a function or an operator, which is no number.")
+    if any(_ORDER_SYMBOL.match(x.text) for x in names):
+        yield say("It has an order symbol, which is not one quantity.")
     if _I in setting.free - setting.question.counts and any(map(_may_be_complex, setting.parts)):
         yield say("It may be about complex numbers.")
     for part in setting.parts:
@@ -110,17 +114,41 @@ def _may_turn_on_parity(x: Formula) -> bool:
     return is_rounded or (isinstance(x, Power) and x.base == MINUS_ONE)
 
 
-def _is_near_identity(setting: Setting) -> bool:
-    """Whether the sides have the same several parameters, or differ only in a coefficient."""
-    names = setting.written.left.names()
-    if len(names) > 1 and names == setting.written.right.names() and all(map(is_parameter, names)):
+def _may_be_to_solve(setting: Setting) -> bool:
+    """An equation with solutions is taken for an identity only on evidence.
+
+    That is a chain, a "for all", or sides so alike that one must have been rewritten as the other.
+    """
+    question, (left, right) = setting.question, setting.sides
+    if "solving" in question.hedges and sides_cross(left, right, setting.typical):
         return True
+    if question.link or _is_near_identity(setting):
+        return False
+    if question.asserted and (question.quantified or setting.free <= setting.domain.integers):
+        return False
+    names = setting.written.left.names()
+    same = len(names) > 1 and names == setting.written.right.names() and all(map(is_parameter, names))
+    if not (question.asserted or same):
+        return True
+    return not _share_a_term(setting) and sides_cross(left, right, setting.typical)
+
+
+def _is_near_identity(setting: Setting) -> bool:
+    """Whether the sides differ only in a coefficient."""
     with tentatively():
         known = knowledge(setting.typical)
         left, right = (normalize(side, known) for side in setting.sides)
         alike = {m for m, _ in left} == {m for m, _ in right} and len(left - right) == 1
         ratio = normalize(setting.claim.left / setting.claim.right, known)
         return bool(left.variables) and (alike or not ratio.variables)
+    return False
+
+
+def _share_a_term(setting: Setting) -> bool:
+    """Whether a term cancels once the sides are expanded. An equation to solve would have been simplified."""
+    with tentatively():
+        left, right = ({*normalize(side, knowledge(setting.typical))} for side in setting.sides)
+        return any(monomial.powers for monomial, _ in left & right)
     return False
 
 

@@ -38,7 +38,10 @@ def letter_of(name: Name) -> str:
 
 
 class Member(NamedTuple):
-    """That a name is an integer, a real number, in a set that was not read, or a constant said to exist."""
+    """That a name is an integer, a real number, in a set that was not read, or a constant said to exist.
+
+    A name of "a kind", such as a bit, a prime or an element of a group, may not be free to take any value.
+    """
 
     name: Name
     of: NumberSet
@@ -56,6 +59,14 @@ class Fact(NamedTuple):
         """The name that it gives a formula for."""
         x = self.content
         return x.left if isinstance(x, Relation) and x.op == "==" and isinstance(x.left, Name) else None
+
+    @property
+    def is_a_value(self) -> bool:
+        """Whether it gives a quantity such as d(p, q) a value that is no formula in its arguments."""
+        name, x = self.defined, self.content
+        if not (name and "(#" in name.text and isinstance(x, Relation)):
+            return False
+        return not (name.variables() - {name}) & x.right.variables()
 
     @property
     def applies(self) -> bool:
@@ -76,6 +87,7 @@ class Question:
     hedges: frozenset[Hedge] = frozenset()  # ways in which the text may not mean it as it stands
     link: bool = True  # whether it follows another step of its chain
     asserted: bool = True  # whether it is plainly meant to hold at all values of its names
+    quantified: bool = False  # whether its sentence says "for all"
     appeals: bool = False  # whether the text justifies it by something from elsewhere
     cited: bool = False  # whether it is itself offered as the reason for another step
     open_base: bool = True  # whether it has a log, whose base is left open as that of ln is not
@@ -150,7 +162,10 @@ def _key(name: Name) -> object:
 
 
 def _distance(there: Position, fact: Fact, here: Position) -> Distance | None:
-    """None for what must not be used: the chain itself, a goal, or the very theorem being proved."""
+    """None for what must not be used: the chain itself, a goal, or the very theorem being proved.
+
+    Nor does the value that a quantity turned out to have in one argument reach another.
+    """
     visible, earlier = there.block in here.block.visible(), there.chain < here.chain
     if there.chain == here.chain or there.role == "goal":
         return None
@@ -160,10 +175,12 @@ def _distance(there: Position, fact: Fact, here: Position) -> Distance | None:
     elsewhere = there.role == "case" or (not earlier and there.passage != here.passage)
     if elsewhere and there.branch != here.branch and there.block is here.block:
         return Distance.FAR
-    if there.passage == here.passage and (earlier or there.role != "claim" or there.explains):
+    if there.passage == here.passage and (earlier or there.role != "claim"):
         return Distance.BESIDE
     if fact.passing and there.paragraph != here.paragraph:
         return max(_by_place(there, here), Distance.IN_SCOPE)
+    if there.role == "claim" and fact.is_a_value and there.block.kind != "statement":
+        return _by_place(there, here) if there.block is here.block else None
     concluded = there.role == "claim" and not fact.defined and len(fact.names()) > 1
     established = earlier and visible and (there.block.kind != "statement" or there.block is here.block)
     return None if concluded and not established else _by_place(there, here)

@@ -83,9 +83,15 @@ class _Reading:
             setting([], _INEQUALITIES),
             self.with_inequalities,
         ]
-        lasting = [fact for fact in needed if not (fact.passing and fact.distance == Distance.FAR)]
+        afar = [x for x in needed if x.distance == Distance.FAR and (x.passing or _restates(x, claim))]
+        lasting = [fact for fact in needed if fact not in afar]
         recalling = (setting(lasting[n:], _ALL_SIGNS) for n in range(min(len(lasting), _MOST_RECALLED)))
         self.recalled = [x for x in recalling if x.is_recalled]  # with definitions from afar
+
+
+def _restates(fact: Fact, claim: Relation | Order) -> bool:
+    x = fact.content
+    return isinstance(x, Relation) and {x.left, x.right} == {claim.left, claim.right}
 
 
 def _identities(bare: Setting) -> Iterator[Fact]:
@@ -213,6 +219,7 @@ def _failed_relation(
         balanced
         and not in_part
         and self_contained.is_beyond_rescue(setting)
+        and not holds_in_part(claim, setting.domain)
         and not may_single_out_a_value(claim, setting)
     ):
         status, reason = "refuted", "false"

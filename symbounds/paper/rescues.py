@@ -16,6 +16,7 @@ from typing import NamedTuple
 from symbounds.core.domain import Domain
 from symbounds.core.formula import (
     HALF,
+    ONE,
     Add,
     Big,
     Call,
@@ -25,15 +26,16 @@ from symbounds.core.formula import (
     Number,
     Power,
     Relation,
+    add,
     call,
     equal,
     unequal,
 )
 from symbounds.core.steps import Words, say
-from symbounds.paper.conventions import DUMMIES, is_parameter
+from symbounds.paper.conventions import DUMMIES, LEAST_TYPICAL_COUNT, factors, is_exponential, is_parameter
 from symbounds.paper.facts import Distance, Fact
 from symbounds.paper.regions import fails, has_interior, narrowed, sides_cross, strictly
-from symbounds.paper.self_contained import is_exponential, is_meant_everywhere
+from symbounds.paper.self_contained import is_meant_everywhere
 from symbounds.paper.setting import Setting
 from symbounds.prove.domains import added
 from symbounds.prove.prover import plausible
@@ -63,6 +65,8 @@ def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
         _other_readings,
         *([_usual_ranges] if in_part else []),
         _discrete_values,
+        _units,
+        _sizes,
         _distributions,
         _spare_facts,
     )
@@ -79,6 +83,8 @@ def _limited_by_the_text(claim: Relation, setting: Setting) -> Words | None:
         return say("It holds for some values, and the text asks for values that are large or small enough.")
     if setting.members("unspecified constants"):
         return say("It holds for some values, and the text only says that its constant exists.")
+    if setting.restricted:
+        return say("It holds for some values, and the text restricts them in a way that was not read.")
     beside = (fact for fact in question.facts if fact.distance == Distance.BESIDE and not fact.defined)
     written = setting.written.left.variables() | setting.written.right.variables()
     for fact in () if question.link else beside:
@@ -142,17 +148,60 @@ def _usual_ranges(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
 
 
 def _discrete_values(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
-    """The variables are indicators or signs, if they are named like those or are said to lie in a set."""
+    """The variables are indicators or signs, if they are named like those or are said to lie in a set.
+
+    They are truth values if ∧ and ∨, which are read as min and max, may be connectives.
+    """
     if dropped := setting.members("integers") - setting.domain.integers:  # {0, 1} has no interior
         whole = Domain(integers=frozenset(dropped))
         yield _Supposition(say("{}", whole), claim, setting.domain & whole)
     names, in_a_set = sorted(setting.names, key=repr), setting.members("a set")
     discrete = (x in in_a_set or _MAY_BE_DISCRETE.match(setting.scalars.original(x).text) for x in names)
-    if setting.is_equation and names and all(discrete):
+    has_connective = any(isinstance(x, Call) and x.function in ("min", "max") for x in setting.parts)
+    if setting.is_equation and names and (has_connective or all(discrete)):
         signs = Domain(tuple(r for x in names for r in (x >= -1, x <= 1, unequal(x, 0))), frozenset(names))
-        yield _Supposition(say("its variables are signs, ±1"), claim, signs)
+        if not has_connective:
+            yield _Supposition(say("its variables are signs, ±1"), claim, signs)
         bits = Domain(tuple(r for x in names for r in (x >= 0, x <= 1)), frozenset(names))
         yield _Supposition(say("its variables are 0 or 1"), claim, bits)
+
+
+def _units(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
+    """The restricted names are 1. So is some bit, sign, projection and element of any group."""
+    if setting.is_equation and (names := setting.restricted - setting.domain.integers):
+        ones = Domain(tuple(equal(x, 1) for x in sorted(names, key=repr)))
+        at_ones = claim.map(partial(_with_ones, names))
+        if fails(at_ones.negated(), setting.typical):  # it is defined there
+            yield _Supposition(say("{}, as a law of such things would", ones), at_ones, setting.typical)
+
+
+def _with_ones(names: set[Name], x: Formula) -> Formula:
+    return ONE if x in names else x.map(partial(_with_ones, names))
+
+
+def _sizes(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
+    """Bars give the size of a set or a string, whose name is then no number anywhere else."""
+    words = (x.args[0] for x in setting.parts if isinstance(x, Call) and x.function == "abs")
+    letters = {letter for word in words for letter, _ in _spelling(word)}
+    sized = claim.map(_with_sizes)
+    numbers = sized.names().union(setting.members("reals"), *(fact.names() for fact in setting.used))
+    if letters and not letters & numbers and all(is_parameter(setting.scalars.original(x)) for x in letters):
+        sizes = sorted(sized.names() - claim.names(), key=repr)
+        large = setting.domain.where(*(x >= LEAST_TYPICAL_COUNT for x in sizes))
+        yield _Supposition(say("bars give the size of a set or a string"), sized, large)
+
+
+def _spelling(word: Formula) -> list[tuple[Name, Formula]]:
+    """The letters of a word such as x y^k, each with its number of times. Anything else has none."""
+    powers = [(x.base, x.exponent) if isinstance(x, Power) else (x, ONE) for x in factors(word)]
+    letters = [(x, times) for x, times in powers if isinstance(x, Name)]
+    return letters if len(letters) == len(powers) else []
+
+
+def _with_sizes(x: Formula) -> Formula:
+    if isinstance(x, Call) and x.function == "abs" and (letters := _spelling(x.args[0])):
+        return add(*(times * Name(f"size of {letter.text}", letter.args) for letter, times in letters))
+    return x.map(_with_sizes)
 
 
 def _distributions(claim: Relation, setting: Setting) -> Iterator[_Supposition]:

@@ -14,19 +14,22 @@ from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
 from symbounds.core.formula import (
     Big,
-    Call,
-    E,
     Formula,
     Mul,
     Name,
     Order,
-    Power,
     Relation,
     add,
     call,
     mul,
 )
-from symbounds.paper.conventions import DUMMIES, common_factors, is_inner_product, is_parameter
+from symbounds.paper.conventions import (
+    DUMMIES,
+    common_factors,
+    is_exponential,
+    is_inner_product,
+    is_parameter,
+)
 from symbounds.paper.facts import Distance
 from symbounds.paper.setting import Setting
 from symbounds.prove.counterexamples.laws import entangled
@@ -73,7 +76,8 @@ def _is_tied_or_drops(claim: Relation, setting: Setting) -> bool:
         return False
     question, beside = setting.question, _beside(setting)
     ties = [r for r in setting.stated.premises if r.op == "==" or claim.op != "=="]
-    if setting.one_sided <= set().union(*(r.names() for r in ties if r in beside or not question.appeals)):
+    afar = not question.appeals and not any(x.text in setting.scalars.summed for x in setting.one_sided)
+    if setting.one_sided <= set().union(*(r.names() for r in ties if afar or r in beside)):
         return True
     mentioned = any(r.names() <= setting.one_sided for r in beside)
     may_drop = claim.op != "==" and not setting.scalars.summed and (mentioned or not question.appeals)
@@ -121,10 +125,6 @@ def _is_nearly_true(claim: Relation, setting: Setting) -> bool:
     return False
 
 
-def is_exponential(x: Formula) -> bool:
-    return (isinstance(x, Call) and x.function == "exp") or (isinstance(x, Power) and x.base == E)
-
-
 def _only_drops(claim: Relation, setting: Setting) -> bool:
     """Whether the one-sided names are in some terms of the left side, whose sign lets them be dropped."""
     with tentatively():
@@ -154,7 +154,7 @@ def _is_quantified(setting: Setting) -> bool:
 
 
 def _leans_on_laws(setting: Setting) -> bool:
-    """Whether quantities are left, after cancelling, that no premise ties and a law such as Jensen's may."""
+    """Whether quantities are left, after cancelling, that no premise beside it ties, and a law may."""
     shared = common_factors(*setting.sides)
     left, right = (mul(*(x for x in _factors(side) if x not in shared)) for side in setting.sides)
     with tentatively():
@@ -162,7 +162,8 @@ def _leans_on_laws(setting: Setting) -> bool:
         names = {setting.scalars.original(x): x for x in setting.names if x.args or _matters(x, difference)}
         quantities = {x for name, x in names.items() if not is_parameter(name)}
         related = len(quantities) > 1 or bool(entangled(add(*sorted(names, key=repr)) >= 0, Domain()))
-        tied = (quantities or set(names.values())) <= setting.tied and not any(map(is_inner_product, names))
+        near = set().union(*(r.names() for r in _beside(setting) if r in setting.stated.premises))
+        tied = (quantities or set(names.values())) <= near and not any(map(is_inner_product, names))
         return related and not tied
     return True
 

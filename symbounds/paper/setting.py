@@ -15,13 +15,13 @@ from symbounds.algebra.normal import normalize
 from symbounds.algebra.signs import NOTHING, Knowledge
 from symbounds.core.domain import Domain, ForAll
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import Big, Formula, Name, Order, Relation, equal
+from symbounds.core.formula import ZERO, Big, Formula, Name, Order, Relation, equal
 from symbounds.notation.quantities import implied_ranges
 from symbounds.paper import conventions
 from symbounds.paper.cues import NumberSet
 from symbounds.paper.definitions import Definitions
 from symbounds.paper.extrema import attained
-from symbounds.paper.facts import Fact, Member, Question
+from symbounds.paper.facts import Distance, Fact, Member, Question
 from symbounds.paper.regions import has_interior, narrowed
 from symbounds.paper.scalars import Scalars
 from symbounds.prove.domains import settle
@@ -131,6 +131,20 @@ class Setting:
         names = {x.name for x in said if isinstance(x, Member) and x.of in sets}
         return {name for name in self.names if self.scalars.original(name) in names}
 
+    @cached_property
+    def restricted(self) -> set[Name]:
+        """The variables that the text restricts in a way that was not read, and gives no range.
+
+        A name may be reused, so only a link of a chain looks past the words beside it.
+        """
+        if "condition in words" in self.question.hedges:
+            return self.names
+        reach = Distance.IN_SCOPE if self.question.link else Distance.BESIDE
+        said = (fact.content for fact in self.question.facts if fact.distance <= reach)
+        kinds = {x.name.text for x in said if isinstance(x, Member) and x.of == "a kind"}
+        ranged = {name.text for fact in self.stated.facts if len(fact.names()) == 1 for name in fact.names()}
+        return {name for name in self.names if self.scalars.original(name).text in kinds - ranged}
+
     def _range(self, fact: Fact, relation: Relation | None) -> Domain:
         if isinstance(fact.content, Member) and fact.content.of == "integers":
             return Domain(integers=frozenset(self.free & {self.scalars.plain(fact.content.name)}))
@@ -141,6 +155,8 @@ class Setting:
         domain = reduce(narrowed, self.ranges, said.where(*self.needs))
         signed = self.members("integers", "reals", "a set")
         signed.update(name for side in self.sides for name in conventions.of_either_sign(side))
+        if ZERO in self.sides:  # a sign that is claimed is not presumed
+            signed.update(x for side in self.sides for x in conventions.factors(side) if isinstance(x, Name))
         capped = {(r if r.op[0] == "<" else r.mirrored()).left for r in said.relations}
         proportions = {p for side in self.sides for p in conventions.proportions(side)}
         for name in sorted(self.names, key=repr):
@@ -179,7 +195,8 @@ class Setting:
         domain = self.domain
         for name in sorted(self.names, key=repr):
             for relation in conventions.typical(name, self.scalars.original(name), name in domain.integers):
-                domain = narrowed(domain, self._for_all(relation))
+                if relation.op != "<" or name not in self.restricted:  # a prime p is not small
+                    domain = narrowed(domain, self._for_all(relation))
         return domain
 
     def _for_all(self, relation: Relation) -> Domain:

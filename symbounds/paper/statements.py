@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 
 from symbounds.core.domain import Domain
 from symbounds.core.formula import INFINITY, Formula, Name, Operator, Relation
 from symbounds.notation.alphabet import RELATIONS
-from symbounds.notation.source import Token, scan
+from symbounds.notation.source import Token, scan, spelled
+from symbounds.notation.spelling import head_of
 from symbounds.notation.statements import Parser
 from symbounds.paper import cues
 from symbounds.paper.chains import Chain
@@ -18,6 +20,7 @@ from symbounds.paper.units import DEFINES, DEFINES_RIGHT, MEMBER
 
 _MOST_TOKENS = 30  # in a list of names
 _MOST_CONDITIONS = 3  # after a definition
+_EUCLIDEAN = re.compile(r"\W*math(bb|bf)\W*[RC]\b")
 
 
 def stated_by(chain: Chain, sides: list[Side]) -> list[Relation | Member]:
@@ -114,8 +117,13 @@ def _range(sides: list[list[Token]], signs: list[str]) -> list[Relation | Member
     tokens = first + [t for sign, side in zip(signs, rest, strict=True) for t in (Token(sign, 0, 1), *side)]
     if not isinstance(domain := attempt(tokens, _domain), str):
         return contents(domain)
-    is_finite_set = signs == [MEMBER] and rest[0] and rest[0][0].text == r"\{"
-    return [Member(name, "a set") for name in names_in(first)] if is_finite_set else []
+    if signs != [MEMBER] or _EUCLIDEAN.match(spelled(rest[0])):
+        return []
+    names = names_in(first)
+    if not spelled(rest[0]).startswith(r"\{"):
+        return [Member(name, "a kind") for name in names]
+    coordinates = [Name(head_of(name) + "_{#1}", (Name("i"),)) for name in names if not name.args]
+    return [*(Member(x, "a set") for x in names), *(Member(x, "a kind") for x in (*names, *coordinates))]
 
 
 def _domain(tokens: list[Token]) -> Domain:

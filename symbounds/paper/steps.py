@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from symbounds.core.domain import Domain
 from symbounds.core.formula import INFINITY, ZERO, Formula, Name, Number, Order, Relation
-from symbounds.notation.alphabet import ORDERS, RELATIONS
+from symbounds.notation.alphabet import GREEK, ORDERS, RELATIONS
 from symbounds.paper import cues
 from symbounds.paper.chains import Chain, Sign
-from symbounds.paper.facts import Fact, FactIndex, Member, Position, Question
+from symbounds.paper.facts import Fact, FactIndex, Member, Position, Question, letter_of
 from symbounds.paper.outline import Block
 from symbounds.paper.project import Project
 from symbounds.paper.sides import Side, claims_between
@@ -118,10 +118,14 @@ class Reader:
             for other in (x for x in self.chains[n + 1 : n + 2] if not x.signs):
                 after = other.after if cues.shares_with_previous(after, other.after) else after
         description = cues.description(before, after)
-        if description == cues.Description():
+        is_plain = description == cues.Description()
+        supposed = cues.supposes(before, after)
+        if is_plain and (chain.signs or not (supposed or cues.classifies(before, after))):
             return []
         names = [side.formula for side in sides[:2] if isinstance(side.formula, Name)]
         names = names or (names_in(chain.sides[0]) if any(t.text == "," for t in chain.sides[0]) else [])
+        if is_plain:  # a Greek letter is a number, whatever it is called
+            return [Member(name, "a kind") for name in names if supposed or letter_of(name) not in GREEK]
         ranges = [Relation(name, description.sign, ZERO) for name in names if description.sign]
         return [*ranges, *(Member(name, description.of) for name in names if description.of)]
 
@@ -139,17 +143,27 @@ class Reader:
             self._hedges(position, words, remark),
             link=link,
             asserted=link or (_is_asserted(read, before, words) and not cues.denies(words + following[:80])),
+            quantified=cues.quantifies(self._sentence(position.chain)),
             appeals=cues.appeals(words) or bool(remark.strip()) or cues.explains(following),
             cited=not link and position.role == "reason",
             open_base=any(token.text == r"\log" for side in chain.sides[n : n + 2] for token in side),
         )
 
+    def _sentence(self, n: int) -> str:
+        """The words of the nth chain's sentence, with a $ for each formula in it."""
+        behind = " $ ".join(x.before for x in self.chains[max(n + 1 - _SPAN, 0) : n + 1])
+        ahead = " $ ".join(x.after for x in self.chains[n : n + _SPAN])
+        return f"{cues.sentences(behind)[-1]} $ {cues.sentences(ahead)[0]}"
+
     def _hedges(self, position: Position, near: str, remark: str) -> frozenset[cues.Hedge]:
         """Those in the whole of a chain's sentence, past any formulas in it, and those of its context."""
         n, block = position.chain, position.block
-        behind = cues.sentences(" ".join(x.before for x in self.chains[max(n + 1 - _SPAN, 0) : n + 1]))
+        sentence = self._sentence(n)
         ahead = cues.sentences(" ".join(x.after for x in self.chains[n : n + _SPAN]))
-        hedges = cues.hedges(f"{behind[-1]} {ahead[0]} {remark}", f"{near} {' '.join(ahead[:2])[:160]}")
+        words = f"{sentence.replace(' $ ', ' ')} {remark}"
+        hedges = cues.hedges(words, f"{near} {' '.join(ahead[:2])[:160]}")
+        if cues.sets_a_condition(sentence):
+            hedges |= {"condition in words"}
         if self.usage.section(block).is_modular:
             hedges |= {"modular"}
         if any(

@@ -45,6 +45,7 @@ def units_of(tokens: list[Token]) -> list[Unit]:
     opened: list[int] = []
     for unit in _Grouper(tokens):
         text = unit[-1].text if _SIZE.fullmatch(unit[0].text) else unit[0].text
+        text = SAME_SIGN.get(text, text)
         units.append(unit)
         if (text in BRACKETS and len(unit) <= 2 and text != "{") or (len(unit) == 2 and text == "<"):
             opened.append(len(units) - 1)

@@ -10,11 +10,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from symbounds.core.formula import PI, Add, Big, Call, Constant, E, Formula, Name, Number, Power
+from symbounds.core.formula import PI, Add, Big, Call, Constant, E, Formula, Mul, Name, Number, Power
 from symbounds.notation.source import spelled
 from symbounds.notation.spelling import head_of
 from symbounds.paper import cues
 from symbounds.paper.chains import Chain
+from symbounds.paper.conventions import is_exponential
 from symbounds.paper.facts import letter_of
 from symbounds.paper.outline import Block
 from symbounds.paper.sides import Side, read_side
@@ -23,7 +24,7 @@ from symbounds.paper.units import DEFINES, MEMBER
 _LONGEST_MENTION = 12  # tokens; a longer formula with no relation in it is not read
 _UPDATES = ("=", DEFINES, r"\gets", r"\leftarrow")
 _TERM_OF_SEQUENCE = re.compile(r"\\?\w+_\{#1\}")
-_APPLIED = re.compile(r"(\\?[A-Za-z]+)(_\{#1\})?\(#.\)")
+_APPLIED = re.compile(r"(\\?[A-Za-z]+|\\[a-z]+\{\\?[A-Za-z]+\})(_\{#1\})?\(#.\)")
 _FINITE_FIELD = re.compile(r"\\mathbb ?\{? ?F ?\}? ?_|GF|\\pmod")
 
 
@@ -32,6 +33,7 @@ class Section:
     iterates: set[str] = field(default_factory=set)  # letters whose superscripts count steps
     counts: set[Name] = field(default_factory=set)
     variables: set[Constant] = field(default_factory=set)  # e or π, where it is not the constant
+    special: set[str] = field(default_factory=set)  # gamma or zeta, where Γ or ζ is not that function
     is_modular: bool = False  # whether it speaks of residues or finite fields
 
 
@@ -67,17 +69,24 @@ class Usage:
         return sides
 
     def misreads(self, x: Formula, block: Block) -> bool:
-        """Whether the formula takes for a constant a letter that is a variable here. e^x is always exp(x)."""
-        variables = self.section(block).variables
-        if isinstance(x, Name) or not variables:
+        """Whether the formula takes for a constant or a special function a letter that is a variable here.
+
+        e^x is always exp(x).
+        """
+        section = self.section(block)
+        if isinstance(x, Name) or not (section.variables or section.special):
             return False
+        if isinstance(x, Call) and x.function in section.special:
+            return True
         parts = (x.exponent,) if isinstance(x, Power) and x.base == E else x.parts
-        return x in variables or any(self.misreads(part, block) for part in parts)
+        return x in section.variables or any(self.misreads(part, block) for part in parts)
 
     def _in_this_notation(self, side: Side, block: Block) -> Side:
         readings = tuple(_with_superscripts(x, self.section(block).iterates) for x in side.readings)
         if any(self.misreads(x, block) for x in readings):
-            return Side(trouble="e or π is a variable here.")
+            return Side(trouble="one of e, π, Γ and ζ is a variable here.")
+        if any(map(_has_phase, readings[:1])):
+            return Side(trouble="its i may be the imaginary unit.")
         return side._replace(readings=readings)
 
     def _learn(self, part: Formula, block: Block) -> None:
@@ -91,6 +100,16 @@ class Usage:
                 counts |= index.names()
             case Name(text) if applied := _APPLIED.fullmatch(text):
                 self._functions[block].add(applied[1])
+            case Name("Gamma" | "zeta" as letter):
+                self.section(block).special.add(letter.lower())
+
+
+def _has_phase(x: Formula) -> bool:
+    """Whether it holds a power such as e^{it}, and nothing in it makes i an index."""
+    i = Name("i")
+    exponents = (part.parts[-1] for part in x.walk() if is_exponential(part))
+    is_index = i not in x.variables() or any(i in name.args for name in x.names())
+    return not is_index and any(isinstance(y, Mul) and i in y.factors and y != -i for y in exponents)
 
 
 def _with_superscripts(x: Formula, iterates: set[str]) -> Formula:

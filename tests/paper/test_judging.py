@@ -305,3 +305,82 @@ def test_a_special_value_ends_with_its_paragraph(last):
 
 def test_an_order_is_not_wrong_at_the_pole_of_a_constant(last):
     assert last(r"\[ Q \le n/(b-1) + 1 = O(n/b) \]").status == "unknown"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The word has length \[ \ell = |u v^k| = |u| + k|v| \]",
+        r"\[ Q \le |V| + |V|^2 \le 2|V|^2 \]",
+        r"Here $a$ and $b$ are bits. \[ Q = (a-b)^2 = a + b - 2ab \]",
+        r"Let $b$ be a bit. \[ Q = (-1)^b = 1 - 2b \]",
+        r"\[ Q = a \vee b = a + b - ab \]",
+        r"Let $x \in \{0,1\}^n$. \[ Q = \sum_{i=1}^n x_i^2 = \sum_{i=1}^n x_i \]",
+        r"Let $g \in G$. \[ Q = g^r g^s = g^s \]",
+        r"For every prime $p$, \[ Q \le p + 2 \le 2p \]",
+        r"If $x \in A$, then \[ Q \le x^2 \le x \]",
+        r"If the two classes are alike, then \[ Q = 2ab = a^2 + b^2 \]",
+        r"The recurrence gives \[ r^2 = r + 1. \]",
+        r"The chance of dying out obeys \[ q^2 p + 1 - p = qp. \]",
+        r"\[ \mu \lbrace 1 \le 3x \le 2x \rbrace \le 1 \]",
+        r"Given $a_i$, \[ Q = e^{it} e^{it} = \cos 2t + i \sin 2t \]",
+        r"\[ Q = o_P(1) + o_P(1) = o_P(1) \]",
+        r"Let $\hat\nu(t)$ be given. \[ Q = \hat\nu(2\sqrt{t}) = 4 \hat\nu(\sqrt{t}) \]",
+        r"\[ Q = (\mu + \nu)(A) + \mu(A) \nu(A) = \mu(A) + \nu(A) + \mu \nu (A) \]",
+        r"Let $\Gamma$ map a set to its neighbours. \[ Q \le \Gamma(S) + S \le 2\Gamma(S) \]",
+        r"So $f(x) - f(y) \le L d(x,y)$. That is all. We go on. \[ Q \le f(y) - f(x) \le L d(x,y) \]",
+    ],
+)
+def test_names_that_are_not_free_numbers_raise_no_alarm(text, audited):
+    audit = audited(text)
+    assert audit.findings
+    assert audit.exit_status(strict=True) == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $x$ be real. \[ Q \le |x| \le |x|^2 \]",
+        r"Let $x \in K$. \[ Q = (x-y)^2 = x^2 - y^2 \]",
+        r"Let $x \in \mathbb{R}^d$. \[ Q = x^2 + x^2 = 2x \]",
+        r"Let $b$ be the width. \[ Q = b(b+1) = 2b \]",
+        r"Let $\eta$ be a step size. If $f$ is convex, then \[ Q \le e^\eta \le 1 + \eta + \eta^2 \]",
+        r"If the coin is biased, then \[ Q = \frac{1}{1-p} - 1 = \frac{2p}{1-p} \]",
+        r"If we expand, then \[ Q = a(a+b) = a + ab \]",
+        r"We have \[ (a-b)^2 = a^2 - b^2 \]",
+        r"For all $x > 0$ we have \[ e^{2x} = e^{x^2} \]",
+        r"We have \[ \sum_{t=1}^T t = T^2 - 2 \]",
+        r"Given $a_i$, \[ Q = 2^{i-k} 2^k = 2^{i+1} \]",
+    ],
+)
+def test_a_slip_among_free_numbers_is_still_caught(text, audited):
+    assert audited(text).exit_status(strict=True) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $\Pr(A \cap B) = \Pr(A)\Pr(B)$. \[ Q = \Pr(A \cap C) = \Pr(A) \Pr(C) \]",
+        r"Let $\mathrm{Var}(X) = \mathbb{E}[X^2]$. \[ Q = \mathrm{Var}(Y) = \mathbb{E}[Y^2] \]",
+        r"""\newtheorem{lemma}{Lemma} For two coins we have $d(p,q) = \epsilon$ and $K(p,q) = 2\epsilon$.
+        \begin{lemma} For every $p, q$, \[ d(p,q) \le K(p,q) \] \end{lemma}""",
+        r"Hence $a v \ge 0$.",
+    ],
+)
+def test_a_special_case_or_a_convention_proves_no_general_claim(text, last):
+    assert last(text).status == "unknown"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"It follows that \begin{align} a + b &\le e^c \\ \ln(a + b) &\le c \end{align}",
+        r"Hence $A u = s$. That is all. Later, we get $s = A u$.",
+    ],
+)
+def test_a_step_is_not_proved_from_its_later_restatement(text, audited):
+    assert audited(text).findings[0].status == "unknown"
+
+
+def test_a_step_that_holds_for_large_p_is_not_refuted(last):
+    assert last(r"\[ Q \le p + 2 \le 2p \]").status == "conditional"
