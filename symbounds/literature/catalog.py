@@ -26,8 +26,6 @@ _SHELVES = ("anthony", "niyogi_girosi", "concentration", "learning")
 class NotInCatalog(BadInput, KeyError):
     """No entry has this name."""
 
-    __str__ = BadInput.__str__  # a KeyError would put the message in quotes
-
 
 class Catalog(Shown, Mapping[str, Bound]):
     """A read-only mapping from names to bounds. Printed, it is a list of names and titles."""

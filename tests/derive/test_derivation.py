@@ -576,3 +576,8 @@ def test_hypotheses_that_no_point_is_seen_to_meet_prove_nothing():
     doc.premise("R <= 1", by="one")
     doc.theorem("n >= 0", assume=["n in Z", "m in Z", "n >= 1", "m >= 1", "n^2 = 2*m^2"])
     assert "[not proved]" in prose(doc)
+
+
+def test_prose_whose_backslashes_python_ate_is_refused():
+    with pytest.raises(sb.SymboundsError, match="raw string"):
+        sb.Derivation("Eaten").text("Let $\theta + \alpha$ be small.")

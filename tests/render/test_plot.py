@@ -91,9 +91,28 @@ def test_a_curve_has_the_right_values_and_a_gap_where_it_is_undefined():
 
 
 def test_a_curve_that_outgrows_floats_is_cut_off(tmp_path):
-    (curve,) = sb.plot("exp(x)", "x", (1, 2000), scale="logy", to=tmp_path / "a.png").figure.curves
+    figure = sb.plot("exp(x)", "x", (1, 2000), scale="logy", to=tmp_path / "a.png").figure
+    (curve,) = figure.curves
     assert curve.y[0] == pytest.approx(math.e)
     assert math.isnan(curve.y[-1])
+    assert "left out" in figure.caption.pieces[-1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "poles"),
+    [
+        ("1/(1 - x)", [1]),
+        ("1/(x^2 - 2*x + 1)", [1]),
+        ("1/(x^2 - 3*x + 1)", [(3 - math.sqrt(5)) / 2, (3 + math.sqrt(5)) / 2]),
+        ("tan(x)", [math.pi / 2]),
+        ("1/(x^2 - 2*x + 1.001)", []),
+        ("sin(x - 1)/(x - 1)", []),
+    ],
+)
+def test_a_curve_breaks_at_its_own_poles(formula, poles):
+    line, curve = sb.plot(["x", formula], "x", (0, 3)).figure.curves
+    assert [x for x, y in zip(curve.x, curve.y, strict=True) if math.isnan(y)] == pytest.approx(poles)
+    assert line.y == pytest.approx(line.x)
 
 
 def test_a_whole_parameter_is_drawn_at_whole_values():

@@ -8,16 +8,19 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from symbounds.core.deadline import time_limit
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Number
+from symbounds.core.formula import Name, Number
 from symbounds.core.steps import Words, say
 from symbounds.derive.document.blocks import Curve, Figure, Mention, Surface
 from symbounds.derive.document.draft import Draft
 from symbounds.derive.document.grids import caption_of, columns_of, is_list
-from symbounds.derive.document.quantities import quantities
+from symbounds.derive.document.quantities import Quantity, quantities
 from symbounds.notation.read import read_formula, read_name, read_values
 from symbounds.notation.text import text
 from symbounds.numeric import certified
+from symbounds.numeric.certified import Values
+from symbounds.numeric.poles import poles
 
 _SCALES = {"linear": (False, False), "log": (True, True), "logx": (True, False), "logy": (False, True)}
 _POINTS, _GRID = 48, 28  # of a curve, and along each side of a surface
@@ -51,11 +54,12 @@ def plotted(
     else:
         x, fixed = read_name(against, draft.macros), read_values(at, draft.macros)
         drawn = quantities(draft, thing, forms, drawn=True)
-        xs = _abscissae(between, log_x, any(x in q.domain.integers for q in drawn), _POINTS)
-        columns = columns_of(drawn, [{x: u} for u in xs], fixed, _CURVE_DIGITS, draft.scope.seconds)
-        curves[:0] = [Curve(q.name, _floats(xs), _floats(ys)) for q, ys in zip(drawn, columns, strict=True)]
+        curves[:0] = _curves(drawn, x, between, log_x, fixed, draft.scope.seconds)
         x_label, caption = say("{}", x), caption_of(drawn, fixed, against=x)
         y_label = drawn[0].measures if len({q.measures for q in drawn}) == 1 else Words()
+    sizes = [abs(y) for curve in curves for y in curve.y if y > 0 or not log_y]
+    if any(y >= _LARGEST or (log_y and y <= 1 / _LARGEST) for y in sizes):
+        caption += say(" Values too extreme for the axis are left out.")
     curves = [_drawable(curve, log_x, log_y) for curve in curves]
     ratio = _nearly_coincide(curves) if ratio is None else ratio and len(curves) > 1
     if ratio:
@@ -82,6 +86,23 @@ def levelled(
     return replace(
         figure, surface=Surface(_floats(xs), _floats(ys), rows), y_label=say("{}", y), caption=caption
     )
+
+
+def _curves(
+    drawn: list[Quantity], x: Name, between: object, log_x: bool, fixed: Values, seconds: float | None
+) -> list[Curve]:
+    """All have the same abscissae, and each has a gap at its own poles."""
+    whole = any(x in q.domain.integers for q in drawn)
+    xs = _abscissae(between, log_x, whole, _POINTS)
+    with time_limit(seconds):
+        formulas = (None if whole else q.formula for q in drawn)
+        gaps = [{*poles(f.substitute(fixed), x, xs)} if f else set() for f in formulas]
+    xs = sorted({*xs}.union(*gaps), key=lambda u: u.value)
+    columns = columns_of(drawn, [{x: u} for u in xs], fixed, _CURVE_DIGITS, seconds)
+    return [
+        Curve(q.name, _floats(xs), _floats(None if u in gap else y for u, y in zip(xs, ys, strict=True)))
+        for q, ys, gap in zip(drawn, columns, gaps, strict=True)
+    ]
 
 
 def _abscissae(between: object, logarithmic: bool, whole: bool, count: int) -> list[Number]:

@@ -18,7 +18,7 @@ from symbounds.derive.document.blocks import Mention, Sign
 from symbounds.notation.alphabet import ACCENTS, SIGNS
 from symbounds.notation.macros import Macros, macro_table
 from symbounds.notation.read import read_formula, read_name, read_relation
-from symbounds.notation.source import scan, spelled
+from symbounds.notation.source import require_raw, scan, spelled
 
 LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9:._-]*")
 _MARKUP = re.compile(rf"\$(?![\s$])([^$]+)(?<!\s)\$(?![0-9])|\[@({LABEL.pattern})\]")
@@ -39,6 +39,8 @@ def read_prose(
         return prose
     if not isinstance(prose, str):
         raise BadInput(f"prose must be text, not {type(prose).__name__}.")
+    if "$" in prose:
+        require_raw(prose)
     pieces: list[Piece] = []
     typed, end = " ".join(filter(None, re.split(r"[ \t\r\n]+", prose))), 0
     for match in _MARKUP.finditer(typed):

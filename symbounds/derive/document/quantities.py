@@ -46,6 +46,7 @@ class Quantity:
     names: set[Name]
     domain: Domain
     value: Callable[[Values, int], Formula]  # to so many digits
+    formula: Formula | None = None  # if it is one
 
     def at(self, point: Values, digits: int) -> str:
         """Decimal digits; all of them, for a whole number of moderate size."""
@@ -139,7 +140,7 @@ def _of(draft: Draft, thing: object, forms: Sequence[object] | None, drawn: bool
 def _of_formula(draft: Draft, written: Formula, domain: Domain) -> Quantity:
     formula, words = draft.scope.expanded(written), say("{}", written)
     measures = words if width(written, inline=True) < _LONGEST_HEAD else say("value")
-    return Quantity(words, words, measures, formula.names(), domain, lambda *_: formula)
+    return Quantity(words, words, measures, formula.names(), domain, lambda *_: formula, formula)
 
 
 def _of_bound(draft: Draft, bound: Bound, drawn: bool) -> Quantity:
