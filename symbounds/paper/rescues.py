@@ -207,7 +207,8 @@ def _with_sizes(x: Formula) -> Formula:
 def _distributions(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
     """The terms of a sequence sum to 1."""
     for big in dict.fromkeys(x for x in setting.parts if isinstance(x, Big) and x.kind == "sum"):
-        for name in sorted((x for x in big.body.names() - setting.tied if big.index in x.args), key=repr):
+        terms = (x for x in big.body.names() - setting.tied if x.args and big.index in x.variables())
+        for name in sorted(terms, key=repr):
             total = equal(replace(big, body=name), 1)
             yield _Supposition(say("{}", total), claim, setting.typical.where(total))
 

@@ -20,6 +20,7 @@ from symbounds.notation.tokens import latex_tokens
 T = TypeVar("T")
 _LONGEST_SIDE = 4000  # tokens
 _MOST_READINGS, _MOST_CLAIMS = 4, 8  # of a side, and of a step
+_DELIMITERS = (r"\(", r"\)", r"\[", r"\]")
 _ROUNDING = re.compile(
     r"(^|[+-]) ?(\[[^\[\]]{1,20}/ ?\w ?\]|\\\{ ?\w ?\\\}) ?($|[+-])"
 )  # [n/2] or {x} as a term
@@ -63,6 +64,8 @@ def attempt(tokens: list[Token], read: Callable[[list[Token]], T]) -> T | str:
     """What was read, or why nothing was."""
     if not 0 < len(tokens) <= _LONGEST_SIDE:
         return "one side is too long." if tokens else "one side is missing."
+    if any(token.text in _DELIMITERS for token in tokens):
+        return "it has an escaped bracket, which LaTeX takes for the edge of a formula."
     try:
         return read(latex_tokens(tokens))
     except BadInput as error:

@@ -88,11 +88,13 @@ class _Grouper:
 
     def symbol(self, token: Token, text: str) -> Unit:
         following = self.stack[-1].text if self.stack else ""
-        if following and (_SIZE.fullmatch(text) or (text in ("^", "_") and following in (*SIGNS, "+", "-"))):
+        if following and _SIZE.fullmatch(text):
             return [token, self.stack.pop()]
+        if text in ("^", "_") and following in (*SIGNS, "+", "-"):  # TeX takes the sign alone, as in D^- f
+            return [token, *_braced([self.stack.pop()], token)]
         if following and text == r"\not":
             return [token._replace(text=r"\ne" if self.stack.pop().text == "=" else r"\notin")]
-        if (pair := text + following) in (DEFINES, DEFINES_RIGHT, "==", "<=", ">="):
+        if following and (pair := text + following) in (DEFINES, DEFINES_RIGHT, "==", "<=", ">="):
             self.stack.pop()
             return [token._replace(text=pair if ":" in pair else SAME_SIGN[pair])]
         if text in BLANK:

@@ -19,6 +19,7 @@ from symbounds.paper.conventions import is_exponential
 from symbounds.paper.facts import letter_of
 from symbounds.paper.outline import Block
 from symbounds.paper.sides import Side, read_side
+from symbounds.paper.statements import names_in
 from symbounds.paper.units import DEFINES, MEMBER
 
 _LONGEST_MENTION = 12  # tokens; a longer formula with no relation in it is not read
@@ -64,7 +65,8 @@ class Usage:
                 if not cues.names_a_constant(chain.after):
                     section.variables.add(letter)
         sides = [self._in_this_notation(side, block) for side in sides]
-        for part in (part for side in sides if side.formula for part in side.formula.walk()):
+        listed = [] if sides[0].readings else names_in(chain.sides[0])
+        for part in (*listed, *(part for side in sides if side.formula for part in side.formula.walk())):
             self._learn(part, block)
         return sides
 

@@ -328,6 +328,8 @@ def test_an_order_is_not_wrong_at_the_pole_of_a_constant(last):
         r"Let $\hat\nu(t)$ be given. \[ Q = \hat\nu(2\sqrt{t}) = 4 \hat\nu(\sqrt{t}) \]",
         r"\[ Q = (\mu + \nu)(A) + \mu(A) \nu(A) = \mu(A) + \nu(A) + \mu \nu (A) \]",
         r"Let $\Gamma$ map a set to its neighbours. \[ Q \le \Gamma(S) + S \le 2\Gamma(S) \]",
+        r"Take measures $\mu, \zeta$. \[ Q \le \zeta(F + 2) \le \zeta(F + 3) \]",
+        r"\[ Q = \sum_{j=1}^J (w(A_j) - 1/J) w(A_j) = \sum_{j=1}^J w(A_j)^2 - 1/J \]",
         r"So $f(x) - f(y) \le L d(x,y)$. That is all. We go on. \[ Q \le f(y) - f(x) \le L d(x,y) \]",
     ],
 )

@@ -162,3 +162,16 @@ def test_a_call_that_is_never_closed_does_not_swallow_the_paper(call, last):
 
 def test_a_paper_with_no_relation_says_so(audited):
     assert "nothing was checked" in str(audited(""))
+
+
+def test_a_formula_may_end_in_a_sign_of_definition(last):
+    assert last(r"We write $a \equiv$ for short. \[ Q = a + a = 2a \]").status == "proved"
+
+
+def test_a_side_with_escaped_brackets_is_not_read_without_them(last):
+    finding = last(r"$$ Q = 2\(a + b\) = 2a + 2b $$", name="post.md")
+    assert (finding.status, finding.reason) == ("skipped", "not read")
+
+
+def test_a_raised_sign_takes_in_nothing_after_it(last):
+    assert last(r"\[ Q = 2 D^-\phi = 2 D^{-}\phi \]").status == "proved"
