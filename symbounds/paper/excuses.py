@@ -90,11 +90,11 @@ def _in_the_context(setting: Setting) -> Iterator[Words]:
 
 
 def _in_the_notation(setting: Setting) -> Iterator[Words]:
-    names = setting.written.left.names() | setting.written.right.names()
+    written = setting.written
+    names = written.left.names() | written.right.names()
+    parts = [*setting.parts, *written.left.walk(), *written.right.walk()]
     applied = {name.text.partition("(")[0] for name in names if "(#" in name.text}
-    if any(_is_operator(x) or head_of(x) in applied for x in names) or any(
-        map(_applies_a_letter, setting.parts)
-    ):
+    if any(_is_operator(x) or head_of(x) in applied for x in names) or any(map(_applies_a_letter, parts)):
         yield say("It has a function or an operator, which is no number.")
     if any(_ORDER_SYMBOL.match(x.text) for x in names):
         yield say("It has an order symbol, which is not one quantity.")

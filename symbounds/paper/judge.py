@@ -17,7 +17,7 @@ from dataclasses import replace
 from symbounds.core.deadline import tick, time_limit
 from symbounds.core.domain import Domain
 from symbounds.core.errors import OutOfTime, SymboundsError
-from symbounds.core.formula import Order, Relation, equal
+from symbounds.core.formula import Name, Order, Relation, equal
 from symbounds.core.steps import Words, say
 from symbounds.paper import self_contained
 from symbounds.paper.conventions import is_parameter
@@ -83,15 +83,17 @@ class _Reading:
             setting([], _INEQUALITIES),
             self.with_inequalities,
         ]
-        afar = [x for x in needed if x.distance == Distance.FAR and (x.passing or _restates(x, claim))]
-        lasting = [fact for fact in needed if fact not in afar]
+        lasting = [fact for fact in needed if fact.distance < Distance.FAR or _carries(fact, claim)]
         recalling = (setting(lasting[n:], _ALL_SIGNS) for n in range(min(len(lasting), _MOST_RECALLED)))
         self.recalled = [x for x in recalling if x.is_recalled]  # with definitions from afar
 
 
-def _restates(fact: Fact, claim: Relation | Order) -> bool:
+def _carries(fact: Fact, claim: Relation | Order) -> bool:
+    """Whether an equation from afar may be a definition. One case, the step itself or u = v is none."""
     x = fact.content
-    return isinstance(x, Relation) and {x.left, x.right} == {claim.left, claim.right}
+    if fact.passing or not isinstance(x, Relation) or (isinstance(x.right, Name) and is_parameter(x.right)):
+        return False
+    return {x.left, x.right} != {claim.left, claim.right}
 
 
 def _identities(bare: Setting) -> Iterator[Fact]:

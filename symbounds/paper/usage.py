@@ -26,6 +26,7 @@ _LONGEST_MENTION = 12  # tokens; a longer formula with no relation in it is not 
 _UPDATES = ("=", DEFINES, r"\gets", r"\leftarrow")
 _TERM_OF_SEQUENCE = re.compile(r"\\?\w+_\{#1\}")
 _APPLIED = re.compile(r"(\\?[A-Za-z]+|\\[a-z]+\{\\?[A-Za-z]+\})(_\{#1\})?\(#.\)")
+_SPECIAL = {"Gamma": "gamma", "zeta": "zeta", "W": "W0"}  # letters, with the functions that they may name
 _FINITE_FIELD = re.compile(r"\\mathbb ?\{? ?F ?\}? ?_|GF|\\pmod")
 
 
@@ -34,7 +35,7 @@ class Section:
     iterates: set[str] = field(default_factory=set)  # letters whose superscripts count steps
     counts: set[Name] = field(default_factory=set)
     variables: set[Constant] = field(default_factory=set)  # e or π, where it is not the constant
-    special: set[str] = field(default_factory=set)  # gamma or zeta, where Γ or ζ is not that function
+    special: set[str] = field(default_factory=set)  # functions whose letters the paper has taken for its own
     is_modular: bool = False  # whether it speaks of residues or finite fields
 
 
@@ -86,13 +87,15 @@ class Usage:
     def _in_this_notation(self, side: Side, block: Block) -> Side:
         readings = tuple(_with_superscripts(x, self.section(block).iterates) for x in side.readings)
         if any(self.misreads(x, block) for x in readings):
-            return Side(trouble="one of e, π, Γ and ζ is a variable here.")
+            return Side(trouble="one of e, π, Γ, ζ and W is a variable here.")
         if any(map(_has_phase, readings[:1])):
             return Side(trouble="its i may be the imaginary unit.")
         return side._replace(readings=readings)
 
     def _learn(self, part: Formula, block: Block) -> None:
         counts = self.section(block).counts
+        if isinstance(part, Name) and (function := _SPECIAL.get(part.text.partition("(")[0])):
+            self.section(block).special.add(function)
         match part:
             case Big("sum" | "product", low=low, high=high):
                 counts |= low.names() | high.names()
@@ -102,8 +105,6 @@ class Usage:
                 counts |= index.names()
             case Name(text) if applied := _APPLIED.fullmatch(text):
                 self._functions[block].add(applied[1])
-            case Name("Gamma" | "zeta" as letter):
-                self.section(block).special.add(letter.lower())
 
 
 def _has_phase(x: Formula) -> bool:

@@ -316,20 +316,22 @@ def test_an_order_is_not_wrong_at_the_pole_of_a_constant(last):
         r"Let $b$ be a bit. \[ Q = (-1)^b = 1 - 2b \]",
         r"\[ Q = a \vee b = a + b - ab \]",
         r"Let $x \in \{0,1\}^n$. \[ Q = \sum_{i=1}^n x_i^2 = \sum_{i=1}^n x_i \]",
-        r"Let $g \in G$. \[ Q = g^r g^s = g^s \]",
+        r"Let $g \in G$. \[ Q = g^r g^{2r} = g^{2r} \]",
         r"For every prime $p$, \[ Q \le p + 2 \le 2p \]",
         r"If $x \in A$, then \[ Q \le x^2 \le x \]",
         r"If the two classes are alike, then \[ Q = 2ab = a^2 + b^2 \]",
         r"The recurrence gives \[ r^2 = r + 1. \]",
         r"The chance of dying out obeys \[ q^2 p + 1 - p = qp. \]",
-        r"\[ \mu \lbrace 1 \le 3x \le 2x \rbrace \le 1 \]",
+        r"\[ A = \lbrace x : 1 \le 3x \le 2x \le 4 \rbrace \]",
         r"Given $a_i$, \[ Q = e^{it} e^{it} = \cos 2t + i \sin 2t \]",
         r"\[ Q = o_P(1) + o_P(1) = o_P(1) \]",
         r"Let $\hat\nu(t)$ be given. \[ Q = \hat\nu(2\sqrt{t}) = 4 \hat\nu(\sqrt{t}) \]",
-        r"\[ Q = (\mu + \nu)(A) + \mu(A) \nu(A) = \mu(A) + \nu(A) + \mu \nu (A) \]",
+        r"\[ Q = \mu(A) \nu + \mu \nu(A) = \mu \nu + \mu(A) \nu(A) \]",
         r"Let $\Gamma$ map a set to its neighbours. \[ Q \le \Gamma(S) + S \le 2\Gamma(S) \]",
         r"Take measures $\mu, \zeta$. \[ Q \le \zeta(F + 2) \le \zeta(F + 3) \]",
         r"\[ Q = \sum_{j=1}^J (w(A_j) - 1/J) w(A_j) = \sum_{j=1}^J w(A_j)^2 - 1/J \]",
+        r"Substitute $x = t^3$. Then $dx = 3t^2\,dt$.",
+        r"Let $W(x)$ be the voltage. \[ Q \le W_0(x) + x \le 2 W_0(x) \]",
         r"So $f(x) - f(y) \le L d(x,y)$. That is all. We go on. \[ Q \le f(y) - f(x) \le L d(x,y) \]",
     ],
 )
@@ -378,6 +380,7 @@ def test_a_special_case_or_a_convention_proves_no_general_claim(text, last):
     [
         r"It follows that \begin{align} a + b &\le e^c \\ \ln(a + b) &\le c \end{align}",
         r"Hence $A u = s$. That is all. Later, we get $s = A u$.",
+        r"Hence $A(u - v) + b = b$. That is all. Later, we get $u = v$.",
     ],
 )
 def test_a_step_is_not_proved_from_its_later_restatement(text, audited):
