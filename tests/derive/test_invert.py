@@ -404,3 +404,25 @@ def test_an_unknown_that_is_assumed_negative_is_not_made_positive():
 )
 def test_a_threshold_at_the_edge_of_what_is_allowed(inequality, assume, expected):
     assert sb.invert(inequality, "m", assume).at() == expected
+
+
+@pytest.mark.parametrize(
+    ("inequality", "assume", "order"),
+    [
+        ("n^2*exp(-m*(eps^2/4 - eps^3/6)) <= delta", ["n >= 2", *UNIT], "log(n/delta)/eps^2"),
+        ("2*sqrt(d/m) + d/m <= eps", ["d >= 1", "eps < 1"], "d/eps^2"),
+        ("sqrt(1/(m*(1 - g)^3)) + 1/(m*(1 - g)^2) <= eps", ["g < 1", "eps < 1"], "1/(eps^2*(1 - g)^3)"),
+    ],
+)
+def test_an_order_has_no_bounded_factor(inequality, assume, order):
+    assert sb.invert(inequality, "m", ["m in Z", *assume], timeout=None).order.equals(sb.parse(order))
+
+
+def test_a_size_has_no_negative_bracket():
+    size = sb.invert("sqrt(1/(m*(1 - g)^3)) + 1/(m*(1 - g)^2) <= eps", "m", "g < 1", timeout=None)
+    assert "g - 1" not in plain(size.form("simple").formula)
+
+
+def test_an_order_is_never_negative():
+    size = sb.invert("(2^k - 2)*exp(-n) <= delta", "k", "k in Z, k >= 2, delta < 1", timeout=None)
+    assert 0 < value(size.order, {"n": 10, "delta": "0.5"})

@@ -4,6 +4,9 @@ The ratio is watched along paths to the edge of the domain, on which a growth ev
 itself. Its largest value suggests C. That is never quoted, so it is taken generously, which keeps the
 search short. A sum or a maximum is bounded term by term. If a product resists, each factor is first
 replaced by a multiple of its own order. Then both sides have the same logarithms, which become letters.
+
+`prove.bigo.dominance` serves a g of any shape. Here g is made from f, so the two are matched part by part,
+which is quicker.
 """
 
 from collections.abc import Iterator, Sequence
@@ -32,7 +35,7 @@ from symbounds.core.formula import (
     call,
     log,
 )
-from symbounds.derive.extrema import side_of
+from symbounds.derive.extrema import extremum, side_of
 from symbounds.derive.inversion import lemmas
 from symbounds.derive.inversion.argument import Argument, Stone, Use
 from symbounds.derive.inversion.guesses import guesses, is_difference, logarithms
@@ -62,13 +65,30 @@ class Domination:
         self._loosened, self._floors = cache(self._factor_by_factor), cache(self._logarithms_above_half)
 
     @np.errstate(invalid="ignore")
-    def likely_constant(self, f: Formula, g: Formula) -> int | None:
-        """None if the ratio seems unbounded."""
+    def _largest_ratio(self, f: Formula, g: Formula) -> float | None:
+        """The largest f/|g| that is seen, or 1. None if it seems unbounded."""
         logs = self._logs(call("max", f, 0)) - self._logs(g)
-        if (largest := np.max(logs, initial=0, where=~np.isnan(logs))) > _HUGE or rises(logs).any():
+        largest = np.max(logs, initial=0, where=~np.isnan(logs))
+        return None if largest > _HUGE or rises(logs).any() else exp(largest)
+
+    def likely_constant(self, f: Formula, g: Formula) -> int | None:
+        if (ratio := self._largest_ratio(f, g)) is None:
             return None
-        constants = (ceil(generosity * exp(largest)) for generosity in _GENEROSITY)
+        constants = (ceil(generosity * ratio) for generosity in _GENEROSITY)
         return next((c for c in constants if plausible(f <= c * g, self.domain)), None)
+
+    def leading(self, f: Formula) -> Formula:
+        """The formula without the terms of its sums and maxima that never seem to change their order."""
+        f = f if isinstance(f, Call) and f.function == "exp" else f.map(self.leading)
+        if not (isinstance(f, Add) or side_of(f) > 0):
+            return f
+        kept = list(f.parts)
+        for term in sorted(f.parts, key=size, reverse=True):
+            if rest := [other for other in kept if other is not term]:
+                less = _joined(f, rest)
+                is_alike = self._largest_ratio(f, less) and self._largest_ratio(less, f)
+                kept = rest if is_alike and plausible(less >= 0, self.domain) else kept
+        return _joined(f, kept)
 
     def by_terms(self, f: Formula, g: Formula) -> tuple[Formula, Argument] | None:
         """An order of f, with its argument: g, and any short terms of f that were not shown to be O(g)."""
@@ -160,6 +180,11 @@ class Domination:
         guessed = chain(logarithms(g) if logarithms(f) else (), guesses(f, self.domain))
         likely = (x for x in guessed if self.likely_constant(f, x) and self.likely_constant(x, f + 1))
         return ((x, found) for x in islice(likely, 2) if (found := self._outright(f, x)))
+
+
+def _joined(f: Formula, terms: list[Formula]) -> Formula:
+    """A sum or a maximum, as f is."""
+    return extremum(1, terms) if side_of(f) else add(*terms)
 
 
 def _terms(f: Formula) -> list[Formula]:

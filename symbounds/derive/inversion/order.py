@@ -16,10 +16,10 @@ from symbounds.derive.inversion.domination import Domination
 from symbounds.derive.inversion.guesses import guesses, is_difference
 from symbounds.derive.inversion.inequality import Inequality
 from symbounds.derive.inversion.sizes import Answer, Candidate, Sizes
-from symbounds.prove.prover import proves
+from symbounds.prove.prover import plausible, proves
 
 _SHORTEST = 8  # sizes, among which one that is easy to work with is taken
-_ATTEMPTS = 2  # guesses that go to the prover
+_ATTEMPTS = 2  # guesses that go to the prover, after one from the leading terms alone
 
 
 def order(sizes: Sizes) -> Answer | None:
@@ -39,10 +39,15 @@ def _orders(size: Formula, reach: Formula, inequality: Inequality) -> Iterator[t
     """Orders of `reach`, which is the size once it is rounded and in range, each with its argument."""
     domain, sense = inequality.parameter_domain, inequality.sense
     domination = Domination(reach, domain)
-    guessed: Iterable[Formula] = chain(guesses(size, domain), guesses(reach, domain))
-    guessed = _distinct(chain(*([ONE], guessed)[::sense]))  # O(1) says the most, and Ω(1) the least
-    likely = (g for g in guessed if domination.likely_constant(*(reach, g)[::sense]))
-    for guess in islice(likely, _ATTEMPTS):
+
+    def likely(*sources: Formula) -> Iterator[Formula]:
+        guessed = chain(*(guesses(source, domain) for source in sources))
+        guessed = chain(*([ONE], guessed)[::sense])  # O(1) says the most, and Ω(1) the least
+        positive = (g for g in _distinct(guessed) if plausible(g >= 0, domain))
+        return (g for g in positive if domination.likely_constant(*(reach, g)[::sense]))
+
+    boldest = islice(likely(domination.leading(size)), 1)
+    for guess in _distinct(chain(boldest, islice(likely(size, reach), _ATTEMPTS))):
         if sense > 0 and (found := domination.by_terms(reach, guess)):
             yield found
         elif sense < 0 and (multiple := domination.multiple(guess, reach)):

@@ -19,7 +19,7 @@ from symbounds.algebra.factor import cancel, factor, vanishes
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, normalize
 from symbounds.algebra.readable import readable
-from symbounds.algebra.regrouping import regrouped, size
+from symbounds.algebra.regrouping import is_negative, regrouped, size
 from symbounds.algebra.signs import (
     NEGATIVE,
     NONNEGATIVE,
@@ -32,7 +32,7 @@ from symbounds.algebra.solve import collect
 from symbounds.algebra.term import ONE, ZERO, Atom, Monomial, Term, number, total, variable
 from symbounds.core.domain import Statement
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Relation
+from symbounds.core.formula import Add, Formula, Mul, Name, Number, Power, Relation, add
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.extrema import extremum
 from symbounds.derive.inversion import lemmas
@@ -48,13 +48,35 @@ _LONGEST_TERM = 600  # of the same, in characters
 Mark: TypeAlias = Literal["denominator", "frozen", "shares", "shifted", "side", "start", "tangent"]
 
 
+def oriented(formula: Formula, known: Knowledge) -> Formula:
+    """With each bracket that is evidently negative turned round: (1 - γ)³ for -(γ - 1)³."""
+
+    def turned(x: Formula) -> Formula:
+        if isinstance(x, Add):
+            terms = [regrouped(term) for term in x.terms]
+            if all(map(is_negative, terms)) or known.sign(normalize(x, known)) == NEGATIVE:
+                return -regrouped(add(*(-term for term in terms)))
+        return x
+
+    def visit(x: Formula) -> Formula:
+        match x := x.map(visit):
+            case Mul():
+                return x.map(turned)
+            case Power(base, Number(r)) if r.denominator == 1 and (negative := turned(base)) != base:
+                return (-1) ** (r.numerator % 2) * regrouped(-negative) ** r
+        return x
+
+    found = visit(formula)
+    return formula if found == formula else regrouped(found)
+
+
 def shortest(formula: Formula, known: Knowledge) -> Formula:
     """The formula as it stands, or rewritten from its normal form if the checker will see that they agree."""
     plain = regrouped(formula)
     with suppress(BadInput):
         term = normalize(formula, known)
         if len(term) <= _MOST_MONOMIALS and len(repr(term)) < _LONGEST_TERM:
-            rewritten = readable(term)
+            rewritten = oriented(readable(term), known)
             if size(rewritten) <= size(plain) and normalize(rewritten, known) == term:
                 return rewritten
     return plain
