@@ -300,7 +300,8 @@ class Term:
         if len(self) == 1 and r.q == 1:
             ((m, c),) = self
             if abs(c) != 1 and c.height_bits() * abs(r) > EXACT_BITS:
-                raise TooLarge(f"the number {c}^{r} has too many digits to hold exactly.")
+                base = c if c > 0 and c.q == 1 else f"({c})"
+                raise TooLarge(f"the number {base}^{r} has too many digits to hold exactly.")
             return powers((a, e * r) for a, e in m.powers.items()) * (c ** (r.p % 2 if abs(c) == 1 else r.p))
         if r.q != 1 or r < 0:
             return powers([(self.atom or atom("base", self), r)])

@@ -95,6 +95,10 @@ def _decide_relation(claim: Relation, domain: Domain, effort: int) -> Verdict:
             if (point := hunt.search()) is not None:
                 return Verdict("refuted", claim, domain, point=point)
             searches.append(hunt)
+        is_constant = not claim.names() and domain == Domain()
+        is_evaluated = any(hunt.points for hunt in searches)
+        if is_constant and not is_evaluated and attempt(claim.negated(), domain, QUICK).proof:
+            return Verdict("refuted", claim, domain, point={})
         try:
             found = attempt(claim, domain, effort) if effort > QUICK else found
         except OutOfTime as error:

@@ -33,7 +33,7 @@ from symbounds.core.steps import Words, say
 from symbounds.prove.checker.algebraic import divided
 from symbounds.prove.checker.analytic import AtEnd, value_at
 from symbounds.prove.checker.context import Fact
-from symbounds.prove.checker.goal import Goal, as_atom, as_variable, goals_of
+from symbounds.prove.checker.goal import CERTIFIED, Goal, as_atom, as_variable, goals_of
 from symbounds.prove.checker.replay import RULES, Inference, open_goals
 
 _MOST_SENTENCES, _DEEPEST = 14, 11
@@ -42,6 +42,8 @@ _BOOKKEEPING = ("forget", "factors", "sandwich", "at_index")
 
 def narrate(statement: Statement, inferences: tuple[Inference, ...]) -> list[Words]:
     goals = goals_of(statement)
+    if goals[-1] is CERTIFIED:
+        return [say("Both sides were evaluated in ball arithmetic.")]
     main = _Node(goals[-1], dict(zip(open_goals(goals), inferences, strict=True)).get(goals[-1]))
     sentences, closing = list(_tell(main, 1)), []
     for depth in range(2, _DEEPEST + 1):

@@ -6,6 +6,7 @@ import symbounds as sb
 
 KL = "p*log(p/q) + (1-p)*log((1-p)/(1-q))"
 BINOMIAL = "binomial(n,k)*p^k*(1-p)^(n-k)"
+LAW = "n in N; p_i > 0 for all i; Sum(p_i,(i,1,n)) = 1"
 OGD = "r_t <= (d_t - d_{t+1})/(2*eta) + eta*g_t^2/2 for all t; g_t^2 <= G^2 for all t; d_t >= 0 for all t"
 
 THEOREMS = {
@@ -70,6 +71,19 @@ THEOREMS = {
         "|Sum(g^k*r_k,(k,T,oo))| <= R*g^T/(1-g)",
         "T in N; 0 < g < 1; |r_k| <= R for all k",
     ),
+    "a bounded sequence, squared": ("Sum(r_k^2/k^2,(k,1,n)) <= 2*R^2", "n in N; 0 <= r_k <= R for all k"),
+    "the greatest entropy": ("-Sum(p_i*log(p_i),(i,1,n)) <= log(n)", LAW),
+    "Gibbs": ("Sum(p_i*log(p_i/q_i),(i,1,n)) >= 0", f"{LAW}; q_i > 0 for all i; Sum(q_i,(i,1,n)) = 1"),
+    "Jensen, with weights": ("Sum(p_i*exp(x_i),(i,1,n)) >= exp(Sum(p_i*x_i,(i,1,n)))", LAW),
+    "a determinant, by its trace": (
+        "Sum(log(1+x_i),(i,1,d)) <= d*log(1+S/d)",
+        "d in N; x_i >= 0 for all i; Sum(x_i,(i,1,d)) <= S",
+    ),
+    "a random binary matrix is often invertible": ("Product(1-2^(-k),(k,1,n)) >= 1/4", "n in N"),
+    "Euler's product for sinh": ("Product(1+a/k^2,(k,1,oo)) <= exp(2*a)", "a > 0"),
+    "the capacity of a fading channel": ("Integral(log(1+a*x)*exp(-x),(x,0,oo)) <= a", "a > 0"),
+    "the binomial law, with its ends": (f"Sum({BINOMIAL},(k,0,n)) == 1", "n >= 0; 0 <= p <= 1"),
+    "numbers too large to write out": ("factorial(10^9) > 10^(10^9)", None),
     "summation by parts": (
         "Sum((d_t - d_{t+1})*sqrt(t),(t,1,T)) <= D*sqrt(T)",
         "T in N; 0 <= d_t <= D for all t",
@@ -94,6 +108,17 @@ def test_a_known_theorem_is_proved_saved_and_told(name):
 def test_a_series_needs_bounds_on_both_sides_of_every_term(bounds):
     """It diverges if r_k = -2^k, and r_0 may be 3."""
     assert sb.check("Sum(r_k/2^k,(k,0,oo)) <= 2", bounds).status != "proved"
+
+
+@pytest.mark.parametrize(("bound", "status"), [("2.1", "refuted"), ("2.11", "proved")])
+def test_a_slow_series_is_settled_by_the_integral_test(bound, status):
+    """Its sum is 2.10974."""
+    assert sb.check(f"Sum(1/(k*log(k)^2),(k,2,oo)) <= {bound}", timeout=120).status == status
+
+
+@pytest.mark.parametrize("claim", ["10^(10^9) + 1 <= 10^(10^9)", "x*10^(10^9) > 0", "10^(10^9) == 0"])
+def test_a_false_claim_about_huge_numbers_is_not_proved(claim):
+    assert sb.check(claim).status != "proved"
 
 
 def test_a_proof_by_calculus_names_the_derivative_and_the_least_point():

@@ -15,10 +15,11 @@ from symbounds.algebra.factor import vanishes
 from symbounds.algebra.normal import Normalizer
 from symbounds.algebra.signs import ANY, NONNEGATIVE, NULL, POSITIVE, SIGNS_OF, Signs, within
 from symbounds.algebra.sums import align
-from symbounds.algebra.term import Atom, Term, atom
+from symbounds.algebra.term import ONE, Atom, Term, atom
 from symbounds.core.domain import Domain, Statement
-from symbounds.core.errors import SymboundsError, tentatively
+from symbounds.core.errors import SymboundsError, TooLarge, tentatively
 from symbounds.core.formula import Formula, Name, Number, Relation
+from symbounds.numeric import certified
 from symbounds.prove.checker.context import EVERYWHERE, Context, Fact
 
 
@@ -183,6 +184,18 @@ def _is_plain(side: Formula) -> bool:
     return isinstance(side, Name | Number) and not side.parts
 
 
+CERTIFIED = Goal(EVERYWHERE, ONE, POSITIVE)
+
+
 def goals_of(statement: Statement) -> list[Goal]:
-    """The duties of a statement and, last, its claim. Together they make it true."""
-    return establish(knowledge(statement.domain), statement.claim, {})
+    """The duties of a statement and, last, its claim. Together they make it true.
+
+    A claim about numbers too large for the normal form is left as `CERTIFIED`, if ball arithmetic
+    shows it true.
+    """
+    try:
+        return establish(knowledge(statement.domain), statement.claim, {})
+    except TooLarge:
+        if statement.claim.names() or not certified.holds(statement.claim):
+            raise
+        return [CERTIFIED]

@@ -1,10 +1,13 @@
 """Tactics for integrals and infinite sums: find a primitive, or compare with one, or with each other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
 
 from flint import fmpq
 
 from symbounds.algebra.calculus import derivative
+from symbounds.algebra.factor import cancel
 from symbounds.algebra.normal import substitute
 from symbounds.algebra.signs import ANY, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
 from symbounds.algebra.solve import collect, solve
@@ -14,7 +17,7 @@ from symbounds.prove.checker import classical
 from symbounds.prove.checker.goal import Goal, as_atom
 from symbounds.prove.search.antiderivative import antiderivative, antidifference
 from symbounds.prove.search.floating import is_opaque
-from symbounds.prove.search.lemmas import apply_lemma
+from symbounds.prove.search.lemmas import apply_lemma, tangent_gaps
 from symbounds.prove.search.moves import Move, generalize
 from symbounds.prove.search.sums import finite_sums, with_inner_sum_estimated
 from symbounds.prove.search.view import View
@@ -78,6 +81,39 @@ def inner_first(view: View) -> Iterator[Move]:
                 yield Move("split", (gap, NULL if view.signs == NULL else NONNEGATIVE))
 
 
+def compare_with_tangents(view: View) -> Iterator[Move]:
+    """Compare an integral or infinite sum with those in which a tangent stands for a logarithm."""
+    for a in (a for a in _unevaluated(view) if a.args[0].mentions("log")):
+        for head in (0, 4) if a.head == "sum" and view.signs != ANY else (0,):
+            yield from compare_by_gaps(view, a, tangent_gaps, head)
+
+
+def compare_by_gaps(
+    view: View, a: Atom, gaps: Callable[[View], Iterator[Term]], head: int = 0
+) -> Iterator[Move]:
+    """The comparison test, for convergence or for a bound. A sum's first `head` terms are written out.
+
+    `gaps` gives nonnegative terms that make a body simpler when they are taken off it.
+    """
+    t, (inside, body, _) = view.index, view.inside(a).goal
+    tail = replace(Span.of(a, t), low=a.args[1] + head)
+    first = total(substitute(body, {t: a.args[1] + k}, view.context) for k in range(head))
+
+    def beside(side: int) -> list[Term]:
+        found = gaps(view.of(Goal(inside, body * -side, NONNEGATIVE)))
+        return [first + view.n.accumulate(tail, cancel(body + gap * side)) for gap in found]
+
+    def term_by_term(goal: Goal) -> Move:
+        combination = goal.term.where(lambda m: m.term.mentions(a.head))
+        return Move("comparison", (t.term, combination, NONNEGATIVE))
+
+    if view.signs == ANY:
+        yield from (Move("dominated", (t.term, *pair)) for pair in product(beside(-1), beside(1)))
+    elif (slope := view.term.coefficient(a)) and (side := view.side(slope)):
+        for other in beside(-side):
+            yield Move("split", ((a.term - other) * slope, NONNEGATIVE), aside=term_by_term)
+
+
 def integral_test(view: View) -> Iterator[Move]:
     """Bound a sum by the integral of its terms, from the first place where they are monotone."""
     t = view.index
@@ -86,7 +122,7 @@ def integral_test(view: View) -> Iterator[Move]:
         if is_opaque(each.term) or (area := antiderivative(each.term, t, each.context)) is None:
             continue
         slope = derivative(each.term, t)
-        for head in (0, 1, 2, 4, 8):
+        for head in (0, 1, 2, 4, 8) if a.variables else (0, 1, 8, 128):
             tail = Span("integral", t, low + head, high)
             if not (rises := view.of(Goal(tail.within(view.context), slope, NONNEGATIVE)).side(slope)):
                 continue

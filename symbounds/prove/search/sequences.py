@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
-from itertools import product
+from itertools import islice, product
 
-from symbounds.algebra.normal import Normalizer
-from symbounds.algebra.signs import ANY, NONNEGATIVE, NULL, Signs
+from symbounds.algebra.calculus import derivative
+from symbounds.algebra.factor import vanishes
+from symbounds.algebra.literal import literal
+from symbounds.algebra.normal import Normalizer, substitute
+from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE, Signs
 from symbounds.algebra.sums import Span
 from symbounds.algebra.term import BINDERS, ONE, Atom, Term, variable
 from symbounds.core.domain import ForAll
 from symbounds.core.errors import BadInput
+from symbounds.prove.checker.bounds import ends
 from symbounds.prove.checker.goal import Goal, suppose
 from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.hypotheses import multiples
+from symbounds.prove.search.integrals import compare_by_gaps
 from symbounds.prove.search.moves import Move, chain
 from symbounds.prove.search.substitution import name_each
 from symbounds.prove.search.sums import merged_sums
@@ -83,26 +87,60 @@ def sum_hypothesis(view: View) -> Iterator[Move]:
         yield from (sums.take_off(part, signs) for part, signs in _cancelling(view, sums.each.goal))
 
 
+def at_extremes(view: View) -> Iterator[Move]:
+    """In a sum, put each sequence at that one of its bounds where the claim is weakest."""
+    for sums in merged_sums(view) if view.context.universals else ():
+        each = sums.alone
+        moving = sorted(x for x in _sequences(each.term) if view.index in x.variables)
+        bounds = [[end.value for side in ends(each.context, x) for end in side] for x in moving]
+        for corner in islice(product(*bounds), 16) if moving else ():
+            with suppress(BadInput):
+                gap = each.term - substitute(each.term, dict(zip(moving, corner, strict=True)), each.context)
+                if each.seems(gap, NONNEGATIVE):
+                    yield sums.take_off(gap, NONNEGATIVE)
+
+
+def jensen(view: View) -> Iterator[Move]:
+    """Jensen's inequality: each term of a sum lies above its tangent at the means of its sequences."""
+    for sums in merged_sums(view) if _summed_sequences(view) else ():
+        each = sums.alone
+        for weight, totals in _weighted_totals(view, sums.span).items():
+            mass = _as_stated(view, view.n.accumulate(sums.span, weight))
+            positive = [mass, *(total for x, total in totals.items() if each.knows(x.term, POSITIVE))]
+            means = {x: view.n.divide(total, mass) for x, total in totals.items()}
+            gap = each.term - substitute(each.term, means, view.context)
+            for x, mean in means.items():
+                gap -= substitute(derivative(each.term, x), means, view.context) * (x.term - mean)
+            if not vanishes(gap):
+                signs = (Move("have", (literal(q) > 0,)) for q in positive if not view.knows(q, POSITIVE))
+                yield from chain([*signs, sums.take_off(gap, NONNEGATIVE)])
+
+
+def _weighted_totals(view: View, span: Span) -> dict[Term, dict[Atom, Term]]:
+    """The sums of w x over the span that the goal mentions, by their weight w and their sequence x."""
+    found: dict[Term, dict[Atom, Term]] = {}
+    for a in sorted({*view.term.all_atoms(), *view.assumed_atoms}):
+        if a.head == "sum" and a.args[1:] == (span.low, span.high):
+            body = view.inside(a).term
+            for x in sorted(_sequences(body)):
+                if (weight := body.coefficient(x)) and x not in weight.all_atoms():
+                    found.setdefault(weight, {})[x] = _as_stated(view, a.term)
+    return found
+
+
+def _as_stated(view: View, total: Term) -> Term:
+    """The value or bound that a hypothesis gives a sum; or else the sum itself."""
+    for term, _ in view.context.facts:
+        slope = term.coefficient(total.atom) if total.atom and total.atom.head == "sum" else None
+        if slope and not (value := view.n.divide(total * slope - term, slope)).mentions(*BINDERS):
+            return value
+    return total
+
+
 def bound_series(view: View) -> Iterator[Move]:
     """Compare an infinite sum with those that have a bound in place of its sequence."""
     for a in (a for a in _summed_sequences(view) if not Span.of(a).is_finite):
-        below, above = _series_beside(view, a, -1), _series_beside(view, a, 1)
-        if view.signs == ANY:
-            yield from (Move("dominated", (view.index.term, *pair)) for pair in product(below, above))
-        elif side := view.side(slope := view.term.coefficient(a)):
-            for gap in ((a.term - b) * slope for b in (below if side > 0 else above)):
-                yield Move("split", (gap, NONNEGATIVE), aside=partial(_term_by_term, view.index))
-
-
-def _term_by_term(index: Atom, goal: Goal) -> Move:
-    return Move("comparison", (index.term, goal.term, NONNEGATIVE))
-
-
-def _series_beside(view: View, a: Atom, side: int) -> list[Term]:
-    """Sums whose terms the hypotheses put above those of this one, or for side -1 below them."""
-    inside, body, _ = view.inside(a).goal
-    gaps = _cancelling(view, Goal(inside, body * -side, NONNEGATIVE))
-    return [view.n.accumulate(Span.of(a, view.index), body + gap * side) for gap, _ in gaps]
+        yield from compare_by_gaps(view, a, lambda each: (gap for gap, _ in _cancelling(view, each.goal)))
 
 
 def _cancelling(view: View, each: Goal) -> Iterator[tuple[Term, Signs]]:

@@ -31,6 +31,8 @@ def known_series(view: View) -> Iterator[Move]:
 def _parts_of_series(each: View, span: Span) -> Iterator[Use]:
     """The named series of which a monomial could be the general term."""
     ((m, _),), t = each.term, span.index
+    if any(a.head == "power" and not a.is_alternating and t in a.variables for a in m.powers):
+        return  # the sign of its base comes first
     factorials = [a.args[0] for a in m.powers if a.head == "factorial"]
     tops = [a.args[0] for a in m.powers if a.head == "binomial"]
     tops += [x + t.term for x in factorials if t not in (x + t.term).variables]
@@ -97,8 +99,10 @@ def sign_of_ratio(view: View) -> Iterator[Move]:
     for a in (a for a in view.term.all_atoms() if a.head == "sum" and a not in view.assumed_atoms):
         powers = (b for b in view.inside(a).atoms if b.head == "power" and t in b.args[1].variables)
         for x in (b.args[0] for b in powers if t not in b.args[0].variables):
-            if (known := view.context.sign(x)) == NULL:
+            if (known := view.context.sign(x)) == NULL and view.signs == ANY:
                 yield Move("integral_test", (a.term, t.term, ZERO, 1, True))
+            elif known == NULL:
+                yield Move("primitive", (a.term, t.term, ZERO, NULL, 1))
             elif known & NULL:
                 yield Move("cases", (x, POSITIVE if known & POSITIVE else NEGATIVE))
 

@@ -165,7 +165,7 @@ def by_factors(view: View) -> Iterator[Move]:
 
 def take_logarithms(view: View) -> Iterator[Move]:
     """Two products of exponentials or factorials are compared by their logarithms."""
-    heads = {a.head for a in view.term.atoms() if a.is_transcendental}
+    heads = {a.head for a in view.term.atoms() if a.is_transcendental or is_opaque(a.term)}
     if len(view.term) == 2 and heads and heads <= {"exp", "factorial", "power"}:
         first, second = sorted(view.term.summands(), key=lambda t: -view.side(t))
         if view.context.sign(first) == POSITIVE and view.context.sign(second) == NEGATIVE:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -10,13 +11,13 @@ from flint import fmpq
 from symbounds.algebra.factor import cancel, factor
 from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import substitute
-from symbounds.algebra.signs import ANY, NONNEGATIVE, NULL, POSITIVE, Signs
+from symbounds.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
 from symbounds.algebra.sums import Span, is_infinite
-from symbounds.algebra.term import HALF, ONE, Atom, Term, monomial, total
+from symbounds.algebra.term import HALF, ONE, Atom, Term, monomial, total, variable
 from symbounds.core.errors import BadInput
 from symbounds.prove.checker.analytic import value_at
 from symbounds.prove.checker.context import Fact
-from symbounds.prove.checker.goal import Goal
+from symbounds.prove.checker.goal import Goal, suppose
 from symbounds.prove.search.antiderivative import antiderivative, antidifference
 from symbounds.prove.search.floating import is_opaque
 from symbounds.prove.search.hypotheses import multiples
@@ -37,6 +38,15 @@ class MergedSums(NamedTuple):
     span: Span
     each: View  # of its body
     rest: Term  # of the claim
+
+    @property
+    def alone(self) -> View:
+        """The body, with what the universal hypotheses say at its index in place of them."""
+        context = self.each.context.with_universals(())
+        for universal in self.each.context.universals:
+            at = {variable(universal.index.text): self.span.index.term}
+            context = suppose(context, universal.relation, at)
+        return self.each.of(Goal(context, self.each.term, NONNEGATIVE))
 
     def take_off(self, body: Term, signs: Signs) -> Move:
         return Move("termwise", (self.span.index.term, body, self.span.low, self.span.high, signs))
@@ -65,11 +75,11 @@ def termwise(view: View) -> Iterator[Move]:
 
 
 def termwise_bounds(view: View) -> Iterator[Move]:
-    """Bound each term: by a tangent, or by holding all of it or one factor at its value at an end."""
+    """Bound each term by holding all of it or one factor at its value at an end."""
     t = view.index
     for sums in merged_sums(view):
         inside, body = sums.each.context, sums.each.term
-        parts = list(tangent_gaps(sums.each))
+        parts = []
         factors = [a for a in body.atoms() if t in a.variables and len(body.atoms()) > 1]
         for end in (sums.span.high, sums.span.low):
             for held in [t, *factors]:
@@ -78,6 +88,19 @@ def termwise_bounds(view: View) -> Iterator[Move]:
                         body - substitute(body, {held: substitute(held.term, {t: end}, inside)}, inside)
                     )
         yield from (sums.take_off(part, NONNEGATIVE) for part in dict.fromkeys(parts) if part)
+
+
+def termwise_tangents(view: View) -> Iterator[Move]:
+    """Bound each term by a tangent. The first few are kept as they are if that would lose too much."""
+    for sums in merged_sums(view):
+        for loose in tangent_gaps(sums.alone):
+            gap = sums.each.term - cancel(sums.each.term - loose)
+            tails = (replace(sums.span, low=sums.span.low + head) for head in _HEADS)
+            enough = (s for s in tails if view.seems(view.term - view.n.accumulate(s, gap), NONNEGATIVE))
+            for tail in islice(enough, 1):
+                move, length = sums._replace(span=tail).take_off(gap, NONNEGATIVE), tail.high - tail.low + 1
+                is_reached = tail == sums.span or view.knows(length, NONNEGATIVE)
+                yield move if is_reached else Move("cases", (length, NEGATIVE)).and_then(move)
 
 
 def inner_first(view: View) -> Iterator[Move]:

@@ -54,6 +54,7 @@ INEQUALITIES: list[tuple[int, Tactic]] = [
     (1, sums.inner_first),
     (1, sums.termwise),
     (1, sums.cauchy_schwarz),
+    (1, sums.termwise_tangents),
     (2, simplify.by_factors),
     (2, series.sign_of_ratio),
     (2, sums.compare_with_integral),
@@ -107,6 +108,7 @@ OPAQUE: list[tuple[int, Tactic]] = [
     (0, integrals.inner_first),
     (0, integrals.primitives),
     (1, linear.combine_hypotheses),
+    (1, sequences.at_extremes),
     (1, sequences.sum_hypothesis),
     (1, sums.closed_form),
     (1, integrals.integral_test),
@@ -114,8 +116,11 @@ OPAQUE: list[tuple[int, Tactic]] = [
     (1, sums.reindex),
     (1, sequences.name_all),
     (1, sums.cauchy_schwarz),
+    (1, sequences.jensen),
     (1, integrals.numerically),
     (2, integers.induct_on_recurrences),
+    (2, sums.termwise_tangents),
+    (2, integrals.compare_with_tangents),
     (3, sums.termwise),
     (3, sums.termwise_with_hypothesis),
     (4, integers.peel),
@@ -130,6 +135,7 @@ CONVERGENCE: list[tuple[int, Tactic]] = [
     (0, integrals.integral_test),
     (0, integrals.converges),
     (0, integrals.numerically),
+    (1, integrals.compare_with_tangents),
 ]
 
 
