@@ -233,7 +233,9 @@ def _answer(curve: Curve, found: list[tuple[_Candidate, Interval]], digits: int)
     ).ball()
     if min(resolution(a, b), value.rel_accuracy_bits()) <= bits_for(digits):
         return None
-    uneven = (c for c, values in found if values.ball().rel_accuracy_bits() < bits_for(digits))
+    uneven = (
+        c for c, v in found if v.defined != EVERYWHERE or v.ball().rel_accuracy_bits() < bits_for(digits)
+    )
     if curve.jumps and not all(_is_lower_semicontinuous(curve, *c) for c in uneven):
         raise Undecided(
             f"{text(curve.subject)} comes down to {certified.decimal(value, 6)} next to a jump at"
@@ -254,7 +256,8 @@ def _is_lower_semicontinuous(curve: Curve, a: Real, b: Real) -> bool:
                 image(named(objective, step, k), {**box, k: around(level)}, bits)
                 for level in (levels.low, levels.high)[:: 1 if rounding == "ceiling" else -1]
             )
-            return bool(levels.high - levels.low == 1 and taken.high < missed.low)
+            is_better = missed.defined == NOWHERE or taken.high < missed.low
+            return bool(levels.high - levels.low == 1 and is_better)
         case steps:
             return not steps
 

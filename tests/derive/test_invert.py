@@ -426,3 +426,20 @@ def test_a_size_has_no_negative_bracket():
 def test_an_order_is_never_negative():
     size = sb.invert("(2^k - 2)*exp(-n) <= delta", "k", "k in Z, k >= 2, delta < 1", timeout=None)
     assert 0 < value(size.order, {"n": 10, "delta": "0.5"})
+
+
+def test_advanced_composition_keeps_its_small_term_small():
+    spent = "sqrt(2*k*log(1/delta))*x + k*x*(exp(x) - 1) <= eps"
+    share, values = (
+        sb.invert(spent, "x", ["k >= 1", *UNIT], timeout=None),
+        {"k": 100, "eps": 0.5, "delta": 1e-5},
+    )
+    root = mpmath.findroot(
+        lambda x: math.sqrt(200 * math.log(1e5)) * x + 100 * x * mpmath.expm1(x) - 0.5, 0.01
+    )
+    assert 0.95 * root < value(share.explicit, values) <= root
+
+
+def test_failing_at_both_ends_needs_no_search_for_a_formula():
+    with pytest.raises(sb.SymboundsError, match="both ends"):
+        sb.invert("max(0, 10 - x)/2 > log(x)^2", "x")

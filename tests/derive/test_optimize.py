@@ -320,6 +320,11 @@ def test_an_infimum_on_the_open_side_of_a_jump_is_no_minimum(objective):
         sb.optimize(objective, "x", "x >= 1/2", timeout=None).at()
 
 
+def test_an_infimum_where_a_jump_ends_the_domain_is_no_minimum():
+    with pytest.raises(sb.SymboundsError, match="next to a jump"):
+        sb.optimize("sqrt(ceiling(x)) + 1/x^2", "x", "-5 <= x < 5", timeout=None).at()
+
+
 def test_a_minimum_on_the_closed_side_of_a_jump():
     place, least = sb.optimize("ceiling(log(x))/2 + 1/x^2", "x").at()
     assert agree(place, mpmath.e, 14) and agree(least, 0.5 + mpmath.exp(-2), 14)
@@ -338,3 +343,8 @@ def test_a_whole_real_optimum_is_not_rounded():
 
 def test_a_name_that_is_assumed_negative_is_not_made_positive():
     assert sb.optimize("x^2 + a*x", "x", "a < 0").at({"a": -4}) == (2, -4)
+
+
+def test_constants_are_compared_at_once():
+    assert sb.optimize("10*x^2 + exp(x)", "x", "x > -2").conditions == []
+    assert sb.optimize("10/sqrt(k) + k", "k", "k in Z").argmin == 3  # 9.07, 8.77 and 9 at 2, 3 and 4

@@ -112,7 +112,7 @@ def _by_thresholds(both_ways: list[Inequality], point: Point) -> Inequality:
 def _require_unconditional(inequality: Inequality, good: list[Point]) -> None:
     """Raise if all that stops the methods is the sign of a coefficient, which it has at the good points."""
     unsigned: list[Term] = []
-    if inequality.far_end not in (None, ZERO):
+    if not inequality.parameters or inequality.far_end not in (None, ZERO):
         return
     if exact_plans(inequality, unsigned) or sufficient_plans(inequality, unsigned):
         return

@@ -30,7 +30,7 @@ from symbounds.algebra.term import (
     product,
     total,
 )
-from symbounds.core.formula import Formula, Name, Relation, call, equal, exp, mul
+from symbounds.core.formula import Call, Formula, Name, Relation, call, equal, exp, mul
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.extrema import EXTREMUM
 from symbounds.derive.inversion import lemmas
@@ -127,7 +127,8 @@ def exponentials(task: Task) -> Iterator[Plan]:
 def _exponential(task: Task, exponent: Term) -> Formula:
     """The normal form would multiply out exp((1 + d) Y), and so repeat the formula that is put for Y."""
     coefficient, factors = factor(exponent)
-    factored = exp(mul(fraction(coefficient), *(readable(f) ** fraction(e) for f, e in factors.items())))
+    power = mul(fraction(coefficient), *(readable(f) ** fraction(e) for f, e in factors.items()))
+    factored = power.args[0] if isinstance(power, Call) and power.function == "log" else exp(power)
     return min(readable(task.n.exp(exponent)), regrouped(factored), key=_occurrences)
 
 

@@ -58,6 +58,8 @@ def _plans(task: Task) -> Iterator[Plan]:
             yield from found
             if method is peel.quadratic and not task.exact and task.moving_atoms == [task.atom]:
                 yield from _tried(budget.one_rate, task)  # for a shorter form than the root
+            if method is peel.logarithms and not task.exact and not task.depth and len(task.groups) > 2:
+                yield from _tried(relax.asymptote, task)  # the logarithm of a sum may part exp(u) from -1
             return
     if not task.exact and task.moves(task.term):
         yield from _lossy(task)

@@ -35,6 +35,7 @@ from symbounds.core.formula import ZERO, Formula, Name, Relation, equal
 from symbounds.core.steps import Words, say
 from symbounds.derive.optimization.tidy import gathered, rationalized, without_minuses
 from symbounds.notation.text import text
+from symbounds.numeric import certified
 from symbounds.prove import prover
 from symbounds.prove.prover import QUICK, knowledge, proves
 from symbounds.prove.search.sampling import points
@@ -128,6 +129,9 @@ class Case:
         evident = knowledge(self.domain).sign(term) & knowledge(self.domain).sign(self.rewritten(term))
         if evident in (POSITIVE, NEGATIVE) or not is_signed(self.seen(term)):
             return evident
+        with tentatively():
+            if not (actual := self.actual(term)).variables and (side := certified.sign(literal(actual))):
+                return POSITIVE if side > 0 else NEGATIVE
         return prover.sign(term, self.domain, PATIENT)
 
     def seen(self, term: Term) -> Signs:

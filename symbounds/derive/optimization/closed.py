@@ -19,8 +19,8 @@ from symbounds.algebra.readable import readable
 from symbounds.algebra.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, opposite
 from symbounds.algebra.term import Term
 from symbounds.core.domain import Domain
-from symbounds.core.errors import BadInput
-from symbounds.core.formula import INFINITY, Choice, Formula, Relation, call, equal
+from symbounds.core.errors import BadInput, tentatively
+from symbounds.core.formula import INFINITY, Choice, Formula, Relation, call, equal, formula
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.extrema import extremum
 from symbounds.derive.optimization.cases import Case, Stuck, essential, explore
@@ -29,8 +29,9 @@ from symbounds.derive.optimization.interval import End, Interval
 from symbounds.derive.optimization.joining import joined
 from symbounds.derive.optimization.problem import NotAttained, Problem, Solution
 from symbounds.derive.rate import limit_of
+from symbounds.numeric import certified
 from symbounds.prove.prover import knowledge, proves
-from symbounds.prove.refute import witness
+from symbounds.prove.refute import truth, witness
 
 _SIGNS = {POSITIVE: "positive", NEGATIVE: "negative", NONNEGATIVE: "nonnegative", NONPOSITIVE: "nonpositive"}
 
@@ -220,15 +221,18 @@ def _in_words(problem: Problem, case: Case, pieces: list[Piece]) -> Step:
 
 def _rounded(problem: Problem, real: Solution) -> Solution:
     """The better of the two whole neighbours of the real optimum."""
-    n = problem.case().normalizer()
-    below, above = (
-        readable(term) if (term := n.term(x)).rational is not None or term == n.term(real.argmin) else x
-        for x in (call(function, real.argmin) for function in ("floor", "ceiling"))
-    )
-    if below == above:
+    n, x = problem.case().normalizer(), real.argmin
+    if n.term(call("floor", x)) == n.term(x):
         return real
+    below, above = call("floor", x), call("ceiling", x)
+    with tentatively():  # as numbers, if they are constant
+        below, above = (formula(certified.ceiling(neighbour)) for neighbour in (below, above))
     better = Relation(problem.at(below), "<=" if problem.sense > 0 else ">=", problem.at(above))
-    argmin, minimum = Choice(better, below, above), extremum(-problem.sense, [better.left, better.right])
+    argmin: Formula = Choice(better, below, above)
+    minimum = extremum(-problem.sense, [better.left, better.right])
+    if not better.names() and (is_below := truth(better, {})) is not None:
+        argmin = below if is_below else above
+        minimum = readable(n.term(problem.at(argmin)))
     closing = say(
         "That is over real {}. The best whole {} is one of its two neighbours.", problem.x, problem.x
     )
