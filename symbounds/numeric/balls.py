@@ -102,12 +102,14 @@ _STRICT: dict[str, Callable[..., Real]] = {
     "harmonic": harmonic,
     "zeta": _zeta,
     "erfinv": lambda x: x.erfinv() if -1 < x < 1 else NAN,
+    # Far out, Arb's own bound on what the radius of x adds to erfc swamps the value.
+    "erfc": lambda x: x.lower().erfc().union(x.upper().erfc()) if x > 1000 else x.erfc(),
     "erfcinv": lambda x: x.erfcinv() if 0 < x < 2 else NAN,
     "W0": lambda x: _lambert(x, 0),
     "W-1": lambda x: _lambert(x, -1),
     **{
         name: getattr(arb, name)
-        for name in "erf erfc sinh cosh tanh asinh acosh atanh sin cos tan asin acos atan".split()  # noqa: SIM905
+        for name in "erf sinh cosh tanh asinh acosh atanh sin cos tan asin acos atan".split()  # noqa: SIM905
     },
 }
 

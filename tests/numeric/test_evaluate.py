@@ -323,3 +323,9 @@ if not os.fork():
 def test_a_wide_ball_about_zero_is_not_said_to_be_near_zero():
     with pytest.raises(Undecided, match="too large"):
         evaluate("sin(10^(10^6))")
+
+
+def test_a_far_gaussian_tail_at_an_irrational_point():
+    with mpmath.workdps(50):
+        expected = mpmath.erfc(mpmath.sqrt(2) * 10**7)
+        assert abs(evaluate("erfc(sqrt(2)*10^7)", digits=20) / expected - 1) < 1e-19
