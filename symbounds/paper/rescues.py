@@ -16,6 +16,7 @@ from typing import NamedTuple
 from symbounds.core.domain import Domain
 from symbounds.core.formula import (
     HALF,
+    MINUS_ONE,
     ONE,
     Add,
     Big,
@@ -59,7 +60,8 @@ def rescue(claim: Relation, setting: Setting, in_part: bool) -> Words | None:
     question = setting.question
     if in_part and (words := _limited_by_the_text(claim, setting)):
         return words
-    if not (in_part or question.link) and setting.one_sided:
+    by_context = setting.one_sided or (setting.stated.premises and not question.asserted)
+    if by_context and not (in_part or question.link):
         return say("It contradicts what is said beside it, which may be about another case.")
     kinds = (
         _other_readings,
@@ -96,7 +98,7 @@ def _limited_by_the_text(claim: Relation, setting: Setting) -> Words | None:
 
 
 def _other_readings(claim: Relation, setting: Setting) -> Iterator[_Supposition]:
-    """The sign is not strict, a logarithm has another base, or an exponent is a transpose."""
+    """The sign is not strict, a logarithm has another base or takes in a power, or that is a transpose."""
     if claim.op in ("<", ">") and claim.left != claim.right:
         weak = replace(claim, op="<=" if claim.op == "<" else ">=")
         yield _Supposition(say("equality is allowed"), weak, setting.typical)
@@ -104,6 +106,9 @@ def _other_readings(claim: Relation, setting: Setting) -> Iterator[_Supposition]
         for base in (2, 10) if setting.is_equation else (2,):
             rebased = claim.map(partial(_with_logs_to, base))
             yield _Supposition(say(f"logarithms are to base {base}"), rebased, setting.typical)
+    yield _Supposition(
+        say("a power stands inside its logarithm"), claim.map(_with_powers_inside), setting.typical
+    )
     for mark in _TRANSPOSES:
         if mark not in (transposed := claim.map(partial(_without_exponent, mark))).variables():
             yield _Supposition(say("a raised {} is a transpose", mark), transposed, setting.typical)
@@ -120,6 +125,14 @@ def _makes_logs_natural(x: Formula) -> bool:
 def _with_logs_to(base: int, x: Formula) -> Formula:
     x = x if isinstance(x, Name) else x.map(partial(_with_logs_to, base))
     return call("log_base", *x.args, base) if isinstance(x, Call) and x.function == "log" else x
+
+
+def _with_powers_inside(x: Formula) -> Formula:
+    """log(a)^k may be log(a^k). A divisor or a root is not written so."""
+    match x:
+        case Power(Call("log", (a,)), k) if k not in (MINUS_ONE, HALF):
+            return call("log", a**k)
+    return x.map(_with_powers_inside)
 
 
 def _without_exponent(mark: Name, x: Formula) -> Formula:

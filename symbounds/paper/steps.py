@@ -234,7 +234,8 @@ def _no_claim(read: _Read, n: int) -> str:
         return "approximations"
     if sign in (DEFINES, DEFINES_RIGHT) or (sign == "=" and _is_being_named(read.sides, n)):
         return "definitions"
-    computes = n > 0 and (signs[0].text in ("=", DEFINES) or form not in ("inline", "equation"))
+    names = signs[0].text in ("=", DEFINES) and (role != "case" or sign == "=")  # as "if v = a > b" does not
+    computes = n > 0 and (names or form not in ("inline", "equation"))
     balanced = left and right and left.names() == right.names()
     general = balanced and (role == "goal" or (sign == "=" and role == "given"))
     if role in ("given", "case", "goal") and not (computes or general):
