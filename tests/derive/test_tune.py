@@ -135,3 +135,11 @@ def test_on_the_command_line(capsys, tune, threshold):
         == 0
     )
     assert str(json.loads(capsys.readouterr().out)["threshold"]) == threshold
+
+
+def test_a_choice_keeps_away_from_an_open_end():
+    error = "L*h + sqrt(log(1/(h*delta))/(n*h)) <= eps"
+    best = sb.invert(error, "n", "n in Z, h < 1, delta < 1/2", tune="h", timeout=None)
+    values = {"L": 2, "eps": "0.1", "delta": "0.05"}
+    assert best.at(values) == 95114  # by a scan of h
+    assert sb.evaluate(best.simple, values) < 3 * 95114

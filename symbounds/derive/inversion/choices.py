@@ -164,6 +164,7 @@ def _shares(a: Name, inequality: Inequality) -> Iterator[Formula]:
     """A share may also fall with a count, as the best scale of a cover does with d or with √m."""
     parameter = Variable(a, inequality.parameter_domain)
     lows, highs = ([limit.right for limit in side] for side in parameter.limits)
+    ends = (*lows, *highs)  # without the sums below, which may come arbitrarily near an open end
     if len(lows) > 1:  # their sum is past them all, without a maximum
         lows.append(add(*lows))
     if len(highs) > 1:  # and so, on this side, is the harmonic sum
@@ -174,4 +175,4 @@ def _shares(a: Name, inequality: Inequality) -> Iterator[Formula]:
     if not highs:
         yield from (low * multiple for low, multiple in product(lows, _MULTIPLES))
         yield from (low + 1 for low in lows)
-    yield from (*lows, *highs, ONE)
+    yield from (*ends, ONE)
