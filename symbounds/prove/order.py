@@ -86,6 +86,8 @@ def _attempts(f: Formula, g: Formula, paths: Paths, effort: int) -> Iterator[Pat
     yield paths.escape(f, g) if plain else None
     constants = _Constants(f, g, paths, effort)
     yield constants.outright(1, QUICK // 4)
+    if not plain:  # sequences are not sampled, so nothing guides the choice of parts or of a constant
+        yield from (constants.outright(slack, QUICK) for slack in (2, 10))
     yield constants.by_parts(insist=False)
     yield Paths((f, g), paths.domain, wide=True).escape(f, g) if plain else None
     yield constants.outright(2, 2 * QUICK)

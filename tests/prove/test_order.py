@@ -113,3 +113,15 @@ def test_the_linear_program():
     columns = [[Fraction(x) for x in column] for column in ((1, 0), (0, -1), (2, -2))]
     assert cheapest(columns, [1, 1, 1], [Fraction(3), Fraction(-1)]) == {0: 2, 2: Fraction(1, 2)}
     assert cheapest(columns, [1, 1, 1], [Fraction(-1), Fraction(0)]) is None
+
+
+def test_a_sum_of_a_bounded_sequence_has_the_order_of_its_bound():
+    """At a_t = 1 the ratio tends to 2."""
+    verdict = sb.check("Sum(a_t/sqrt(t),(t,1,T)) = O(sqrt(T))", "T in N; 0 <= a_t <= 1 for all t")
+    assert verdict.status == "proved"
+    assert verdict.constant >= 2
+
+
+def test_a_discounted_sum_is_long_as_the_discount_nears_one():
+    """At g = 1 - 1/T it is about (1 - 1/e) T."""
+    assert sb.check("Sum(g^t,(t,0,T)) = O(log(T))", "0 < g < 1; T >= 2", timeout=60).status == "refuted"

@@ -75,6 +75,11 @@ THEOREMS = {
     "the greatest entropy": ("-Sum(p_i*log(p_i),(i,1,n)) <= log(n)", LAW),
     "Gibbs": ("Sum(p_i*log(p_i/q_i),(i,1,n)) >= 0", f"{LAW}; q_i > 0 for all i; Sum(q_i,(i,1,n)) = 1"),
     "Jensen, with weights": ("Sum(p_i*exp(x_i),(i,1,n)) >= exp(Sum(p_i*x_i,(i,1,n)))", LAW),
+    "a mean is at most a bound": ("Sum(p_i*x_i,(i,1,n)) <= M", f"{LAW}; x_i <= M for all i"),
+    "a round of Hedge": (
+        "log(Sum(p_i*exp(-l_i),(i,1,n))) <= Sum(p_i*(l_i^2/2 - l_i),(i,1,n))",
+        f"{LAW}; l_i >= 0 for all i",
+    ),
     "a determinant, by its trace": (
         "Sum(log(1+x_i),(i,1,d)) <= d*log(1+S/d)",
         "d in N; x_i >= 0 for all i; Sum(x_i,(i,1,d)) <= S",

@@ -65,7 +65,7 @@ class _Budget(NamedTuple):
     wide_paths: int
 
 
-_USUAL, _WITH_SUMS = _Budget((16, 64, 256), 1400, 160, 800), _Budget((10, 20, 40), 128, 6, 12)
+_USUAL, _WITH_SUMS = _Budget((16, 64, 256), 1400, 160, 800), _Budget((10, 20, 40), 128, 6, 24)
 
 
 class Path(NamedTuple):
@@ -92,7 +92,7 @@ class Paths:
         self.domain, self.t = domain, fresh("t s u j", [*names, *(x for x in parts if isinstance(x, Name))])
         budget = _WITH_SUMS if any(isinstance(part, Big) for part in parts) else _USUAL
         self.probes = [arb(10), *(arb(2) ** k for k in budget.exponents)]
-        self.count = budget.wide_paths if wide else budget.paths
+        self.wide, self.count = wide, budget.wide_paths if wide else budget.paths
         sums = (x.terms for x in parts if isinstance(x, Add) and wide)
         ridges = (a - b for terms in sums for a, b in combinations(terms, 2))
         zeros = [zero for zero in chain(ridges, *map(kinks, formulas)) if len(zero.names()) > 1]
@@ -139,11 +139,16 @@ class Paths:
             taken.append(k)
         return Trace(tuple(taken), points)
 
+    def _plainest(self, axis: Axis, forms: list[Program]) -> list[int]:
+        """The forms t and 1/t, and in a wide search those that come within 1/t of a constant limit."""
+        t, limits = self.t, [mark for mark in axis.marks if self.wide and not mark.names()]
+        rates = [t, 1 / t, *(x for m in limits for x in (m * (1 + 1 / t), m * (1 - 1 / t)) if m != ZERO)]
+        return [k for k, form in enumerate(forms) if form.formula in rates]
+
     def _choices(self) -> Iterator[Choices]:
         """One variable moving, then two, then any."""
         n, random = len(self.forms), Random(0)
-        rates = self.t, 1 / self.t
-        plain = [[k for k, form in enumerate(forms) if form.formula in rates] for forms in self.forms]
+        plain = list(map(self._plainest, self.chart.axes, self.forms))
         options = [range(len(forms)) for forms in self.forms]
         yield (0,) * n
         for count, ranges in ((1, plain), (2, plain), (1, options)):

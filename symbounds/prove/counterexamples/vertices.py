@@ -11,7 +11,8 @@ from symbounds.core.deadline import tick
 from symbounds.core.formula import Name, Relation, formula
 from symbounds.prove.counterexamples.probe import truth
 
-_VALUES, _MOST_TRIES = (1, 0, -1), 3000
+_VALUES = 1, 0, -1
+_MOST_TRIES, _UNLINKED_TRIES = 3000, 200  # the second, where no hypothesis links two names and so prunes
 
 
 def vertices(relations: list[Relation]) -> Iterator[dict[Name, Fraction]]:
@@ -28,7 +29,8 @@ def vertices(relations: list[Relation]) -> Iterator[dict[Name, Fraction]]:
         for k, x in enumerate(order)
     ]
     stack: list[tuple[int, ...]] = [(value,) for value in reversed(_VALUES)] if order else []
-    for _ in range(_MOST_TRIES):
+    is_linked = any(len(names) > 1 for _, names in pending[1:])
+    for _ in range(_MOST_TRIES if is_linked else _UNLINKED_TRIES):
         if not stack:
             return
         tick()

@@ -10,7 +10,7 @@ from symbounds.algebra.literal import literal
 from symbounds.algebra.normal import Normalizer, substitute
 from symbounds.algebra.signs import NONNEGATIVE, NULL, POSITIVE, Signs
 from symbounds.algebra.sums import Span
-from symbounds.algebra.term import BINDERS, ONE, Atom, Term, variable
+from symbounds.algebra.term import BINDERS, ONE, Atom, Term, total, variable
 from symbounds.core.domain import ForAll
 from symbounds.core.errors import BadInput
 from symbounds.prove.checker.bounds import ends
@@ -100,14 +100,25 @@ def at_extremes(view: View) -> Iterator[Move]:
                     yield sums.take_off(gap, NONNEGATIVE)
 
 
+def share_by_weights(view: View) -> Iterator[Move]:
+    """Compare term by term, with the rest shared out as the terms of the sums that hypotheses bound."""
+    for sums in merged_sums(view) if _summed_sequences(view) else ():
+        others = _sums_over(sums.span, view.assumed_atoms - {*view.term.all_atoms()})
+        stated = [a for a in others if _as_stated(view, a.term) != a.term]
+        if sums.rest and (mass := total(_as_stated(view, a.term) for a in stated)):
+            share = view.n.divide(sums.rest, mass) * total(view.inside(a).term for a in stated)
+            if sums.alone.seems(sums.each.term + share, NONNEGATIVE):
+                yield sums.take_off(sums.each.term + share, NONNEGATIVE)
+
+
 def jensen(view: View) -> Iterator[Move]:
     """Jensen's inequality: each term of a sum lies above its tangent at the means of its sequences."""
     for sums in merged_sums(view) if _summed_sequences(view) else ():
         each = sums.alone
         for weight, totals in _weighted_totals(view, sums.span).items():
             mass = _as_stated(view, view.n.accumulate(sums.span, weight))
-            positive = [mass, *(total for x, total in totals.items() if each.knows(x.term, POSITIVE))]
-            means = {x: view.n.divide(total, mass) for x, total in totals.items()}
+            positive = [mass, *(q for x, q in totals.items() if each.knows(x.term, POSITIVE))]
+            means = {x: view.n.divide(q, mass) for x, q in totals.items()}
             gap = each.term - substitute(each.term, means, view.context)
             for x, mean in means.items():
                 gap -= substitute(derivative(each.term, x), means, view.context) * (x.term - mean)
@@ -119,22 +130,25 @@ def jensen(view: View) -> Iterator[Move]:
 def _weighted_totals(view: View, span: Span) -> dict[Term, dict[Atom, Term]]:
     """The sums of w x over the span that the goal mentions, by their weight w and their sequence x."""
     found: dict[Term, dict[Atom, Term]] = {}
-    for a in sorted({*view.term.all_atoms(), *view.assumed_atoms}):
-        if a.head == "sum" and a.args[1:] == (span.low, span.high):
-            body = view.inside(a).term
-            for x in sorted(_sequences(body)):
-                if (weight := body.coefficient(x)) and x not in weight.all_atoms():
-                    found.setdefault(weight, {})[x] = _as_stated(view, a.term)
+    for a in _sums_over(span, {*view.term.all_atoms(), *view.assumed_atoms}):
+        body = view.inside(a).term
+        for x in sorted(_sequences(body)):
+            if (weight := body.coefficient(x)) and x not in weight.all_atoms():
+                found.setdefault(weight, {})[x] = _as_stated(view, a.term)
     return found
 
 
-def _as_stated(view: View, total: Term) -> Term:
+def _sums_over(span: Span, atoms: set[Atom]) -> list[Atom]:
+    return sorted(a for a in atoms if a.head == "sum" and a.args[1:] == (span.low, span.high))
+
+
+def _as_stated(view: View, big: Term) -> Term:
     """The value or bound that a hypothesis gives a sum; or else the sum itself."""
     for term, _ in view.context.facts:
-        slope = term.coefficient(total.atom) if total.atom and total.atom.head == "sum" else None
-        if slope and not (value := view.n.divide(total * slope - term, slope)).mentions(*BINDERS):
+        slope = term.coefficient(big.atom) if big.atom and big.atom.head == "sum" else None
+        if slope and not (value := view.n.divide(big * slope - term, slope)).mentions(*BINDERS):
             return value
-    return total
+    return big
 
 
 def bound_series(view: View) -> Iterator[Move]:
