@@ -37,7 +37,7 @@ from symbounds.notation.read import read_name
 from symbounds.notation.spelling import fill, head_of, pieces_of, reads_as, tight
 
 _TALL = re.compile(r"\\(frac|binom|sum|prod|int|begin|left)(?![a-z])")
-_HEAD = re.compile(r"^(\\[A-Za-z]+(\{\w+\})?|[A-Za-z])")
+_HEAD = re.compile(r"^(\\[A-Za-z]+(\{\\?\w+\})?|[A-Za-z])")
 _LABEL = re.compile(r"\{(\\pi|\\mathrm\{\w+\})\}")  # raised on a name, these are read as part of it
 _SHORT = 7  # letters; so much can stand in an exponent, or be slashed inside a fraction
 _FENCES = {

@@ -53,6 +53,7 @@ _SIZES = {rf"\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for
 _SIZES |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r"}
 _SIDED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
 _SIDED |= {("l", "<"): r"\langle", ("r", ">"): r"\rangle"}
+_FENCES_IN_BRACES = [["}", fence] for fence in (*_SIDED.values(), "|", r"\|")]  # as they lie on the stack
 _UPRIGHT = {r"\text", r"\textrm", r"\textnormal", r"\textup", r"\textit", r"\textsf", r"\textsc", r"\texttt"}
 _UPRIGHT |= {r"\mbox", r"\hbox", r"\mathrm", r"\mathsf", r"\mathit", r"\mathtt", r"\operatorname", r"\emph"}
 _SWITCHES = {r"\rm": r"\mathrm", r"\it": r"\mathit", r"\sf": r"\mathsf", r"\cal": r"\mathcal", r"\bf": r"\bm"}
@@ -135,6 +136,11 @@ class _Tokenizer:
                 self.sign(token)
         return self.done
 
+    @property
+    def is_script(self) -> bool:
+        """Whether the next token is raised or lowered."""
+        return bool(self.done) and self.done[-1].text in ("_", "^")
+
     def emit(self, text: str, place: Token, kind: str = "", spelling: str = "") -> None:
         self.done.append(Token(text, place.at, self.gap, kind, spelling))
         self.gap = TOUCHING
@@ -151,6 +157,8 @@ class _Tokenizer:
             self.done.pop()
             if self.done and self.done[-1].text in ("^", "_"):
                 self.done.pop()
+        elif text == "{" and [t.text for t in self.stack[-2:]] in _FENCES_IN_BRACES and not self.is_script:
+            del self.stack[-2]
         else:
             self.emit(SAME_SIGN.get(text, text), token)
 
@@ -187,7 +195,7 @@ class _Tokenizer:
 
     def letters(self, first: Token) -> None:
         run = [first]
-        scripted = bool(self.done) and self.done[-1].text in ("_", "^")
+        scripted = self.is_script
         while (
             self.stack and not (token := self.stack[-1]).gap and token.text.isalpha() and token.text.isascii()
         ):

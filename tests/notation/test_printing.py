@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import symbounds as sb
 from symbounds.core.formula import Name
 from symbounds.core.steps import Chain, Link, Row, Step, say
 from symbounds.notation.display import Shown
@@ -94,3 +95,7 @@ def test_pdflatex_sets_it_at_about_the_estimated_width(tmp_path: Path) -> None:
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     points = map(float, re.findall(r"WIDTH ([0-9.]+)pt", log))
     assert [width(x) for x in formulas] == pytest.approx([p / 10 for p in points], rel=0.15)
+
+
+def test_an_accented_greek_function_keeps_its_accent():
+    assert r"\hat{}" not in sb.check(r"\hat{\mu}(t) + \hat{\mu}(t/\sqrt{2}) \ge 0")._repr_latex_()

@@ -395,3 +395,7 @@ def test_latex_from_a_string_that_is_not_raw_is_refused(text):
 
 def test_tabs_and_line_breaks_are_still_blanks():
     assert sb.parse("\tx +\r\nu +\n\tau +\ne^x") == sb.parse("x + u + au + exp(x)")
+
+
+def test_a_fence_in_braces_is_a_fence():
+    assert sb.parse_latex(r"{\lVert x{\rVert}}_1 + {|}y{|}") == sb.parse_latex(r"\|x\|_1 + |y|")
