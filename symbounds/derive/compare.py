@@ -34,12 +34,12 @@ from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
 from symbounds.derive.optimization.views import about, attempt, decimal, read_row
 from symbounds.derive.rate import Limit, limit_of
-from symbounds.derive.variable import settled, strictly
+from symbounds.derive.variable import strictly
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_domain, read_formula, read_name, read_values
 from symbounds.notation.text import text
 from symbounds.numeric.threshold import Crossing, crossings
-from symbounds.prove.domains import added
+from symbounds.prove.domains import added, settle
 from symbounds.prove.prover import knowledge, proves
 from symbounds.prove.refute import truth
 
@@ -58,7 +58,7 @@ def compare(
     given = read_domain(assume, first, second, over)
     with time_limit(timeout):
         require_plain(x, one, other)
-        domain = settled([one, other], given, x)
+        domain = settle([one, other], given, positive=True, unknown=x)
     return Comparison(one, other, x, domain, timeout, added(domain, given))
 
 

@@ -30,7 +30,6 @@ from symbounds.derive.inversion.exact import exact
 from symbounds.derive.inversion.inequality import Inequality, Point
 from symbounds.derive.inversion.sizes import Answer, Sizes
 from symbounds.derive.inversion.summary import At
-from symbounds.derive.variable import settled
 from symbounds.notation.display import Shown
 from symbounds.notation.read import (
     Hypothetical,
@@ -43,6 +42,7 @@ from symbounds.notation.read import (
     read_values,
 )
 from symbounds.notation.text import text
+from symbounds.prove.domains import settle
 from symbounds.prove.proof import Proof
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def invert(
     for name in filter(None, (x, parameter)):
         require_plain(name, relation)
     with time_limit(timeout):
-        domain = settled([relation], read_domain(assume, inequality, unknown, tune), x)
+        domain = settle([relation], read_domain(assume, inequality, unknown, tune), positive=True, unknown=x)
         seal = Seal.of([relation], domain, [x, parameter])
         asked, refusal = seal(Inequality(relation, x, domain)), None
         try:

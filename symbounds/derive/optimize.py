@@ -13,7 +13,6 @@ from symbounds.core.formula import Formula, Name
 from symbounds.derive.boundary import require_plain
 from symbounds.derive.optimization.optimum import Optimum as Optimum
 from symbounds.derive.optimization.tuned import Tuned as Tuned
-from symbounds.derive.variable import settled
 from symbounds.notation.read import (
     is_bound,
     read_domain,
@@ -22,7 +21,7 @@ from symbounds.notation.read import (
     read_name,
 )
 from symbounds.notation.text import text
-from symbounds.prove.domains import added
+from symbounds.prove.domains import added, settle
 from symbounds.prove.prover import knowledge
 
 MOST_VARIABLES = 5
@@ -58,7 +57,7 @@ def optimize(
     with time_limit(timeout):
         for name in names:
             require_plain(name, formula)
-        domain = settled([formula], given, names[0])
+        domain = settle([formula], given, positive=True, unknown=names[0])
         if len(names) == 1:
             _require_dependence(names[0], formula, domain)
     asked, bound = names if several else names[0], objective if is_bound(objective) else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,23 +11,15 @@ from symbounds.core.formula import Formula, Name, Operator, Relation, equal, sqr
 from symbounds.derive.boundary import Limits, Values, range_at
 from symbounds.notation.text import text
 from symbounds.numeric.span import Range
-from symbounds.prove.domains import range_of, settle
+from symbounds.prove.domains import range_of
 from symbounds.prove.prover import proves
 from symbounds.prove.ranges.isolate import isolate
-from symbounds.prove.refute import truth
 
 _STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
 
 
 def strictly(relation: Relation) -> Relation:
     return replace(relation, op=_STRICT.get(relation.op, relation.op))
-
-
-def settled(formulas: Iterable[Formula | Relation], given: Domain, x: Name) -> Domain:
-    """The domain of a question about x. A name is positive, unless it has a lower limit or cannot be."""
-    limits = ((name, limit.right) for name in given.names() for limit in range_of(name, given)[1])
-    negative = frozenset(name for name, end in limits if not end.names() and truth(end <= 0, {}))
-    return settle(formulas, given & Domain(signed=negative), positive=True, unknown=x)
 
 
 @dataclass(frozen=True)

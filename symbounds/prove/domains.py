@@ -126,9 +126,13 @@ def _stated(domain: Domain) -> set[Name]:
 
 
 def _positive_by_default(sides: list[Formula], domain: Domain) -> Domain:
-    """With each name positive that is given no lower limit. Where that follows, it goes unsaid."""
+    """With each name positive that has no lower limit, and can be. Where that follows, it goes unsaid."""
+
+    def is_negative(x: Name) -> bool:
+        return any(not r.right.names() and truth(r.right <= 0, {}) for r in range_of(x, domain)[1])
+
     free = set().union(domain.names(), *(side.names() for side in sides)) & _variables(sides, domain)
-    names = [x for x in sorted(free, key=text) if not has_lower_limit(x, domain)]
+    names = [x for x in sorted(free, key=text) if not (has_lower_limit(x, domain) or is_negative(x))]
     limits = {x: range_of(x, domain)[0] for x in names}
     known = domain.where(*(x > 0 for x in names if not limits[x]))
     return domain.where(*(x > 0 for x in names if not any(is_evident(r.right > 0, known) for r in limits[x])))

@@ -443,3 +443,12 @@ def test_advanced_composition_keeps_its_small_term_small():
 def test_failing_at_both_ends_needs_no_search_for_a_formula():
     with pytest.raises(sb.SymboundsError, match="both ends"):
         sb.invert("max(0, 10 - x)/2 > log(x)^2", "x")
+
+
+def test_a_power_of_a_sum_is_undone_whole():
+    bloom = sb.invert("(1 - exp(-h*n/m))^h <= delta", "m", "0 < delta < 1")
+    for form in (bloom.exact, bloom.simple):
+        assert float(sb.evaluate(form, "h=7, n=1000, delta=0.01")) == pytest.approx(9592.954717)
+    square = sb.invert("(1 - exp(-1/m))^2 < delta", "m", "0 < delta < 1")
+    assert float(sb.evaluate(square.exact, "delta=1/4")) == pytest.approx(1.4426950409)
+    assert "(-1)" not in str(square)

@@ -57,6 +57,11 @@ def powers(power: Fraction, strict: bool) -> Argument:
 
 
 @cache
+def any_power(strict: bool) -> Argument:
+    return lemma(at_least(u**p, v**p, strict), p > 0, u >= 0, v >= 0, at_least(u, v, strict))
+
+
+@cache
 def even_root(order: int, strict: bool) -> Argument:
     return lemma(at_least(u, v, strict), u >= 0, at_least(u**order, v**order, strict))
 

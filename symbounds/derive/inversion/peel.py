@@ -30,7 +30,7 @@ from symbounds.algebra.term import (
     product,
     total,
 )
-from symbounds.core.formula import Call, Formula, Name, Relation, call, equal, exp, mul
+from symbounds.core.formula import Add, Call, Formula, Name, Power, Relation, call, equal, exp, mul
 from symbounds.core.steps import Step, Words, say
 from symbounds.derive.extrema import EXTREMUM
 from symbounds.derive.inversion import lemmas
@@ -166,6 +166,21 @@ def powers(task: Task) -> Iterator[Plan]:
     else:
         turned = task.has(pivot, NONPOSITIVE)
         yield from task.given(readable(-pivot if turned else pivot) >= 0, raised)
+
+
+def written_power(task: Task) -> Iterator[Plan]:
+    """(1 - exp(-u))^p against a constant. The normal form would multiply it out, so it is taken as typed."""
+    larger = task.relation if task.relation.op in (">", ">=") else task.relation.mirrored()
+    for order in (1, -1):
+        power, level = (larger.left, larger.right)[::order]
+        if not (isinstance(power, Power) and isinstance(power.base, Add)):
+            continue
+        p, has_exp = power.exponent, any(a.head == "exp" for a in task.moving_atoms)
+        is_fixed = task.x not in p.variables() | level.variables()
+        if has_exp and is_fixed and all(map(task.proves, (p > 0, level > 0, power.base >= 0))):
+            u, v = (power.base, readable(task.n.term(level ** (1 / p))))[::order]
+            stones = [lemmas.any_power(task.strict).at(u=u, v=v, p=p)]
+            yield from task.reduced(task.at_least(u, v), stones, say("Taking roots, we need"))
 
 
 def _raising(exponent: Rational) -> Words:

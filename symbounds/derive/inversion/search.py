@@ -18,6 +18,7 @@ Method = Callable[[Task], Iterator[Plan]]
 _EQUIVALENCES: list[Method] = [
     peel.linear,
     peel.maximum,
+    peel.written_power,
     peel.logarithms,
     peel.exponentials,
     peel.powers,

@@ -182,7 +182,7 @@ def _closed(bound: Formula, inequality: Inequality) -> list[Formula]:
         return [bound]
     if inequality.whole:
         return [call(ROUNDING[-sense], bound) + sense, bound + sense]
-    return [Fraction(100 + sense, 100) * bound, bound + Fraction(sense, 100)]
+    return [regrouped(Fraction(100 + sense, 100) * bound), bound + Fraction(sense, 100)]
 
 
 def _shortest(formula: Formula, inequality: Inequality) -> Formula:
