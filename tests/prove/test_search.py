@@ -80,6 +80,10 @@ THEOREMS = {
         "log(Sum(p_i*exp(-l_i),(i,1,n))) <= Sum(p_i*(l_i^2/2 - l_i),(i,1,n))",
         f"{LAW}; l_i >= 0 for all i",
     ),
+    "Jensen, for a logarithm": (
+        "Sum(p_i*log(1+x_i),(i,1,n)) <= log(1+Sum(p_i*x_i,(i,1,n)))",
+        f"{LAW}; x_i >= 0 for all i",
+    ),
     "a determinant, by its trace": (
         "Sum(log(1+x_i),(i,1,d)) <= d*log(1+S/d)",
         "d in N; x_i >= 0 for all i; Sum(x_i,(i,1,d)) <= S",

@@ -103,8 +103,7 @@ def at_extremes(view: View) -> Iterator[Move]:
 def share_by_weights(view: View) -> Iterator[Move]:
     """Compare term by term, with the rest shared out as the terms of the sums that hypotheses bound."""
     for sums in merged_sums(view) if _summed_sequences(view) else ():
-        others = _sums_over(sums.span, view.assumed_atoms - {*view.term.all_atoms()})
-        stated = [a for a in others if _as_stated(view, a.term) != a.term]
+        stated = [a for a in _sums_over(sums.span, view.assumed_atoms) if _as_stated(view, a.term) != a.term]
         if sums.rest and (mass := total(_as_stated(view, a.term) for a in stated)):
             share = view.n.divide(sums.rest, mass) * total(view.inside(a).term for a in stated)
             if sums.alone.seems(sums.each.term + share, NONNEGATIVE):
@@ -143,8 +142,8 @@ def _sums_over(span: Span, atoms: set[Atom]) -> list[Atom]:
 
 
 def _as_stated(view: View, big: Term) -> Term:
-    """The value or bound that a hypothesis gives a sum; or else the sum itself."""
-    for term, _ in view.context.facts:
+    """The value or bound that a hypothesis gives a sum outside the claim; or else the sum itself."""
+    for term, _ in () if big.atom in view.term.all_atoms() else view.context.facts:
         slope = term.coefficient(big.atom) if big.atom and big.atom.head == "sum" else None
         if slope and not (value := view.n.divide(big * slope - term, slope)).mentions(*BINDERS):
             return value
