@@ -19,6 +19,7 @@ Operator: TypeAlias = Literal["<=", "<", ">=", ">", "==", "!="]
 BigKind: TypeAlias = Literal["sum", "product", "integral"]
 OrderKind: TypeAlias = Literal["O", "Omega", "Theta"]
 
+_STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
 MIRRORED: dict[Operator, Operator] = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "==": "==", "!=": "!="}
 NEGATED: dict[Operator, Operator] = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
@@ -264,6 +265,13 @@ class Relation:
 
     def mirrored(self) -> Relation:
         return Relation(self.right, MIRRORED[self.op], self.left)
+
+    def ascending(self) -> Relation:
+        """With the side claimed smaller on the left."""
+        return self.mirrored() if self.op in (">", ">=") else self
+
+    def strict(self) -> Relation:
+        return Relation(self.left, _STRICT.get(self.op, self.op), self.right)
 
     def negated(self) -> Relation:
         return Relation(self.left, NEGATED[self.op], self.right)

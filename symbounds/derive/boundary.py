@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput, Undecided
-from symbounds.core.formula import INFINITY, Big, Formula, Name, Relation, equal, wholeness
+from symbounds.core.formula import Big, Formula, Name, Relation, equal, wholeness
 from symbounds.core.steps import Row, throughout
 from symbounds.notation.display import Shown, as_sympy
 from symbounds.notation.read import read_values
@@ -21,11 +21,9 @@ from symbounds.notation.spelling import SEAL, reads_as, unsealed
 from symbounds.notation.text import plain, text
 from symbounds.numeric import certified
 from symbounds.numeric.precision import bits_for
-from symbounds.numeric.span import Range
 
 T = TypeVar("T")
 Values = Mapping[Name, Formula]
-Limits = tuple[tuple[Relation, ...], tuple[Relation, ...]]  # the lower and the upper, solved for a name
 
 
 # Names
@@ -64,11 +62,7 @@ class Seal:
         )
 
     def __call__(self, x: T) -> T:
-        return (
-            throughout(x, Formula, lambda formula: formula.substitute(self.stand_ins))
-            if self.stand_ins
-            else x
-        )
+        return throughout(x, Formula, lambda f: f.substitute(self.stand_ins)) if self.stand_ins else x
 
 
 def opened(x: T) -> T:
@@ -140,25 +134,6 @@ def checked_values(
                 f"the assumption {text(relation)} fails at {at}. Change the values or the assumption."
             )
     return values
-
-
-def range_at(limits: Limits, values: Values) -> Range:
-    """The range that these limits leave, at given values of the parameters."""
-    lows, highs = limits
-    low, low_open = _innermost(lows, 1, values)
-    high, high_open = _innermost(highs, -1, values)
-    return Range(low, high, low_open, high_open)
-
-
-def _innermost(limits: tuple[Relation, ...], inward: int, values: Values) -> tuple[Formula, bool]:
-    """The end that these limits on one side leave, and whether it is open."""
-    end, is_open = -INFINITY if inward > 0 else INFINITY, True
-    for k, limit in enumerate(limits):
-        point, is_strict = certified.closed(limit.right, values), limit.op in ("<", ">")
-        sign = certified.sign(inward * (point - end)) if k else 1
-        if sign == 1 or (sign != -1 and is_strict):
-            end, is_open = point, is_strict
-    return end, is_open
 
 
 def number(formula: Formula, values: Values, digits: int) -> Any:

@@ -34,7 +34,6 @@ from symbounds.derive.optimization.line import Line
 from symbounds.derive.optimization.rates import eventual_sign
 from symbounds.derive.optimization.views import about, attempt, decimal, read_row
 from symbounds.derive.rate import Limit, limit_of
-from symbounds.derive.variable import strictly
 from symbounds.notation.display import Shown
 from symbounds.notation.read import read_domain, read_formula, read_name, read_values
 from symbounds.notation.text import text
@@ -307,9 +306,9 @@ def _none_empty(stretches: list[Stretch], case: tuple[Relation, ...], line: Line
         for room in (low < high for low, high in product(lows, highs)):
             domain = line.parameters.where(*case)
             if not proves(room, domain):
-                edges = (strictly(r) for r in domain.relations if r.op in ("<=", ">="))
+                edges = (r.strict() for r in domain.relations if r.op in ("<=", ">="))
                 case += (next((r for r in edges if proves(room, domain.where(r))), room),)
-    return essential(tuple(strictly(r) if strictly(r) in case else r for r in case), line.parameters)
+    return essential(tuple(r.strict() if r.strict() in case else r for r in case), line.parameters)
 
 
 def _failures(holds: bool, changes: list[Crossing]) -> list[Any]:

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from symbounds.core.domain import Domain
 from symbounds.core.errors import BadInput
-from symbounds.core.formula import Formula, Name, Operator, Relation, equal, sqrt, wholeness
-from symbounds.derive.boundary import Limits, Values, range_at
+from symbounds.core.formula import INFINITY, Formula, Name, Relation, equal, sqrt, wholeness
 from symbounds.notation.text import text
+from symbounds.numeric import certified
+from symbounds.numeric.certified import Values
 from symbounds.numeric.span import Range
 from symbounds.prove.domains import range_of
 from symbounds.prove.prover import proves
 from symbounds.prove.ranges.isolate import isolate
 
-_STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
-
-
-def strictly(relation: Relation) -> Relation:
-    return replace(relation, op=_STRICT.get(relation.op, relation.op))
+Limits = tuple[tuple[Relation, ...], tuple[Relation, ...]]  # the lower and the upper, solved for a name
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,10 @@ class Variable:
 
     def span(self, values: Values) -> Range:
         """Its range at these values of the parameters."""
-        return replace(range_at(self.limits, values), guards=tuple(map(_guard, self.constraints)))
+        lows, highs = self.limits
+        low, low_open = _innermost(lows, 1, values)
+        high, high_open = _innermost(highs, -1, values)
+        return Range(low, high, low_open, high_open, tuple(map(_guard, self.constraints)))
 
     def admits(self, value: Formula) -> bool:
         """Whether the value is proved to lie in the range."""
@@ -74,6 +74,17 @@ class Variable:
     def _hypotheses_at(self, value: Formula) -> list[Relation]:
         stated = [r.substitute({self.x: value}) for r in self.domain.relations if self.x in r.variables()]
         return [*stated, wholeness(value)] if self.whole else stated
+
+
+def _innermost(limits: tuple[Relation, ...], inward: int, values: Values) -> tuple[Formula, bool]:
+    """The end that these limits on one side leave, and whether it is open."""
+    end, is_open = -INFINITY if inward > 0 else INFINITY, True
+    for k, limit in enumerate(limits):
+        point, is_strict = certified.closed(limit.right, values), limit.op in ("<", ">")
+        sign = certified.sign(inward * (point - end)) if k else 1
+        if sign == 1 or (sign != -1 and is_strict):
+            end, is_open = point, is_strict
+    return end, is_open
 
 
 def _guard(constraint: Relation) -> Formula:

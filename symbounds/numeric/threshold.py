@@ -41,9 +41,9 @@ def _search(
 ) -> Search:
     if relation.op in ("==", "!="):
         raise BadInput(f"{text(relation)} has no threshold. Write it as an inequality, with <= or >=.")
-    larger = relation if relation.op in (">", ">=") else relation.mirrored()
-    curve = Curve(larger.left, larger.right, unknown, values, span, whole, bits_for(digits))
-    return Search(curve, strict=larger.op == ">")
+    claim = relation.ascending()
+    curve = Curve(claim.right, claim.left, unknown, values, span, whole, bits_for(digits))
+    return Search(curve, strict=claim.op == "<")
 
 
 def threshold(

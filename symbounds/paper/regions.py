@@ -1,17 +1,14 @@
 """Quick questions about the region that a domain describes, answered by sampling and by evident signs."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from symbounds.algebra.normal import normalize
 from symbounds.algebra.signs import SIGNS_OF, within
 from symbounds.core.domain import Domain
 from symbounds.core.errors import tentatively
-from symbounds.core.formula import Big, Formula, Operator, Relation
+from symbounds.core.formula import Big, Formula, Relation
 from symbounds.prove.prover import knowledge
 from symbounds.prove.refute import refute, witness
-
-_STRICT: dict[Operator, Operator] = {"<=": "<", ">=": ">"}
 
 
 @lru_cache(maxsize=4096)
@@ -24,10 +21,6 @@ def narrowed(domain: Domain, more: Domain | Relation) -> Domain:
     return both if has_interior(both) else domain
 
 
-def strictly(relation: Relation) -> Relation:
-    return replace(relation, op=_STRICT.get(relation.op, relation.op))
-
-
 def has_interior(domain: Domain) -> bool:
     """Whether a point is found at which every inequality holds strictly.
 
@@ -37,7 +30,10 @@ def has_interior(domain: Domain) -> bool:
     if any(isinstance(x, Big) and x.kind == "integral" for r in relations for x in r.excess.walk()):
         return False
     with tentatively():
-        return witness(Domain(tuple(map(strictly, relations)), domain.integers), thorough=False) is not None
+        return (
+            witness(Domain(tuple(map(Relation.strict, relations)), domain.integers), thorough=False)
+            is not None
+        )
     return False
 
 

@@ -35,7 +35,7 @@ from symbounds.core.formula import (
 from symbounds.core.steps import Words, say
 from symbounds.paper.conventions import DUMMIES, LEAST_TYPICAL_COUNT, factors, is_exponential, is_parameter
 from symbounds.paper.facts import Distance, Fact
-from symbounds.paper.regions import fails, has_interior, narrowed, sides_cross, strictly
+from symbounds.paper.regions import fails, has_interior, narrowed, sides_cross
 from symbounds.paper.self_contained import is_meant_everywhere
 from symbounds.paper.setting import Setting
 from symbounds.prove.domains import added
@@ -249,7 +249,7 @@ def _may_carry_over(fact: Fact) -> bool:
 def holds_in_part(claim: Relation, domain: Domain) -> bool:
     """Whether it holds on a region, and not just where two curves cross."""
     if claim.op != "==":
-        return refute(strictly(claim).negated(), domain) is not None
+        return refute(claim.strict().negated(), domain) is not None
     parts = list(claim.excess.walk())
     has_kink = any(x == HALF or (isinstance(x, Call) and x.function in _KINKS) for x in parts)
     return has_kink and any(plausible(claim, narrowed(domain, case)) for x in parts for case in _cases(x))

@@ -99,7 +99,7 @@ def _without_infinities(domain: Domain) -> Domain:
     """x < oo says nothing, and x > -oo only that x may be negative."""
     kept, signed = [], set(domain.signed)
     for relation in domain.relations:
-        r = relation.mirrored() if relation.op in (">", ">=") else relation
+        r = relation.ascending()
         if r.op in ("<", "<=") and r.left == -INFINITY and isinstance(r.right, Name):
             signed.add(r.right)
         elif not (r.op in ("<", "<=") and r.right == INFINITY and isinstance(r.left, Name)):

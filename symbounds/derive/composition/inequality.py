@@ -178,7 +178,7 @@ def _read_statement(formula: object, quantity: object) -> tuple[Formula | None, 
         relation = read_relation(formula)
     except BadInput:
         return None if quantity is None else read_formula(quantity), "<=", read_formula(formula)
-    relation = relation.mirrored() if relation.op in (">=", ">") else relation
+    relation = relation.ascending()
     if quantity is not None or relation.op == "!=":
         raise BadInput(
             f"cannot make a bound of {text(relation)}. Write quantity <= formula, or each by its keyword."

@@ -11,7 +11,6 @@ from symbounds.core.steps import Form, Step, say
 from symbounds.derive.extrema import extremum
 from symbounds.derive.inversion.inequality import Inequality
 from symbounds.derive.inversion.search import exact_plans
-from symbounds.derive.variable import strictly
 from symbounds.prove.prover import knowledge, proves
 
 
@@ -40,7 +39,7 @@ def has_lambert(formula: Formula) -> bool:
 
 def _interior(inequality: Inequality, root: Formula) -> list[Relation]:
     """What it takes for the hypotheses that are not limits to hold on both sides of the root."""
-    at_root = (strictly(r).substitute({inequality.x: root}) for r in inequality.variable.constraints)
+    at_root = (r.strict().substitute({inequality.x: root}) for r in inequality.variable.constraints)
     return [r for r in at_root if not proves(r, inequality.parameter_domain)]
 
 

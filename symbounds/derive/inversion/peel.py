@@ -170,14 +170,16 @@ def powers(task: Task) -> Iterator[Plan]:
 
 def written_power(task: Task) -> Iterator[Plan]:
     """(1 - exp(-u))^p against a constant. The normal form would multiply it out, so it is taken as typed."""
-    larger = task.relation if task.relation.op in (">", ">=") else task.relation.mirrored()
+    if not any(a.head == "exp" for a in task.moving_atoms):
+        return
+    claim = task.relation.ascending()
     for order in (1, -1):
-        power, level = (larger.left, larger.right)[::order]
+        power, level = (claim.right, claim.left)[::order]
         if not (isinstance(power, Power) and isinstance(power.base, Add)):
             continue
-        p, has_exp = power.exponent, any(a.head == "exp" for a in task.moving_atoms)
+        p = power.exponent
         is_fixed = task.x not in p.variables() | level.variables()
-        if has_exp and is_fixed and all(map(task.proves, (p > 0, level > 0, power.base >= 0))):
+        if is_fixed and all(map(task.proves, (p > 0, level > 0, power.base >= 0))):
             u, v = (power.base, readable(task.n.term(level ** (1 / p))))[::order]
             stones = [lemmas.any_power(task.strict).at(u=u, v=v, p=p)]
             yield from task.reduced(task.at_least(u, v), stones, say("Taking roots, we need"))

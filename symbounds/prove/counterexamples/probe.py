@@ -55,7 +55,7 @@ class Probe:
 
     def __init__(self, model: Model, thorough: bool, first: tuple[Name, ...] = ()) -> None:
         self.model, claim, domain = model, model.claim, model.domain
-        self.claim = claim.mirrored() if claim.op in (">", ">=") else claim
+        self.claim = claim.ascending()
         bigs = [x for r in (claim, *domain.relations) for x in r.excess.walk() if isinstance(x, Big)]
         ends = (end for x in bigs if x.kind != "integral" for end in (x.low, x.high))
         self.counters = {name for end in ends for name in end.names()}  # they set the lengths of sums

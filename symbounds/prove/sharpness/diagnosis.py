@@ -77,7 +77,7 @@ class Diagnosis:
     @cached_property
     def path(self) -> Path | None:
         """Along this, the side claimed smaller exceeds every multiple of the other."""
-        claim = self.claim.mirrored() if self.claim.op in (">", ">=") else self.claim
+        claim = self.claim.ascending()
         if claim.op not in ("<", "<=") or not is_plain(claim, self.domain) or not self._is_positive():
             return None
         paths = Paths((claim.left, claim.right), self.domain)
